@@ -66,6 +66,22 @@ test('--retry-failed sends the failed legs again, byte for byte, and leaves the 
   expectSoundFiles(box);
 });
 
+test('--retry-failed refuses a running wave, and takes one whose process was killed', async () => {
+  let hangs = true;
+  const box = await scriptedCouncil(({ model }) => (hangs && model === 'b' ? { end: 'hang' } : undefined));
+  const { child, done } = box.start(fanout('a,b'));
+  const statusOf = (leg: number) => box.readJson(box.sessionPath(`00123456-${leg}`, 'metadata.json')).status;
+  await until(() => statusOf(1) === 'complete' && box.provider.requests.length === 2);
+  const retry = async () => (await box.run(['fanout', '--retry-failed', '00123456', '--json'])).json();
+  expect((await retry()).error.message).toMatch(/still running/);
+  child.kill('SIGKILL');
+  await done;
+  hangs = false;
+  expect((await box.run(['status', '00123456'])).stdout).toContain('amicus fanout --retry-failed 00123456');
+  expect(await retry()).toMatchObject({ status: 'complete', effective: [{ origLegId: '00123456-2' }] });
+  expect(box.provider.requests.map(({ model }) => model).sort()).toEqual(['a', 'b', 'b']);
+});
+
 test('a fallback is taken only when asked for, and each attempt has its row', async () => {
   const config = { fallbacks: { chains: { 'lab/a': ['lab/b', 'lab/c'] } } };
   const box = await scriptedCouncil(({ model }) => (model === 'c' ? undefined : { status: 429 }), { config });

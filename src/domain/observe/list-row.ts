@@ -2,7 +2,7 @@ import type { CouncilRun } from '../documents/council-run.ts';
 import type { ListRow } from '../documents/list-row.ts';
 import type { SessionMetadata } from '../documents/metadata.ts';
 import { shorten } from '../text/plain.ts';
-import { type StoredWave, storedUsage } from './stored.ts';
+import { type StoredWave, statusOfWave, storedUsage } from './stored.ts';
 
 const BRIEFING_CHARS = 200;
 
@@ -37,7 +37,7 @@ export function sessionRow(session: SessionMetadata): ListRow {
 
 export function waveRow(wave: StoredWave): ListRow {
   return {
-    ...blankRow(wave.taskId, 'wave', wave.crashedAt ? 'crashed' : wave.status, wave.briefing),
+    ...blankRow(wave.taskId, 'wave', statusOfWave(wave), wave.briefing),
     agent: wave.agent,
     createdAt: wave.createdAt ?? null,
     legCount: wave.legs.length,

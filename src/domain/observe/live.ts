@@ -4,7 +4,7 @@ import { formatElapsed } from '../text/format.ts';
 import { sumUsage } from '../usage.ts';
 import { waveExitCode, waveUsage } from '../wave-document.ts';
 import { endedAt, liveLeg, millisecondsUntil, type ObservedLeg } from './live-leg.ts';
-import { CRASH_REASON, type StoredCouncil, type StoredWave, storedUsage } from './stored.ts';
+import { CRASH_REASON, type StoredCouncil, type StoredWave, statusOfWave, storedUsage } from './stored.ts';
 
 const SESSION_STALL_MS = 120_000;
 
@@ -66,7 +66,7 @@ function countEnded(legs: readonly LiveLeg[]): number {
 export function liveWave(wave: StoredWave, observed: ObservedLeg[], at: Viewpoint, exitCode?: number): LiveWave {
   const { taskId, councilRunId } = wave;
   const legs = observed.map((leg) => liveLeg(leg, at.nowMs));
-  const status = wave.crashedAt ? 'crashed' : wave.status;
+  const status = statusOfWave(wave);
   return {
     ...{ schemaVersion: 2, type: 'wave', taskId, status },
     ...frame(status, wave.createdAt, wave.completedAt ?? wave.crashedAt, at),

@@ -21,6 +21,10 @@ export function storedStatus<Status extends string>(status: Status | undefined):
   return (status === 'timed-out' ? 'timeout' : (status ?? 'error')) as Status;
 }
 
+export function statusOfWave({ crashedAt, status }: StoredWave): StoredWave['status'] | 'crashed' {
+  return crashedAt ? 'crashed' : status;
+}
+
 export function storedUsage(usage: StoredUsage | null | undefined): Usage | undefined {
   if (!usage) return undefined;
   const amount = usage.cost?.amount ?? null;

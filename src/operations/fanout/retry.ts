@@ -5,7 +5,7 @@ import type { SessionMetadata } from '../../domain/documents/metadata.ts';
 import type { WaveDocument } from '../../domain/documents/wave.ts';
 import { badArgs } from '../../domain/errors.ts';
 import type { Message } from '../../domain/leg/message.ts';
-import type { StoredWave } from '../../domain/observe/stored.ts';
+import { type StoredWave, statusOfWave } from '../../domain/observe/stored.ts';
 import { inheritedSettings } from '../../domain/sidecar/resumption.ts';
 import { sumUsage } from '../../domain/usage.ts';
 import { readTextIfPresent } from '../../store/files/read.ts';
@@ -34,7 +34,9 @@ function finishedWave(waveId: string, searchedFrom: string): StoredWave {
   const wave = readWaveMetadata(found.project, waveId);
   if (wave.councilRunId)
     throw badArgs(`${waveId} is part of a council.`, `Run amicus council resume ${wave.councilRunId}.`);
-  if (wave.status === 'running') throw badArgs(`${waveId} is still running.`, `Wait for it: amicus watch ${waveId}`);
+  if (statusOfWave(wave) === 'running') {
+    throw badArgs(`${waveId} is still running.`, `Wait for it: amicus watch ${waveId}`);
+  }
   return { ...wave, project: found.project };
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ConversationLine, SessionMetadata } from '../../domain/documents/metadata.ts';
 import { conversationText, legHeading, summaryText } from '../../domain/observe/session-text.ts';
+import { statusOfWave } from '../../domain/observe/stored.ts';
 import { verdictText } from '../../domain/observe/verdict-text.ts';
 import { formatCost } from '../../domain/text/format.ts';
 import { readJsonLines } from '../../store/files/jsonl.ts';
@@ -89,7 +90,7 @@ function conversation(location: RunLocation): Content {
 function metadata({ type, id, project, dir }: RunLocation): Content {
   const wave = type === 'wave' ? readWaveMetadata(project, id) : undefined;
   const document = wave
-    ? { ...wave, status: wave.crashedAt ? 'crashed' : wave.status }
+    ? { ...wave, status: statusOfWave(wave) }
     : type === 'run'
       ? readSessionMetadata(project, id)
       : readCouncilRun(dir);

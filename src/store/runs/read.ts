@@ -10,6 +10,7 @@ import {
   CRASH_REASON,
   type StoredCouncil,
   type StoredWave,
+  statusOfWave,
   storedCouncil,
   storedSession,
   storedStatus,
@@ -82,12 +83,9 @@ export function readLegs(project: string, wave: StoredWave): SessionMetadata[] {
   return wave.legs.map((taskId, index) => {
     const leg = readMetadata(project, taskId);
     if (leg && !isWave(leg)) return leg;
-    const { agent, createdAt, crashedAt } = wave;
-    const status = crashedAt
-      ? 'crashed'
-      : wave.status === 'running' || wave.status === 'aborted'
-        ? wave.status
-        : 'error';
+    const { agent, createdAt } = wave;
+    const ofWave = statusOfWave(wave);
+    const status = ofWave === 'complete' || ofWave === 'partial' ? 'error' : ofWave;
     const reason = status === 'running' ? undefined : 'It never started.';
     const known = { model: wave.models[index], agent, createdAt, parentWave: wave.taskId };
     return storedSession({ ...known, status, reason }, project, taskId);
