@@ -195,6 +195,15 @@ describe('start', () => {
     expect([code, stdout.includes('Summed up.'), existsSync(box.path('made'))]).toEqual([0, true, false]);
   });
 
+  test('a chat says why a turn failed, each time, and stays open', async () => {
+    const box = await scripted(
+      inOrder({ status: 401 }, { status: 401 }, { text: 'Here now.' }, { text: 'Summed up.' }),
+    );
+    const { stderr, code } = await box.run(START, { input: 'Again\nAnd again\n' });
+    expect(stderr.match(/lab answered 401.*→ Set a working key/g)).toHaveLength(2);
+    expect([code, stderr.includes('Here now.')]).toEqual([0, true]);
+  });
+
   test('a chat whose fold fails at the end of its input stops', async () => {
     const box = await scripted(inOrder({ text: 'Hello.' }, { status: 401 }));
     expect([(await box.run(START)).code, box.requests.length]).toEqual([2, 2]);

@@ -25,6 +25,7 @@ export class Screen {
   private thinking = false;
   private shownMessages: number;
   private shownResults = 0;
+  private shownNotices = 0;
 
   /** Of a resumed session, it shows the last answer. */
   constructor(messages: readonly Message[]) {
@@ -58,8 +59,8 @@ export class Screen {
     this.thinking = kind === 'reasoning';
   }
 
-  /** The tool calls, and the failures among them, that have come since the last time. */
-  catchUp({ messages }: SessionView): void {
+  /** The tool calls, the failures among them, and the notices that have come since the last time. */
+  catchUp({ messages, notices }: SessionView): void {
     const short = (text: string): string => shorten(oneLine(text), MAX_NOTE_CHARS);
     // The last message that was shown is looked at again, since a tool message grows by a result at a time.
     for (let index = this.shownMessages - 1; index < messages.length; index++) {
@@ -75,6 +76,8 @@ export class Screen {
       this.shownResults = message.results.length;
     }
     this.shownMessages = messages.length;
+    for (const notice of notices.slice(this.shownNotices)) this.line(colours.yellow(oneLine(notice)));
+    this.shownNotices = notices.length;
   }
 
   preview({ kind, title, body }: ToolPreview): void {
