@@ -227,13 +227,20 @@ test("Claude's review is judged under the last label, and Claude is never called
   expectSoundFiles(box);
 });
 
-test('with --tools a seat reads the project, and its quote is found there', async () => {
+const TAX = '// Tax.\nconst rate = 0.2; // réduit\n';
+
+test.each([
+  ['UTF-8', Buffer.from(TAX)],
+  ['UTF-16', Buffer.from(`\ufeff${TAX.replaceAll('\n', '\r\n')}`, 'utf16le')],
+  ['Windows-1252', Buffer.from(TAX, 'latin1')],
+  ['old Mac', Buffer.from(TAX.replaceAll('\n', '\r'))],
+])('with --tools a seat reads a %s file of the project, and its quote is found there', async (_, bytes) => {
   const box = await scriptedCouncil(({ legId, toolResults }) => {
     if (legId !== 'r-s1-1') return undefined;
-    if (toolResults.length > 0) return { text: review([{ ...FINDING, quote: 'const rate = 0.2;' }]) };
+    if (toolResults.length > 0) return { text: review([{ ...FINDING, quote: 'const rate = 0.2; // réduit' }]) };
     return { toolCalls: ['tax.js', 'council-r/run.json'].map((path) => ({ name: 'read', input: { path } })) };
   });
-  box.write('tax.js', '// Tax.\nconst rate = 0.2;\n');
+  box.write('tax.js', bytes);
   expect((await box.council('--tools', 'read,grep')).code).toBe(0);
   expect(box.runFile('tally.json').findings[0].evidence).toMatchObject({ status: 'verified', path: 'tax.js', line: 2 });
   const byRole = (role: string) => box.provider.requests.findLast((request) => request.role === role);

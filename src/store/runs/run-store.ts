@@ -1,9 +1,11 @@
 // The files that a run writes. Results go first and statuses last, so that a reader who sees an end finds its result.
+
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Message } from '../../domain/leg/message.ts';
 import type { FileRead } from '../../domain/leg/result.ts';
 import type { RunStore } from '../../domain/leg/run-store.ts';
+import { decodeText } from '../../domain/text/decode.ts';
 import { appendJsonLines } from '../files/jsonl.ts';
 import { makePrivateDir, writeAtomic, writeJson, writePrivate } from '../files/write.ts';
 import { pacer } from '../pacer.ts';
@@ -23,7 +25,9 @@ function initialContext(messages: readonly Message[]): string {
 function readProjectFile(project: string, path: string): FileRead[] {
   try {
     const file = join(project, path);
-    return statSync(file).size > MOST_BYTES_OF_A_FILE_READ ? [] : [{ path, text: readFileSync(file, 'utf8') }];
+    // Decoded as the read tool does it, since that is the text which the seat quotes.
+    const text = statSync(file).size > MOST_BYTES_OF_A_FILE_READ ? null : decodeText(readFileSync(file));
+    return text === null ? [] : [{ path, text }];
   } catch {
     // It has gone since the seat read it, so its quotes cannot be checked.
     return [];
