@@ -1,12 +1,13 @@
 import { closeSync, existsSync, lstatSync, openSync, readdirSync, readFileSync, readSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
-import ignore, { type Ignore } from 'ignore';
 import { isCredentialPath } from '../../domain/credential-files.ts';
 import { badArgs, systemCodeOf } from '../../domain/errors.ts';
 import type { FileRead } from '../../domain/evidence/source-lines.ts';
 import { decodeKeepingLines } from '../../domain/review/decode.ts';
 import { type DiffFile, linesOf } from '../../domain/review/diff.ts';
 import { omissionByPath } from '../../domain/review/omissions.ts';
+import { decodeText } from '../../domain/text/decode.ts';
+import { type IgnoreFile, ignoreFile, isIgnored } from '../files/ignore-rules.ts';
 
 const MAX_CREDENTIAL_BYTES = 65_536;
 const SNIFFED_BYTES = 8192;
@@ -71,19 +72,20 @@ export function* readWorkingFiles(
 }
 
 /** The .gitignore files of a directory and of those above it, up to the root. */
-function ignoreRules(root: string, directory: string): { base: string; rules: Ignore }[] {
+function ignoreFilesDownTo(root: string, directory: string): IgnoreFile[] {
   const file = join(root, directory, '.gitignore');
-  const own = existsSync(file) ? [{ base: directory, rules: ignore().add(readFileSync(file, 'utf8')) }] : [];
-  return directory === '.' ? own : [...ignoreRules(root, posix.dirname(directory)), ...own];
+  const text = existsSync(file) ? (decodeText(readFileSync(file)) ?? '') : '';
+  if (directory === '.') return [ignoreFile('', text)];
+  return [...ignoreFilesDownTo(root, posix.dirname(directory)), ignoreFile(directory, text)];
 }
 
 /** For a project that is not a repository: its files as git would list them. */
 export function walkFiles(root: string, directory: string): string[] {
-  const scopes = ignoreRules(root, directory);
+  const ignoreFiles = ignoreFilesDownTo(root, directory);
   return readdirSync(join(root, directory), { withFileTypes: true }).flatMap((entry) => {
     const path = posix.join(directory, entry.name);
     const slash = entry.isDirectory() ? '/' : '';
-    if (scopes.some(({ base, rules }) => rules.ignores(posix.relative(base, path) + slash))) return [];
+    if (isIgnored(path + slash, ignoreFiles)) return [];
     const isLeaf = !entry.isDirectory() || omissionByPath(`${path}/`) || existsSync(join(root, path, '.git'));
     return isLeaf ? path + slash : walkFiles(root, path);
   });

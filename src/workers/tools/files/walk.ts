@@ -1,13 +1,10 @@
 import { type Dirent, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import ignore, { type Ignore } from 'ignore';
 import { decodeText } from '../../../domain/text/decode.ts';
+import { type IgnoreFile, ignoreFile, isIgnored } from '../../../store/files/ignore-rules.ts';
 import { barrier, confine, isRunDirectory, kindOf, type ProjectPath, type Reach } from './reach.ts';
 
 type Entry = ProjectPath & { name: string; isDirectory: boolean };
-
-/** The rules of one .gitignore, and the length of its directory's path in the project. */
-type IgnoreFile = { prefixLength: number; rules: Ignore };
 
 function entryOf(reach: Reach, directory: ProjectPath, dirent: Dirent): Entry | undefined {
   const { name } = dirent;
@@ -35,19 +32,10 @@ function ignoreFileIn(reach: Reach, directory: string): IgnoreFile[] {
   try {
     const file = confine(reach, join(directory, '.gitignore'));
     if (kindOf(file) !== 'file') return [];
-    const rules = ignore({ allowRelativePaths: true }).add(decodeText(readFileSync(file.real)) ?? '');
-    return [{ prefixLength: directory ? directory.length + 1 : 0, rules }];
+    return [ignoreFile(directory, decodeText(readFileSync(file.real)) ?? '')];
   } catch {
     return [];
   }
-}
-
-function isIgnored(path: string, ignoreFiles: readonly IgnoreFile[]): boolean {
-  for (const { prefixLength, rules } of ignoreFiles.toReversed()) {
-    const { ignored, unignored } = rules.test(path.slice(prefixLength));
-    if (ignored || unignored) return ignored;
-  }
-  return false;
 }
 
 function* walk(reach: Reach, directory: ProjectPath, above: readonly IgnoreFile[]): Generator<ProjectPath> {
