@@ -2,7 +2,7 @@ import { markdownBlock, markdownCode, markdownProse, markdownText } from '../dom
 import type { IssueView } from '../domain/report/view/issues.ts';
 import { type NoteView, noteView } from '../domain/report/view/outcome.ts';
 import { explainNoRecommendation, reportView } from '../domain/report/view/report.ts';
-import { oneLine, plural, shorten } from '../domain/text/plain.ts';
+import { oneLine, paragraphs, plural, shorten } from '../domain/text/plain.ts';
 import type { PullRequest } from './inputs.ts';
 import { type Result, type Reviewed, titleOf } from './outcome.ts';
 import { workflowRunUrl } from './runner.ts';
@@ -12,7 +12,6 @@ const MAX_ENTRIES_CHARS = 55_000;
 const MAX_FIELD_CHARS = 1200;
 const MAX_LOSSES = 10;
 
-const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 const brief = (text: string): string => shorten(text, MAX_FIELD_CHARS);
 
 function issueEntry({ number, claim, severity, blocking, place, support, quote, rationale }: IssueView): string {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvHttpProxyAgent, fetch } from 'undici';
 import { AmicusError, messageOf } from '../domain/errors.ts';
+import { fieldsOf, nonBlank, parseJson } from '../domain/json.ts';
 import { oneLine, shorten } from '../domain/text/plain.ts';
 
 const TIMEOUT_MS = 60_000;
@@ -24,11 +25,7 @@ export class GitHubError extends AmicusError {
 }
 
 function reasonIn(body: string): string {
-  try {
-    return JSON.parse(body).message ?? body;
-  } catch {
-    return body;
-  }
+  return nonBlank(fieldsOf(parseJson(body)).message) ?? body;
 }
 
 /** GitHub's REST API, for the repository that the workflow runs in. */

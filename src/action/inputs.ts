@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { badArgs } from '../domain/errors.ts';
+import { FAIL_ON } from '../domain/scoring/scales.ts';
+import { matchChoice } from '../domain/text/choice.ts';
 import type { ReviewOptions } from '../operations/review/options.ts';
 
-const FAIL_LEVELS = ['blocker', 'major', 'minor', 'none'] as const;
+const FAIL_LEVELS = [...FAIL_ON, 'none'] as const;
 const DEFAULT_MAX_COST = 2;
 
 export interface Inputs {
@@ -22,7 +24,7 @@ function text(name: string): string | undefined {
 
 function choice<Choice extends string>(name: string, choices: readonly Choice[]): Choice | undefined {
   const typed = text(name);
-  const chosen = choices.find((candidate) => candidate === typed?.toLowerCase());
+  const chosen = matchChoice(choices, typed);
   if (typed === undefined || chosen) return chosen;
   throw badArgs(`The input ${name} cannot be "${typed}".`, `Choose one of: ${choices.join(', ')}.`);
 }

@@ -6,7 +6,7 @@ import { renderMarkdown } from '../domain/report/markdown.ts';
 import { renderSarif } from '../domain/report/sarif.ts';
 import { issueViews } from '../domain/report/view/issues.ts';
 import { explainGate } from '../domain/report/view/outcome.ts';
-import { shorten } from '../domain/text/plain.ts';
+import { paragraphs, shorten } from '../domain/text/plain.ts';
 import { version } from '../operations/about.ts';
 import { describeResult } from './describe.ts';
 import type { GitHub } from './github.ts';
@@ -27,7 +27,7 @@ function annotateIssues({ verdict }: Reviewed, gated: boolean): void {
     const { severity, support, claim, rationale, evidence, place } = issue;
     const level = issue.blocking && gated ? 'error' : ['blocker', 'major'].includes(severity) ? 'warning' : 'notice';
     // Only a checked quote puts an annotation on a line: a model's own word for the place may be wrong.
-    const message = [claim, !evidence.path && place && `At ${place}`, rationale].filter(Boolean).join('\n\n');
+    const message = paragraphs(claim, !evidence.path && place && `At ${place}`, rationale);
     const where = { title: `Council: ${severity} (${support})`, file: evidence.path, line: evidence.line };
     annotate(level, shorten(message, MAX_ANNOTATION_CHARS), where);
   }

@@ -3,7 +3,8 @@ import type { CouncilRun, StageRecord } from '../domain/documents/council-run.ts
 import type { JournalEntry } from '../domain/documents/journal.ts';
 import { toAmicusError } from '../domain/errors.ts';
 import type { RunScope } from '../domain/leg/records.ts';
-import { abortExitCode, type DriveOptions, drive } from './drive.ts';
+import { abortExitCode } from '../domain/observe/endings.ts';
+import { type DriveOptions, drive } from './drive.ts';
 import { CouncilRecord, wireCouncil } from './effects/council.ts';
 import { JOURNAL_FORMAT } from './journal.ts';
 import { RunContext } from './run-context.ts';

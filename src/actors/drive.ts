@@ -1,5 +1,6 @@
 import { type Actor, type AnyStateMachine, createActor, type InputFrom, type OutputFrom, toPromise } from 'xstate';
 import type { RunEvent } from '../domain/documents/event.ts';
+import { abortExitCode } from '../domain/observe/endings.ts';
 import { Observer } from './observer.ts';
 import type { RunContext } from './run-context.ts';
 
@@ -17,10 +18,6 @@ export interface Drive<Machine extends AnyStateMachine> {
   /** Aborts the run, or one wave or leg in it. */
   abort(id: string): void;
   done: Promise<OutputFrom<Machine>>;
-}
-
-export function abortExitCode(signal: AbortSignal | undefined): number {
-  return signal?.reason === 'SIGINT' ? 130 : 143;
 }
 
 /** Starts a chart as the root of a run, under the observer. */

@@ -1,9 +1,10 @@
 import type { WaveDocument } from '../domain/documents/wave.ts';
 import { AmicusError } from '../domain/errors.ts';
 import type { RunScope } from '../domain/leg/records.ts';
+import { abortExitCode } from '../domain/observe/endings.ts';
+import { waveExitCode } from '../domain/wave/document.ts';
 import type { WavePlan } from '../domain/wave/plan.ts';
-import { waveExitCode } from '../domain/wave-document.ts';
-import { abortExitCode, type DriveOptions, drive } from './drive.ts';
+import { type DriveOptions, drive } from './drive.ts';
 import { wireWave } from './effects/wave.ts';
 import { RunContext } from './run-context.ts';
 import type { World } from './world.ts';

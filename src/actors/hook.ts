@@ -1,8 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
 import type { Cost } from '../domain/documents/usage.ts';
-import { LONGEST_TIMER_MS } from '../domain/durations.ts';
 import { messageOf } from '../domain/errors.ts';
 import { formatCost, formatDuration } from '../domain/text/format.ts';
+import { LONGEST_TIMER_MS } from '../domain/units.ts';
 import { setting } from '../store/settings.ts';
 
 /** Ids, numbers and paths only: nothing that a model wrote may reach a shell. */

@@ -1,7 +1,7 @@
 // What the line for a transition says.
 import type { MachineName, RunEvent } from '../domain/documents/event.ts';
 import type { LegState } from '../domain/leg/state.ts';
-import { waveCounts, waveExitCode, waveStatus, waveUsage } from '../domain/wave-document.ts';
+import { waveCounts, waveExitCode, waveStatus, waveUsage } from '../domain/wave/document.ts';
 import type { CouncilContext } from '../machines/council.ts';
 import type { RetryUnitContext } from '../machines/retry-unit.ts';
 import type { StageContext } from '../machines/stage.ts';

@@ -13,7 +13,7 @@ import type { SessionHandle, SessionView } from '../domain/leg/session.ts';
 import type { AgentMode, ToolboxSpec } from '../domain/leg/tools.ts';
 import type { Route } from '../domain/route.ts';
 import { sumUsage } from '../domain/usage.ts';
-import { runDocument } from '../domain/wave-document.ts';
+import { runDocument } from '../domain/wave/document.ts';
 import type { legMachine } from '../machines/leg.ts';
 import { sessionDir } from '../store/paths.ts';
 import { randomHex } from '../store/random.ts';

@@ -1,5 +1,7 @@
 // sade's own parser turns "007" into 7 and reads "- fix this" as flags, so values are parsed here, as typed.
+
 import { badArgs } from '../domain/errors.ts';
+import { matchChoice } from '../domain/text/choice.ts';
 import { nearestNames } from '../domain/text/nearest.ts';
 import { type Command, type Flag, type FlagSet, flagUsage, type Invocation } from './command.ts';
 
@@ -41,7 +43,7 @@ function typedValue({ name, flag }: Spelling, typed: string, earlier: FlagValue 
     throw badArgs(`--${name} needs a number, but was given "${typed}".`, `Write ${flagUsage(name, flag)}.`);
   }
   if (!flag.choices) return typed;
-  const choice = flag.choices.find((candidate) => candidate.toLowerCase() === typed.trim().toLowerCase());
+  const choice = matchChoice(flag.choices, typed);
   if (choice) return choice;
   throw badArgs(`--${name} cannot be "${typed}".`, `Choose one of: ${flag.choices.join(', ')}.`);
 }

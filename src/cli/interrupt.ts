@@ -1,8 +1,6 @@
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+import { abortExitCode } from '../domain/observe/endings.ts';
 
-export function signalExitCode(signal: AbortSignal): number {
-  return signal.reason === 'SIGINT' ? 130 : 143;
-}
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Runs work that the first Ctrl-C or SIGTERM stops in good order. A second one ends the process at once. */
 export async function withInterrupt<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
@@ -13,7 +11,7 @@ export async function withInterrupt<Result>(work: (signal: AbortSignal) => Promi
       firstAtMs = Date.now();
       controller.abort(name);
       // npm and npx pass on a Ctrl-C that the terminal has already sent, so one key press can arrive twice.
-    } else if (Date.now() - firstAtMs > 500) process.exit(signalExitCode(controller.signal));
+    } else if (Date.now() - firstAtMs > 500) process.exit(abortExitCode(controller.signal));
   };
   for (const name of SIGNALS) process.on(name, onSignal);
   try {

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { badArgs } from '../domain/errors.ts';
+import { abortExitCode } from '../domain/observe/endings.ts';
 import { fenceUntrusted } from '../domain/text/fence.ts';
 import { awaitLaunch } from '../operations/observe/follow.ts';
 import { workspaceProject } from '../operations/workspace/run.ts';
 import { openWorkspace } from '../web/open.ts';
-import { signalExitCode, withInterrupt } from './interrupt.ts';
+import { withInterrupt } from './interrupt.ts';
 import { print, printNotice } from './output.ts';
 
 const LAUNCH_WAIT_SECONDS = 3;
@@ -25,7 +26,7 @@ export function serveWorkspace(id: string | undefined, flags: WorkspaceFlags): P
   const named = flags.project ?? flags.cwd;
   return withInterrupt(async (signal) => {
     if (id !== undefined) await awaitLaunch({ id, project: named, signal }, (flags.wait ?? LAUNCH_WAIT_SECONDS) * 1000);
-    if (signal.aborted) return signalExitCode(signal);
+    if (signal.aborted) return abortExitCode(signal);
     const project = workspaceProject({ id, project: named });
     const onFold = (report: string): void => print(process.stdout.isTTY ? report : fenceUntrusted(report));
     const { url, opened, close } = await openWorkspace({ project, id, onFold });
@@ -34,6 +35,6 @@ export function serveWorkspace(id: string | undefined, flags: WorkspaceFlags): P
     printNotice(`${where}. Ctrl-C closes the Workspace; runs go on.`);
     if (!signal.aborted) await once(signal, 'abort');
     await close();
-    return signalExitCode(signal);
+    return abortExitCode(signal);
   });
 }

@@ -1,8 +1,8 @@
 // The charts name their effects and carry none out: the runtime provides each one.
 
 import { fromPromise, type PromiseActorLogic } from 'xstate';
-import { LONGEST_TIMER_MS } from '../domain/durations.ts';
 import type { RunStop } from '../domain/leg/plan.ts';
+import { LONGEST_TIMER_MS } from '../domain/units.ts';
 
 export type StopEvent = { type: 'stop'; cause: RunStop };
 

@@ -2,8 +2,8 @@ import { assign, enqueueActions, setup } from 'xstate';
 import { messageOf } from '../domain/errors.ts';
 import type { RunStop } from '../domain/leg/plan.ts';
 import type { LegResult } from '../domain/leg/result.ts';
+import { waveStatus } from '../domain/wave/document.ts';
 import type { WavePlan, WaveResult } from '../domain/wave/plan.ts';
-import { waveStatus } from '../domain/wave-document.ts';
 import { effect, type StopEvent } from './effects.ts';
 import { legMachine } from './leg.ts';
 

@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { badArgs } from '../domain/errors.ts';
+import { parseJson } from '../domain/json.ts';
+import { matchChoice } from '../domain/text/choice.ts';
 import { nearestNames } from '../domain/text/nearest.ts';
 import { shorten } from '../domain/text/plain.ts';
 import type { Tool } from './tool.ts';
@@ -20,13 +22,9 @@ export function inputSchemaOf({ input }: Tool): JsonSchema & { type: 'object' } 
 /** Models write a choice in any letter case, and some hosts send a number, a flag or a list as its JSON text. */
 function mended(value: unknown, schema: JsonSchema): unknown {
   if (typeof value !== 'string') return value;
-  if (schema.enum) return schema.enum.find((choice) => String(choice).toLowerCase() === value.toLowerCase()) ?? value;
+  if (schema.enum) return matchChoice(schema.enum.map(String), value) ?? value;
   if (schema.type === 'string') return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
+  return parseJson(value) ?? value;
 }
 
 /** An unknown argument is refused, because a misspelt `maxCost` would otherwise lift the ceiling. */

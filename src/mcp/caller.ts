@@ -3,16 +3,15 @@ import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf } from '../domain/errors.ts';
+import { CLIENTS, type Client } from '../domain/sidecar/choices.ts';
 import { log } from '../operations/about.ts';
 import { projectFor } from '../operations/hosts/agent-paths.ts';
-import type { SessionOptions } from '../operations/launch/options.ts';
 
 const ROOTS_TIMEOUT_MS = 3000;
-const CLIENTS = ['code-local', 'code-web', 'cowork'] as const;
 
 /** The host, as one call of a tool sees it. */
 export interface Caller {
-  client: NonNullable<SessionOptions['client']>;
+  client: Client;
   /** Aborted when the host cancels the call. */
   signal: AbortSignal;
   /** Aborted when the host has closed its end. */

@@ -8,10 +8,11 @@ import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import { toAmicusError } from '../domain/errors.ts';
 import { REPORT_STYLES } from '../domain/report/styles.ts';
+import { MEGABYTE } from '../domain/units.ts';
 import { pageAsset } from '../operations/workspace/assets.ts';
 import { hasDisplay, openInBrowser } from './display.ts';
 
-const MAX_BODY_BYTES = 10 * 1024 * 1024;
+const MAX_BODY_BYTES = 10 * MEGABYTE;
 const SELF = ["'self'"];
 const NONE = ["'none'"];
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="#4f6bdc"><circle cx="12" cy="6.5" r="5"/><circle cx="5.5" cy="17.5" r="5"/><circle cx="18.5" cy="17.5" r="5"/></svg>`;

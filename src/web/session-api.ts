@@ -4,6 +4,7 @@ import { type SSEStreamingApi, streamSSE } from 'hono/streaming';
 import type { RunDocument } from '../domain/documents/run.ts';
 import { badArgs } from '../domain/errors.ts';
 import type { SessionHandle, SessionView } from '../domain/leg/session.ts';
+import type { WindowPosition } from '../domain/sidecar/choices.ts';
 import type { Shortcut } from './shortcut.ts';
 import { type Entry, transcriptOf } from './transcript.ts';
 
@@ -14,7 +15,7 @@ const FAREWELL_MS = 1000;
 export interface WindowSettings {
   model: string;
   project: string;
-  position: 'left' | 'center' | 'right';
+  position: WindowPosition;
   foldShortcut: Shortcut;
 }
 

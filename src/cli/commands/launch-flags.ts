@@ -1,6 +1,8 @@
 import { THINKING_LEVELS } from '../../domain/leg/call.ts';
 import { AGENT_MODES } from '../../domain/leg/tools.ts';
 import { GATEWAY_CHOICES } from '../../domain/route.ts';
+import { FAIL_ON } from '../../domain/scoring/scales.ts';
+import { CLIENTS, SUMMARY_LENGTHS } from '../../domain/sidecar/choices.ts';
 import { type FlagSet, jsonFlag } from '../command.ts';
 
 export const promptFlags = {
@@ -27,11 +29,11 @@ export const launchFlags = {
 export const sessionFlags = {
   agent: { type: 'string', choices: AGENT_MODES, aliases: ['mode'], description: 'What the model may do' },
   thinking: { type: 'string', choices: THINKING_LEVELS, value: 'level', description: THINKING_LEVELS.join(', ') },
-  'summary-length': { type: 'string', choices: ['brief', 'normal', 'verbose'], description: 'Of the answer (normal)' },
+  'summary-length': { type: 'string', choices: SUMMARY_LENGTHS, description: 'Of the answer (normal)' },
   context: { type: 'boolean', negatable: 'only', description: 'Leave out the calling conversation' },
   'session-id': { type: 'string', value: 'id', description: 'The conversation to take context from (current)' },
   'session-dir': { type: 'string', value: 'dir', description: 'Where the transcripts are; code-web needs it' },
-  client: { type: 'string', choices: ['code-local', 'code-web', 'cowork'], description: 'The caller (code-local)' },
+  client: { type: 'string', choices: CLIENTS, description: 'The caller (code-local)' },
   'cowork-process': { type: 'string', value: 'name', description: 'The Cowork process that is calling' },
   'context-turns': { type: 'number', value: 'n', description: 'Turns of context to include (50)' },
   'context-since': { type: 'string', value: 'age', description: 'Include context this recent, as in 30m, 2h or 1d' },
@@ -63,7 +65,7 @@ export const councilFlags = {
   debate: { type: 'boolean', negatable: true, description: 'Let raisers answer disputes, and judges vote again' },
   'claude-review': { type: 'string', value: 'file', description: "Add the calling agent's own review, to be judged" },
   tools: { type: 'list', value: 'read,grep,glob', description: 'Let seats and judges read the project' },
-  'fail-on': { type: 'string', choices: ['blocker', 'major', 'minor'], description: 'Exit 3 if the gate fails here' },
+  'fail-on': { type: 'string', choices: FAIL_ON, description: 'Exit 3 if the gate fails here' },
   deadline: { type: 'number', value: 'minutes', description: 'Time limit for the whole run' },
   'out-dir': { type: 'string', value: 'dir', description: 'The run directory (./council-<runId>)' },
   'run-id': { type: 'string', value: 'id', description: 'Name the run' },

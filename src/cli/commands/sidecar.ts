@@ -1,3 +1,4 @@
+import { WINDOW_POSITIONS } from '../../domain/sidecar/choices.ts';
 import { type Command, defineCommand, type FlagSet } from '../command.ts';
 import { followFlags, launchFlags, promptFlags, sessionFlags } from './launch-flags.ts';
 
@@ -8,7 +9,7 @@ function pick<Flags extends FlagSet, Name extends keyof Flags>(flags: Flags, ...
 const faceFlags = {
   ui: { type: 'boolean', negatable: 'only', description: 'Run to the end with no chat, and print the summary' },
   chat: { type: 'string', choices: ['window', 'terminal'], description: 'Where to chat (a window, given a display)' },
-  position: { type: 'string', choices: ['right', 'left', 'center'], description: 'Where the window should open' },
+  position: { type: 'string', choices: WINDOW_POSITIONS, description: 'Where the window should open' },
   'fold-shortcut': {
     type: 'string',
     value: 'keys',

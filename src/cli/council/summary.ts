@@ -7,7 +7,7 @@ import { type NoteView, noteView, SCRIPTED_WARNING } from '../../domain/report/v
 import { explainNoRecommendation, type ReportView, reportView } from '../../domain/report/view/report.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { formatCost } from '../../domain/text/format.ts';
-import { oneLine, shorten } from '../../domain/text/plain.ts';
+import { oneLine, paragraphs, shorten } from '../../domain/text/plain.ts';
 import { colours } from '../colours.ts';
 
 const SHOWN_ISSUES = 8;
@@ -108,5 +108,5 @@ function withoutVerdict(run: CouncilRun): string[] {
 export function describeCouncil(run: CouncilRun, verdict: Verdict | undefined): string {
   const scripted = run.scripted || verdict?.scripted ? colours.yellow(SCRIPTED_WARNING) : '';
   const parts = verdict ? withVerdict(run, reportView(verdict)) : withoutVerdict(run);
-  return [scripted, ...parts].filter(Boolean).join('\n\n');
+  return paragraphs(scripted, ...parts);
 }

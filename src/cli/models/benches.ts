@@ -1,5 +1,5 @@
-import { ownEntry } from '../../domain/config/config.ts';
 import type { BenchList, BenchShown } from '../../domain/documents/benches.ts';
+import { ownEntry } from '../../domain/json.ts';
 import { oneLine } from '../../domain/text/plain.ts';
 import { listBenches, saveBench, showBench } from '../../operations/benches/benches.ts';
 import type { Invocation, jsonFlag } from '../command.ts';

@@ -1,6 +1,6 @@
 import type { Doctor, DoctorCheck } from '../../domain/documents/doctor.ts';
 import { formatNote } from '../../domain/notes.ts';
-import { oneLine, plural } from '../../domain/text/plain.ts';
+import { oneLine, paragraphs, plural } from '../../domain/text/plain.ts';
 import { runDoctor } from '../../operations/doctor/doctor.ts';
 import { colours } from '../colours.ts';
 import type { Invocation } from '../command.ts';
@@ -17,7 +17,7 @@ function describeDoctor({ version, checks, degrades = [] }: Doctor): string {
   ]);
   const count = (wanted: DoctorCheck['status']): number => checks.filter(({ status }) => status === wanted).length;
   const summary = `amicus ${version}: ${plural(count('error'), 'error')}, ${plural(count('warn'), 'warning')}.`;
-  return [degrades.map(formatNote).join('\n'), lines.join('\n'), summary].filter(Boolean).join('\n\n');
+  return paragraphs(degrades.map(formatNote).join('\n'), lines.join('\n'), summary);
 }
 
 export async function doctor({ flags }: Invocation<typeof doctorFlags>): Promise<number> {

@@ -1,4 +1,5 @@
 import { messageOf } from '../../domain/errors.ts';
+import { TERMINAL_EVENTS } from '../../domain/observe/endings.ts';
 import { log } from '../../operations/about.ts';
 import type { RunControls, StartedRun } from '../../operations/launch/options.ts';
 import { statusAt } from '../../operations/observe/status.ts';
@@ -34,7 +35,7 @@ export async function launchTable(): Promise<{ controls: RunControls; close(): v
     },
     onEvent({ event, id }) {
       // At once, because the completion hook is about to write to this terminal.
-      if (id === started?.id && event === (started.type === 'wave' ? 'wave-terminal' : 'run-terminal')) close();
+      if (id === started?.id && event === TERMINAL_EVENTS[started.type]) close();
     },
     onNotice(text) {
       table.clear();

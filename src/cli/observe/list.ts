@@ -1,6 +1,7 @@
 import type { ListRow } from '../../domain/documents/list-row.ts';
 import { formatCost } from '../../domain/text/format.ts';
 import { oneLine, shorten } from '../../domain/text/plain.ts';
+import { MINUTE_MS } from '../../domain/units.ts';
 import { type ListOptions, listRuns } from '../../operations/observe/list.ts';
 import { print, printJson, printNotice } from '../output.ts';
 import { type Cell, type Column, layOut, type Screen, screenOf, statusPaint } from './screen.ts';
@@ -16,7 +17,7 @@ interface ListColumn extends Column {
 }
 
 function age(createdAt: string | null): string {
-  const minutes = Math.max(0, Math.floor((Date.now() - Date.parse(createdAt ?? '')) / 60_000));
+  const minutes = Math.max(0, Math.floor((Date.now() - Date.parse(createdAt ?? '')) / MINUTE_MS));
   if (Number.isNaN(minutes)) return '';
   if (minutes < 60) return `${minutes}m`;
   return minutes < 48 * 60 ? `${Math.floor(minutes / 60)}h` : `${Math.floor(minutes / (24 * 60))}d`;

@@ -91,10 +91,3 @@ export function statusPaint(status: string, { colours: palette }: Screen): Chalk
   if (status === 'skipped') return palette.dim;
   return ['partial', 'aborted', 'stalled'].includes(status) ? palette.yellow : palette.red;
 }
-
-/** As in 950, 12.3k or 4.1M. */
-export function formatCount(count: number): string {
-  if (count < 1000) return String(count);
-  const [divisor, unit] = count < 999_500 ? [1e3, 'k'] : count < 999_500_000 ? [1e6, 'M'] : [1e9, 'G'];
-  return `${(count / divisor).toFixed(count < 99.95 * divisor ? 1 : 0)}${unit}`;
-}

@@ -3,12 +3,12 @@ import type { SpendBucket, SpendDocument } from '../../domain/documents/spend.ts
 import { storedUsage } from '../../domain/observe/stored.ts';
 import type { LedgerRow } from '../../domain/spend/rows.ts';
 import { bucketCost } from '../../domain/spend/totals.ts';
-import { formatCost, formatDollars } from '../../domain/text/format.ts';
+import { formatCost, formatCount, formatDollars } from '../../domain/text/format.ts';
 import { oneLine, plural } from '../../domain/text/plain.ts';
 import { totalTokens } from '../../domain/usage.ts';
 import { getSpend, type SpendOptions } from '../../operations/spend/spend.ts';
 import { print, printJson } from '../output.ts';
-import { type Cell, formatCount, layOut, type Screen, screenOf, statusPaint } from './screen.ts';
+import { type Cell, layOut, type Screen, screenOf, statusPaint } from './screen.ts';
 
 const BAR_COLUMNS = 20;
 const PART_BLOCKS = ' ▏▎▍▌▋▊▉';

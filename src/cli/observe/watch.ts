@@ -1,10 +1,11 @@
 import type { LiveDocument } from '../../domain/documents/live.ts';
 import { badArgs } from '../../domain/errors.ts';
+import { abortExitCode } from '../../domain/observe/endings.ts';
 import { formatEvent } from '../../domain/observe/event-line.ts';
 import { exitCodeOf } from '../../domain/observe/live.ts';
 import { oneLine, plainText } from '../../domain/text/plain.ts';
 import { awaitLaunch, type FollowOptions, followRun, pollRun } from '../../operations/observe/follow.ts';
-import { signalExitCode, withInterrupt } from '../interrupt.ts';
+import { withInterrupt } from '../interrupt.ts';
 import { print, printNotice } from '../output.ts';
 import { outcomeLines, printStatus } from './status.ts';
 
@@ -78,6 +79,6 @@ export function watch(id: string | undefined, flags: WatchFlags): Promise<number
     const redraws = terminal && !flags.plain && !json && process.env.TERM !== 'dumb';
     const final = signal.aborted ? undefined : await (redraws ? watchTable(options) : watchLines(options, json));
     if (final) return exitCodeOf(final);
-    return interrupt.aborted ? signalExitCode(interrupt) : 0;
+    return interrupt.aborted ? abortExitCode(interrupt) : 0;
   });
 }

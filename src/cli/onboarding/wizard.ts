@@ -1,5 +1,6 @@
 import { autocompleteMultiselect, intro, log, note, outro, select } from '@clack/prompts';
-import { TIERS, type Tier } from '../../domain/config/config.ts';
+import { PRICE_TIERS, type PriceTier } from '../../domain/config/config.ts';
+import { MOST_SEATS } from '../../domain/council/seats.ts';
 import type { Setup } from '../../domain/documents/setup.ts';
 import { AmicusError } from '../../domain/errors.ts';
 import { describePrice, PRICE_HEAD } from '../../domain/models/prices.ts';
@@ -13,8 +14,6 @@ import { saveSetup } from '../../operations/onboarding/setup.ts';
 import { formatTable } from '../scoring/table.ts';
 import { offerKey } from './ask-key.ts';
 import { answerTo, ON_STDERR } from './prompts.ts';
-
-const MAX_SEATS = 26;
 
 async function lookAround(): Promise<Discovery> {
   log.step('Looking for keys, local model servers and coding agents', ON_STDERR);
@@ -58,7 +57,7 @@ async function pickByHand(candidates: Candidate[], proposal: Proposal): Promise<
       ...ON_STDERR,
     }),
   );
-  const seats = picked.length === 1 ? proposeBench(picked).seats : picked.slice(0, MAX_SEATS);
+  const seats = picked.length === 1 ? proposeBench(picked).seats : picked.slice(0, MOST_SEATS);
   const others = candidates.filter((candidate) => !seats.some(({ model }) => model === candidate.model));
   if (others.length === 0) return { seats, chair: undefined };
   const options = [{ value: null, label: "Each run's best seat" }, ...others.map(option)];
@@ -66,10 +65,10 @@ async function pickByHand(candidates: Candidate[], proposal: Proposal): Promise<
   return { seats, chair: chair ?? undefined };
 }
 
-type Step = 'save' | 'pick' | 'key' | Tier;
+type Step = 'save' | 'pick' | 'key' | PriceTier;
 
-function askNextStep(tier: Tier, hosted: boolean): Promise<Step> {
-  const otherTiers = hosted ? TIERS.filter((other) => other !== tier) : [];
+function askNextStep(tier: PriceTier, hosted: boolean): Promise<Step> {
+  const otherTiers = hosted ? PRICE_TIERS.filter((other) => other !== tier) : [];
   const options: { value: Step; label: string }[] = [
     { value: 'save', label: 'Use it' },
     ...otherTiers.map((value) => ({ value, label: `Show the ${value} bench` })),

@@ -6,7 +6,7 @@ import { TIERS } from '../../domain/scoring/scales.ts';
 import { hasStandings } from '../../domain/scoring/street-cred.ts';
 import { buildVerdict } from '../../domain/scoring/verdict.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
-import { oneLine, plural, shorten } from '../../domain/text/plain.ts';
+import { oneLine, paragraphs, plural, shorten } from '../../domain/text/plain.ts';
 import { recordTallyFile } from '../../operations/scoring/tally.ts';
 import { colours } from '../colours.ts';
 import { printNotice, printResult } from '../output.ts';
@@ -42,13 +42,11 @@ function describeTally(tally: Tally): string {
     `Run ${oneLine(meta.runId)}: ${plural(findings.length, 'finding')} (${tiers}) in ${plural(issues.length, 'issue')}.`,
     `Gate: ${colours.bold(gate.status)}. ${explainGate(gate)}`,
   ];
-  return [
+  return paragraphs(
     head.join('\n'),
     issues.length > 0 && issueTable(tally),
     hasStandings(tally.streetCred) && standingsTable(tally),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 export function runTally(file: string, flags: { json?: boolean; ledger?: boolean; 'fail-on'?: FailOn }): number {

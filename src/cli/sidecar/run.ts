@@ -1,5 +1,6 @@
 import type { RunDocument } from '../../domain/documents/run.ts';
 import { badArgs } from '../../domain/errors.ts';
+import { abortExitCode } from '../../domain/observe/endings.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { formatCost, formatDuration } from '../../domain/text/format.ts';
 import { plainText } from '../../domain/text/plain.ts';
@@ -8,7 +9,6 @@ import type { Session, StartOptions } from '../../operations/sidecar/launch.ts';
 import type { Invocation } from '../command.ts';
 import { commands } from '../commands/index.ts';
 import type { startFlags } from '../commands/sidecar.ts';
-import { signalExitCode } from '../interrupt.ts';
 import { withLiveProgress } from '../launch/live.ts';
 import { launchOptions, sessionOptions } from '../launch/options.ts';
 import { print, printJson, printNotice } from '../output.ts';
@@ -34,7 +34,7 @@ function printOutcome(run: RunDocument, header: string | undefined): void {
 
 function exitCodeOf({ status }: RunDocument, signal: AbortSignal | undefined): number {
   if (status === 'complete') return 0;
-  if (signal?.aborted) return signalExitCode(signal);
+  if (signal?.aborted) return abortExitCode(signal);
   return status === 'error' || status === 'crashed' ? 1 : 2;
 }
 

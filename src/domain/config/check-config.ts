@@ -1,7 +1,7 @@
 import { badArgs } from '../errors.ts';
 import { isRecord } from '../json.ts';
 import { isHttpUrl, isLocalId, LOCAL_ID_RULE, LOCAL_PRESETS } from '../models/providers.ts';
-import { type Config, TIERS } from './config.ts';
+import { type Config, PRICE_TIERS } from './config.ts';
 
 /** Gives what is wrong with the value at `key`, or undefined. */
 type Check = (value: unknown, key: string) => string | undefined;
@@ -72,7 +72,7 @@ const configFields = fields({
   council: text,
   aliases: named(text),
   councils: named(texts),
-  routing: fields({ prefer: oneOf(['direct', 'openrouter']), tier: oneOf(TIERS) }),
+  routing: fields({ prefer: oneOf(['direct', 'openrouter']), tier: oneOf(PRICE_TIERS) }),
   providers: named(provider),
   fallbacks: fields({ enabled: boolean, maxSubstitutions: wholeNumber(0), chains: named(texts) }),
   maxCostPerMtok: number,

@@ -1,7 +1,7 @@
 import type { AgentCommand, LocalFlavor } from '../route.ts';
 
-export const TIERS = ['economy', 'balanced', 'frontier'] as const;
-export type Tier = (typeof TIERS)[number];
+export const PRICE_TIERS = ['economy', 'balanced', 'frontier'] as const;
+export type PriceTier = (typeof PRICE_TIERS)[number];
 
 export interface LocalProvider {
   type?: 'openai-compatible';
@@ -22,7 +22,7 @@ export interface Config {
   council?: string;
   aliases?: Record<string, string>;
   councils?: Record<string, string[]>;
-  routing?: { prefer?: 'direct' | 'openrouter'; tier?: Tier };
+  routing?: { prefer?: 'direct' | 'openrouter'; tier?: PriceTier };
   providers?: Record<string, LocalProvider>;
   fallbacks?: { enabled?: boolean; maxSubstitutions?: number; chains?: Record<string, string[]> };
   maxCostPerMtok?: number;
@@ -30,9 +30,4 @@ export interface Config {
   workspace?: { autoOpen?: boolean };
   outputBudget?: number;
   agents?: Record<string, AgentCommand>;
-}
-
-/** A name that a user typed may be `constructor`, which every object has. */
-export function ownEntry<Value>(record: Readonly<Record<string, Value>> | undefined, name: string): Value | undefined {
-  return record && Object.hasOwn(record, name) ? record[name] : undefined;
 }

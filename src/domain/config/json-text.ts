@@ -1,6 +1,5 @@
 import { applyEdits, modify, parse } from 'jsonc-parser';
-import { isRecord } from '../json.ts';
-import { ownEntry } from './config.ts';
+import { isRecord, ownEntry } from '../json.ts';
 
 function differences(before: unknown, after: unknown, path: string[]): [path: string[], value: unknown][] {
   if (!isRecord(before) || !isRecord(after)) {

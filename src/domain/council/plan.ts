@@ -5,6 +5,7 @@ import type { Note } from '../documents/note.ts';
 import type { Seat } from '../documents/seat.ts';
 import type { Limits } from '../leg/plan.ts';
 import type { ToolboxSpec } from '../leg/tools.ts';
+import type { Setting } from '../prompts/data.ts';
 import type { GatewayChoice, Route } from '../route.ts';
 
 export interface BenchSeat {
@@ -36,7 +37,6 @@ export interface CouncilPlan {
   labels: Pick<CouncilRun, 'councilName' | 'tag' | 'template' | 'pack' | 'droppedMembers' | 'scripted'>;
 }
 
-/** What every prompt of the run is told. */
-export function settingOf(plan: CouncilPlan): { date: string; material: string; hasTools: boolean } {
+export function settingOf(plan: CouncilPlan): Setting {
   return { date: plan.createdAt.slice(0, 10), material: plan.material, hasTools: plan.toolbox !== undefined };
 }

@@ -1,6 +1,7 @@
 import type { CouncilRun, StageRecord } from '../documents/council-run.ts';
 import type { Owner } from '../documents/metadata.ts';
 import type { CallRecord } from '../leg/result.ts';
+import { MINUTE_MS } from '../units.ts';
 import { sumUsage } from '../usage.ts';
 import type { CouncilState, Review } from './state.ts';
 
@@ -36,7 +37,7 @@ export function runningCouncil(state: CouncilState, { stages, calls, owner }: Ru
     criticSeat: critic?.id ?? null,
     labelMap: byLabel((review) => review.seat.alias) ?? null,
     labelSeats: byLabel((review) => review.seat.id),
-    options: { timeout: timeoutMs / 60_000, maxCost, gateway: plan.gateway, outDir: plan.runDir },
+    options: { timeout: timeoutMs / MINUTE_MS, maxCost, gateway: plan.gateway, outDir: plan.runDir },
     usage: usageOf(calls),
     ...{ ...owner, createdAt: plan.createdAt, completedAt: null, exitCode: null, error: null },
     ...plan.labels,

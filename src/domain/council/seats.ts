@@ -1,9 +1,9 @@
 import type { Seat } from '../documents/seat.ts';
 import { AmicusError, badArgs } from '../errors.ts';
 
-const FEWEST_SEATS = 2;
+export const FEWEST_SEATS = 2;
 /** One for each letter that can label a review. */
-const MOST_SEATS = 26;
+export const MOST_SEATS = 26;
 export const CLAUDE = 'claude';
 
 export interface Seating {

@@ -3,6 +3,7 @@ import { THINKING_LEVELS } from '../leg/call.ts';
 import { AGENT_MODES } from '../leg/tools.ts';
 import { PACK_KINDS, SAVED_NAME } from '../packs/names.ts';
 import { GATEWAY_CHOICES } from '../route.ts';
+import { SUMMARY_LENGTHS } from '../sidecar/choices.ts';
 
 const text = z.string().trim().min(1);
 
@@ -15,7 +16,7 @@ export const packOptionsSchema = z
     debate: z.boolean(),
     agent: z.enum(AGENT_MODES),
     thinking: z.enum(THINKING_LEVELS),
-    summaryLength: z.enum(['brief', 'normal', 'verbose']),
+    summaryLength: z.enum(SUMMARY_LENGTHS),
     noContext: z.boolean(),
     contextTurns: z.int().positive(),
     contextMaxTokens: z.int().positive(),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { SPEND_OPS } from '../spend/names.ts';
 import { sessionStatusSchema } from './run.ts';
 import { costSchema, tokensSchema } from './usage.ts';
 
@@ -15,7 +16,7 @@ export const spendRowSchema = z
     mode: z.enum(['headless', 'interactive', 'leg']),
     tokens: tokensSchema.nullable(),
     cost: costSchema,
-    op: z.enum(['start', 'continue', 'resume', 'leg']),
+    op: z.enum(SPEND_OPS),
     status: sessionStatusSchema,
     councilRunId: z.string().nullable(),
     councilName: z.string().nullable(),

@@ -1,8 +1,7 @@
 // Printing a parsed file again would drop its comments, so these edit the text, one statement at a time.
 
 import { parse, stringify, TomlError } from 'smol-toml';
-import { isRecord } from '../json.ts';
-import { sortedJson } from '../packs/sorted-json.ts';
+import { fieldsOf, sortedJson } from '../json.ts';
 import { amicusEntry, type ConfigFormat, type ServerFields } from './host.ts';
 
 const SERVERS = 'mcp_servers';
@@ -82,7 +81,7 @@ function withoutEntry(text: string): string {
 
 function foreignSettings(text: string): string {
   const { [SERVERS]: servers, ...settings } = parseConfig(text);
-  return stringify({ ...settings, [SERVERS]: { ...(isRecord(servers) ? servers : {}), amicus: undefined } });
+  return stringify({ ...settings, [SERVERS]: { ...fieldsOf(servers), amicus: undefined } });
 }
 
 /** TOML has other ways to write a table. An edit that misjudges one is refused. */

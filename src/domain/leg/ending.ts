@@ -1,11 +1,13 @@
 // From a leg's last state to its result.
+
 import type { SessionStatus } from '../documents/run.ts';
+import type { FileRead } from '../evidence/source-lines.ts';
 import { formatDollars, formatDuration } from '../text/format.ts';
 import { sumUsage } from '../usage.ts';
 import type { Failure } from './call.ts';
 import { type Message, textOf } from './message.ts';
 import type { Limits } from './plan.ts';
-import type { FileRead, LegResult } from './result.ts';
+import type { LegResult } from './result.ts';
 import type { LegState } from './state.ts';
 
 type Stop = NonNullable<LegResult['stoppedBy']>;

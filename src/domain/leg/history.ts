@@ -24,3 +24,7 @@ export function textsOf(messages: readonly Message[]): string[] {
     return message.parts.map((part) => (part.type === 'tool-call' ? JSON.stringify(part) : part.text));
   });
 }
+
+export function charsOf(messages: readonly Message[]): number {
+  return textsOf(messages).reduce((sum, text) => sum + text.length, 0);
+}

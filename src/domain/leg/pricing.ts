@@ -3,14 +3,15 @@ import type { Usage } from '../documents/usage.ts';
 import type { Price, Route } from '../route.ts';
 import { isFree, NO_TOKENS, priceTokens, ratesFor, UNKNOWN_COST, ZERO_COST } from '../usage.ts';
 import type { CallOutcome } from './call.ts';
-import { textsOf } from './history.ts';
+import { charsOf, textsOf } from './history.ts';
 import type { LegState } from './state.ts';
 
 const REQUEST_OVERHEAD_TOKENS = 64;
 const MESSAGE_OVERHEAD_TOKENS = 16;
 /** Providers add instructions of their own to a request with tools. */
 const TOOL_OVERHEAD_TOKENS = 600;
-const CHARS_PER_TOKEN = 3;
+/** Denser than an estimate assumes, so that a cap errs on the side of fitting. */
+const DENSE_CHARS_PER_TOKEN = 3;
 const LEAST_OUTPUT_TOKENS = 1024;
 
 /** A third of a token for each letter or space, and more for digits, signs and other scripts, which split finer. */
@@ -32,7 +33,7 @@ export function mostPromptTokens({ messages, tools, responseSchema }: LegState):
 
 /** The output cap before the ceiling has its say. Some servers refuse a cap that overruns their window. */
 export function wantedOutputTokens({ plan, route, loweredCap, messages }: LegState): number {
-  const promptTokens = textsOf(messages).reduce((sum, text) => sum + text.length, 0) / CHARS_PER_TOKEN;
+  const promptTokens = charsOf(messages) / DENSE_CHARS_PER_TOKEN;
   const room = Math.max(LEAST_OUTPUT_TOKENS, Math.floor((route.contextTokens ?? Infinity) - promptTokens));
   return Math.min(plan.limits.outputBudget, route.maxOutputTokens ?? Infinity, loweredCap ?? Infinity, room);
 }

@@ -1,6 +1,7 @@
 import type { Attempt, SessionStatus } from '../documents/run.ts';
 import type { Seat } from '../documents/seat.ts';
 import type { Usage } from '../documents/usage.ts';
+import type { FileRead } from '../evidence/source-lines.ts';
 import type { Failure, LegRole } from './call.ts';
 import type { LegStop } from './plan.ts';
 
@@ -8,11 +9,6 @@ import type { LegStop } from './plan.ts';
 export interface CallRecord extends Attempt {
   ttftMs: number | null;
   failureClass?: Failure['class'];
-}
-
-export interface FileRead {
-  path: string;
-  text: string;
 }
 
 export interface LegResult {

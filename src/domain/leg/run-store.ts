@@ -3,9 +3,10 @@ import type { JournalEntry } from '../documents/journal.ts';
 import type { Progress, SessionMetadata, WaveMetadata } from '../documents/metadata.ts';
 import type { Verdict } from '../documents/verdict.ts';
 import type { WaveDocument } from '../documents/wave.ts';
+import type { FileRead } from '../evidence/source-lines.ts';
 import type { RunFiles } from '../wave/stage.ts';
 import type { Message } from './message.ts';
-import type { FileRead, LegResult } from './result.ts';
+import type { LegResult } from './result.ts';
 
 /** The files of one run. Each method throws when the disk refuses. */
 export interface RunStore {

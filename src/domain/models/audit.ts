@@ -1,7 +1,8 @@
-import { type Config, ownEntry } from '../config/config.ts';
+import type { Config } from '../config/config.ts';
 import type { AliasAudit } from '../documents/alias-audit.ts';
 import type { CatalogModel } from '../documents/model-catalog.ts';
 import { AmicusError } from '../errors.ts';
+import { ownEntry } from '../json.ts';
 import type { HostedProvider } from '../route.ts';
 import { BUILTIN_ALIASES, type Family, familyOf, pinnedId } from './families.ts';
 import { chooseProvider } from './gateway.ts';

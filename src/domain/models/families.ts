@@ -1,4 +1,4 @@
-import { ownEntry } from '../config/config.ts';
+import { ownEntry } from '../json.ts';
 
 /** A line of models from one vendor, of which the newest is wanted. */
 export interface Family {

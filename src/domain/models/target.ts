@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein';
-import { type Config, type LocalProvider, ownEntry } from '../config/config.ts';
+import type { Config, LocalProvider } from '../config/config.ts';
 import { AmicusError } from '../errors.ts';
+import { ownEntry } from '../json.ts';
 import { nearestNames } from '../text/nearest.ts';
 import { shorten } from '../text/plain.ts';
 import { BUILTIN_ALIASES, builtinAlias, type Family, pinnedId } from './families.ts';

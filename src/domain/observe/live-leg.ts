@@ -1,7 +1,8 @@
 import type { LiveLeg } from '../documents/live.ts';
 import type { Progress, SessionMetadata } from '../documents/metadata.ts';
 import type { Usage } from '../documents/usage.ts';
-import { oneLine } from '../text/plain.ts';
+import { oneLine, wholeCharacters } from '../text/plain.ts';
+import { endedAt } from './endings.ts';
 import { storedUsage } from './stored.ts';
 
 export const LEG_STALL_MS = 60_000;
@@ -18,12 +19,6 @@ export function millisecondsUntil(start: string | null | undefined, endMs: numbe
   return Number.isNaN(durationMs) ? null : Math.max(0, durationMs);
 }
 
-export function endedAt(metadata: SessionMetadata): string | null {
-  return metadata.status === 'running'
-    ? null
-    : (metadata.completedAt ?? metadata.abortedAt ?? metadata.crashedAt ?? null);
-}
-
 /** The newest text, with nothing in it that could open a tag or a code block in the reader's prompt. */
 function preview(text: string | undefined): string | null {
   const line = oneLine(
@@ -32,7 +27,7 @@ function preview(text: string | undefined): string | null {
       .replace(/[`<>]/g, ''),
   );
   if (line.length <= PREVIEW_CHARS) return line || null;
-  return `…${line.slice(1 - PREVIEW_CHARS).replace(/^[\udc00-\udfff]/, '')}`;
+  return `…${wholeCharacters(line.slice(1 - PREVIEW_CHARS))}`;
 }
 
 function phaseOf({ metadata, progress }: ObservedLeg): LiveLeg['phase'] {

@@ -2,8 +2,9 @@ import type { StageName } from '../documents/council-run.ts';
 import type { LiveCouncil, LiveDocument, LiveLeg, LiveRun, LiveWave } from '../documents/live.ts';
 import { formatElapsed } from '../text/format.ts';
 import { sumUsage } from '../usage.ts';
-import { waveExitCode, waveUsage } from '../wave-document.ts';
-import { endedAt, liveLeg, millisecondsUntil, type ObservedLeg } from './live-leg.ts';
+import { waveExitCode, waveUsage } from '../wave/document.ts';
+import { endedAt } from './endings.ts';
+import { liveLeg, millisecondsUntil, type ObservedLeg } from './live-leg.ts';
 import { CRASH_REASON, type StoredCouncil, type StoredWave, statusOfWave, storedUsage } from './stored.ts';
 
 const SESSION_STALL_MS = 120_000;

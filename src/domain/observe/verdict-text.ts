@@ -4,7 +4,7 @@ import type { Verdict } from '../documents/verdict.ts';
 import { EVIDENCE_LABELS, type IssueView } from '../report/view/issues.ts';
 import { SCRIPTED_WARNING } from '../report/view/outcome.ts';
 import { explainNoRecommendation, reportView } from '../report/view/report.ts';
-import { oneLine } from '../text/plain.ts';
+import { oneLine, paragraphs } from '../text/plain.ts';
 
 function headline({ id, severity, claim, decision }: IssueView): string {
   return `- ${id} [${severity}] ${claim}${decision ? ` (${decision})` : ''}`;
@@ -52,5 +52,5 @@ export function verdictText(verdict: Verdict, runLine: string): string {
     ),
     section("The chair's synthesis", view.synthesis ? [view.synthesis] : []),
   ];
-  return blocks.filter(Boolean).join('\n\n');
+  return paragraphs(...blocks);
 }

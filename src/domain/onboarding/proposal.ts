@@ -1,4 +1,4 @@
-import type { Tier } from '../config/config.ts';
+import type { PriceTier } from '../config/config.ts';
 import type { Price } from '../route.ts';
 import { NO_TOKENS, priceTokens } from '../usage.ts';
 
@@ -23,7 +23,7 @@ const BALANCED = ['gpt', 'gemini', 'claude', 'deepseek', 'qwen', 'grok', 'kimi',
 const FRONTIER = ['gpt-pro', 'opus', 'gemini-pro'];
 
 /** Built-in aliases, the most wanted first. */
-export const ALIASES_BY_TIER: Record<Tier, readonly string[]> = {
+export const ALIASES_BY_TIER: Record<PriceTier, readonly string[]> = {
   economy: [...new Set([...ECONOMY, ...BALANCED, ...FRONTIER])],
   balanced: [...new Set([...BALANCED, ...ECONOMY, ...FRONTIER])],
   frontier: [...new Set([...FRONTIER, ...BALANCED, ...ECONOMY])],

@@ -1,13 +1,14 @@
 import * as z from 'zod';
 import { packOptionsSchema, packSchema } from '../documents/pack.ts';
 import { isRecord } from '../json.ts';
+import { matchChoice } from '../text/choice.ts';
 
 function tidyValue(value: unknown, field: z.ZodType | undefined): unknown {
   if (typeof value !== 'string') return value;
   const schema = field instanceof z.ZodOptional ? field.unwrap() : field;
-  const typed = value.trim().toLowerCase();
-  if (schema instanceof z.ZodEnum) return schema.options.find((choice) => `${choice}`.toLowerCase() === typed) ?? value;
-  return schema instanceof z.ZodNumber && /^\d+(\.\d+)?$/.test(typed) ? Number(typed) : value;
+
+  if (schema instanceof z.ZodEnum) return matchChoice(schema.options.map(String), value) ?? value;
+  return schema instanceof z.ZodNumber && /^\d+(\.\d+)?$/.test(value.trim()) ? Number(value) : value;
 }
 
 /** People write a choice in any letter case, a number in quotes, and null for an option that is not set. */

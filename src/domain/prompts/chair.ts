@@ -1,5 +1,6 @@
 import type { Issue, Tally } from '../documents/tally.ts';
-import { DATA_RULE, fields, paragraphs, section } from './data.ts';
+import { paragraphs } from '../text/plain.ts';
+import { DATA_RULE, fields, type Setting, section } from './data.ts';
 import { voteLines } from './debate.ts';
 import { type BlindReview, indexLine, reviewSection } from './reviews.ts';
 
@@ -17,9 +18,7 @@ const TASK_WITHOUT_FINDINGS =
   'The reviewers raised no findings. Write a short synthesis for the author: say whether that is believable, ' +
   'given the material and the reviews, and what they may have missed. Do not invent a defect.';
 
-export interface ChairPacket {
-  date: string;
-  material: string;
+export interface ChairPacket extends Setting {
   tally: Tally;
   /** Labels with their mean rank, best first. */
   standings: string[];

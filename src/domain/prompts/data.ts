@@ -1,6 +1,13 @@
 // How material and model text go into a prompt as data.
 import { oneLine } from '../text/plain.ts';
 
+/** What every prompt of a run is told. */
+export interface Setting {
+  date: string;
+  material: string;
+  hasTools: boolean;
+}
+
 type Section = 'material' | 'review' | 'index' | 'findings' | 'reply';
 
 // Every section's tag, so that text in one section can neither close it nor forge another.
@@ -13,11 +20,10 @@ export function section(tag: Section, text: string, label?: string): string {
   return `<${tag}${label ? ` label="${label}"` : ''}>\n${text.replace(SECTION_TAGS, '&lt;')}\n</${tag}>`;
 }
 
-export function paragraphs(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join('\n\n');
-}
-
 /** Indented lines for the fields that have a value. Each stays on one line, so that none can pass for another. */
 export function fields(values: Record<string, string | undefined>): string[] {
   return Object.entries(values).flatMap(([name, value]) => (value ? `  ${name}: ${oneLine(value)}` : []));
 }
+
+/** In a reviewer's prompt, all that follows this line is the user's own text. */
+export const MATERIAL_HEADING = '--- MATERIAL / BRIEFING ---';

@@ -1,6 +1,6 @@
 import type { TalliedFinding } from '../documents/tally.ts';
-import { oneLine } from '../text/plain.ts';
-import { DATA_RULE, fields, paragraphs, section } from './data.ts';
+import { oneLine, paragraphs } from '../text/plain.ts';
+import { DATA_RULE, fields, type Setting, section } from './data.ts';
 import { findingDetails, indexLine } from './reviews.ts';
 
 export const DEFENCE_SHAPE = `\`\`\`json
@@ -21,11 +21,6 @@ export function voteLines(finding: TalliedFinding): string[] {
   return finding.adjudications.map(
     ({ verdict, reason }) => `  a judge votes ${verdict}${reason ? `: ${oneLine(reason)}` : ''}`,
   );
-}
-
-interface Setting {
-  date: string;
-  material: string;
 }
 
 function debatePrompt({ date, material }: Setting, task: string, entries: string[][], shape: string): string {

@@ -1,4 +1,5 @@
-import { DATA_RULE, paragraphs, section } from './data.ts';
+import { paragraphs } from '../text/plain.ts';
+import { DATA_RULE, type Setting, section } from './data.ts';
 import { type BlindReview, indexLine, reviewSection } from './reviews.ts';
 
 const TASKS = `You have two tasks.
@@ -24,10 +25,7 @@ Rank each of these once: ${reviews.map((review) => `"${review.label}"`).join(', 
 }
 
 /** The material comes first and is the same for every judge, so that providers can cache it. */
-export function judgePrompt(
-  reviews: readonly BlindReview[],
-  { date, material, hasTools }: { date: string; material: string; hasTools: boolean },
-): string {
+export function judgePrompt(reviews: readonly BlindReview[], { date, material, hasTools }: Setting): string {
   return paragraphs(
     'You are judging anonymous reviews of the material below.',
     DATA_RULE,

@@ -1,6 +1,6 @@
 import type { ReplyError } from '../replies/reading.ts';
-import { oneLine, shorten } from '../text/plain.ts';
-import { DATA_RULE, paragraphs, section } from './data.ts';
+import { oneLine, paragraphs, shorten } from '../text/plain.ts';
+import { DATA_RULE, section } from './data.ts';
 
 function listed(errors: readonly ReplyError[]): string {
   return errors.map(({ code, detail }) => `- ${code}: ${shorten(oneLine(detail), 300)}`).join('\n');

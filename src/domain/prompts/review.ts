@@ -1,6 +1,6 @@
 import type { Seat } from '../documents/seat.ts';
-import { oneLine } from '../text/plain.ts';
-import { paragraphs } from './data.ts';
+import { oneLine, paragraphs } from '../text/plain.ts';
+import { MATERIAL_HEADING, type Setting } from './data.ts';
 
 const REVIEWER =
   'You are one of several independent reviewers of the material below. Find what is really wrong with it: ' +
@@ -42,16 +42,13 @@ function roleOf({ role, lens }: Pick<Seat, 'role' | 'lens'>): string {
 }
 
 /** The material comes last, so that nothing in it can close a delimiter. */
-export function reviewPrompt(
-  seat: Pick<Seat, 'role' | 'lens'>,
-  { date, material, hasTools }: { date: string; material: string; hasTools: boolean },
-): string {
+export function reviewPrompt(seat: Pick<Seat, 'role' | 'lens'>, { date, material, hasTools }: Setting): string {
   return paragraphs(
     roleOf(seat),
     CANDOUR,
     `Today's date is ${date}.`,
     hasTools && TOOLS,
     `Write your review in prose, then end with one fenced block of this shape:\n${REVIEW_SHAPE}`,
-    `--- MATERIAL / BRIEFING ---\n${material}`,
+    `${MATERIAL_HEADING}\n${material}`,
   );
 }

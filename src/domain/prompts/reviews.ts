@@ -1,8 +1,8 @@
 // The labelled reviews, as judges and the chair see them.
 import type { RaisedFinding } from '../documents/finding.ts';
 import type { Route } from '../route.ts';
-import { oneLine } from '../text/plain.ts';
-import { fields, paragraphs, section } from './data.ts';
+import { oneLine, paragraphs, wholeCharacters } from '../text/plain.ts';
+import { fields, section } from './data.ts';
 
 export interface BlindReview {
   label: string;
@@ -42,6 +42,6 @@ export function fitToWindow(
   const proseBytes = reviews.reduce((sum, review) => sum + bytesOf(review.prose), 0);
   if (excessBytes <= 0 || proseBytes === 0) return { prompt: whole, shortened: false };
   const kept = Math.max(0, 1 - (excessBytes + reviews.length * CUT_MARK.length) / proseBytes);
-  const cut = (prose: string): string => prose.slice(0, prose.length * kept).replace(/[\ud800-\udbff]$/, '') + CUT_MARK;
+  const cut = (prose: string): string => wholeCharacters(prose.slice(0, prose.length * kept)) + CUT_MARK;
   return { prompt: build(reviews.map((review) => ({ ...review, prose: cut(review.prose) }))), shortened: true };
 }

@@ -1,6 +1,8 @@
-import { onScale, VOTES, type VoteKind } from '../scoring/scales.ts';
+import { fieldsOf, type JsonObject, nonBlank } from '../json.ts';
+import { VOTES, type VoteKind } from '../scoring/scales.ts';
+import { matchChoice } from '../text/choice.ts';
 import { extractObject } from './extract.ts';
-import { fieldsOf, idFinder, type JsonObject, nonBlank, type Reading } from './reading.ts';
+import { idFinder, type Reading } from './reading.ts';
 
 const ACTIONS = ['defend', 'amend', 'withdraw'] as const;
 
@@ -41,7 +43,7 @@ function readEntries<Entry>(
 }
 
 function readResponse(id: string, fields: JsonObject): DefenceResponse | undefined {
-  const action = onScale(ACTIONS, fields.action);
+  const action = matchChoice(ACTIONS, fields.action);
   const argument = nonBlank(fields.argument);
   const claim = action === 'amend' ? nonBlank(fields.claim) : undefined;
   if (!action || (action === 'defend' && !argument) || (action === 'amend' && !claim)) return undefined;
@@ -49,7 +51,7 @@ function readResponse(id: string, fields: JsonObject): DefenceResponse | undefin
 }
 
 function readRevote(id: string, fields: JsonObject): Revote | undefined {
-  const [verdict, reason] = [onScale(VOTES, fields.verdict), nonBlank(fields.reason)];
+  const [verdict, reason] = [matchChoice(VOTES, fields.verdict), nonBlank(fields.reason)];
   return verdict && { id, verdict, ...(reason && { reason }) };
 }
 

@@ -1,6 +1,8 @@
+import { fieldsOf, type JsonObject } from '../json.ts';
+import { paragraphs } from '../text/plain.ts';
 import { type Block, lastFencedBlock } from './fenced-block.ts';
 import { looseObjects } from './loose-objects.ts';
-import { fieldsOf, type JsonObject, type Reading } from './reading.ts';
+import type { Reading } from './reading.ts';
 
 const FENCE_REACH_CHARS = 40;
 
@@ -61,5 +63,5 @@ export function extractObject(reply: string, key: string): Reading<JsonObject> {
     return { ok: false, errors: [error], prose: text.trim() };
   }
   const around = [text.slice(0, block.start).trim(), text.slice(block.end).trim()];
-  return { ok: true, value: fieldsOf(block.value), prose: around.filter(Boolean).join('\n\n') };
+  return { ok: true, value: fieldsOf(block.value), prose: paragraphs(...around) };
 }

@@ -1,6 +1,8 @@
-import { onScale, VOTES, type VoteKind } from '../scoring/scales.ts';
+import { fieldsOf, nonBlank, shown } from '../json.ts';
+import { VOTES, type VoteKind } from '../scoring/scales.ts';
+import { matchChoice } from '../text/choice.ts';
 import { extractObject } from './extract.ts';
-import { fieldsOf, idFinder, nonBlank, type Reading, type ReplyError, readingOf, shown } from './reading.ts';
+import { idFinder, type Reading, type ReplyError, readingOf } from './reading.ts';
 
 export interface JudgeVote {
   id: string;
@@ -60,7 +62,7 @@ function readVotes(written: unknown, { findingIds, ownLabel }: Ballot, errors: R
   const votes = new Map<string, JudgeVote>();
   for (const entry of written.map(fieldsOf)) {
     if (ownLabel && isOwn(entry.id)) continue;
-    const [id, verdict] = [findId(entry.id), onScale(VOTES, entry.verdict)];
+    const [id, verdict] = [findId(entry.id), matchChoice(VOTES, entry.verdict)];
     if (!id) errors.push({ code: 'UNKNOWN_FINDING_ID', detail: `${shown(entry.id)} is not an id in the index.` });
     if (!verdict) {
       const detail = `The verdict on ${shown(entry.id)} is ${shown(entry.verdict)}, not one of ${VOTES.join(', ')}.`;

@@ -1,6 +1,3 @@
-import { isRecord } from '../json.ts';
-import { shorten } from '../text/plain.ts';
-
 export interface ReplyError {
   code: string;
   detail: string;
@@ -9,24 +6,6 @@ export interface ReplyError {
 /** `prose` is the reply without its JSON block and its thinking. */
 export type Reading<Value> =
   { ok: true; value: Value; prose: string } | { ok: false; errors: ReplyError[]; prose: string };
-
-export type JsonObject = Record<string, unknown>;
-
-/** The fields of an object; anything else has none. */
-export function fieldsOf(value: unknown): JsonObject {
-  return isRecord(value) ? value : {};
-}
-
-export function nonBlank(value: unknown): string | undefined {
-  return typeof value === 'string' && value.trim() ? value : undefined;
-}
-
-/** A value as an error names it: short, however large or deep it is. */
-export function shown(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(shorten(value, 60));
-  if (Array.isArray(value)) return 'an array';
-  return isRecord(value) ? 'an object' : String(value ?? 'nothing');
-}
 
 /** Errors go into a repair prompt, which is paid for by the token. */
 const MAX_ERRORS = 50;

@@ -1,5 +1,5 @@
+import type { JsonObject } from '../json.ts';
 import { SEVERITIES, VOTES } from '../scoring/scales.ts';
-import type { JsonObject } from './reading.ts';
 
 // For servers that constrain output to a schema. Every string and list has a bound, because a small model that
 // loops would otherwise never close its object.

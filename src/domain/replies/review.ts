@@ -1,10 +1,12 @@
 import type { ReviewFinding } from '../documents/finding.ts';
-import { onScale, SEVERITIES } from '../scoring/scales.ts';
+import { fieldsOf, type JsonObject, nonBlank, shown } from '../json.ts';
+import { SEVERITIES } from '../scoring/scales.ts';
+import { matchChoice } from '../text/choice.ts';
 import { extractObject } from './extract.ts';
 import { lastFencedBlock } from './fenced-block.ts';
-import { fieldsOf, type JsonObject, nonBlank, type Reading, type ReplyError, readingOf, shown } from './reading.ts';
+import { type Reading, type ReplyError, readingOf } from './reading.ts';
 
-export interface Review {
+export interface ReviewReply {
   overall: string;
   findings: ReviewFinding[];
 }
@@ -37,7 +39,7 @@ function reviewErrors({ overall, findings }: JsonObject): ReplyError[] {
   return findings.flatMap((finding, index) => findingErrors(fieldsOf(finding), index + 1, seenIds));
 }
 
-function checkReview(review: JsonObject, prose: string): Reading<Review> {
+function checkReview(review: JsonObject, prose: string): Reading<ReviewReply> {
   const errors = reviewErrors(review);
   const findings = (errors.length === 0 ? (review.findings as ReviewFinding[]) : []).map(
     ({ id, severity, claim, location, rationale, quote }) => ({
@@ -57,12 +59,12 @@ function mendFindings(written: readonly unknown[]): JsonObject[] {
   return ordered.map((finding, index) => ({
     ...finding,
     id: index + 1,
-    severity: onScale(SEVERITIES, finding.severity) ?? finding.severity,
+    severity: matchChoice(SEVERITIES, finding.severity) ?? finding.severity,
   }));
 }
 
 /** `findingCount` is what a repair must keep; it is null when the findings cannot be counted. */
-export function readReview(text: string): Reading<Review> & { findingCount: number | null } {
+export function readReview(text: string): Reading<ReviewReply> & { findingCount: number | null } {
   const extracted = extractObject(text, 'findings');
   if (!extracted.ok) return { ...extracted, findingCount: null };
   const { value, prose } = extracted;
@@ -71,7 +73,7 @@ export function readReview(text: string): Reading<Review> & { findingCount: numb
 }
 
 /** With nothing mended. */
-export function readReviewStrictly(text: string): Reading<Review> {
+export function readReviewStrictly(text: string): Reading<ReviewReply> {
   const block = lastFencedBlock(text);
   return 'code' in block ? { ok: false, errors: [block], prose: text } : checkReview(fieldsOf(block.value), text);
 }

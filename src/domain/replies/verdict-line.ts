@@ -1,5 +1,6 @@
 import type { OverallVerdict } from '../documents/finding.ts';
-import { OVERALL_VERDICTS, onScale } from '../scoring/scales.ts';
+import { OVERALL_VERDICTS } from '../scoring/scales.ts';
+import { matchChoice } from '../text/choice.ts';
 import { withoutThinking } from './extract.ts';
 
 /** A blockquote's ">" is not among the marks allowed before the label: that line is someone else's. */
@@ -16,7 +17,7 @@ export function readVerdictLine(reply: string): OverallVerdict | null {
   for (const label of text.matchAll(LABEL)) {
     const from = label.index + label[0].length;
     const rest = text.slice(from, from + REACH_CHARS).replace(/[*_`]/g, '');
-    verdict = onScale(OVERALL_VERDICTS, CHOICE.exec(rest.replace(/[ \t\u00a0]+/g, ' '))?.[1]) ?? verdict;
+    verdict = matchChoice(OVERALL_VERDICTS, CHOICE.exec(rest.replace(/[ \t\u00a0]+/g, ' '))?.[1]) ?? verdict;
   }
   return verdict ?? null;
 }

@@ -1,7 +1,7 @@
 import type { Severity } from '../documents/finding.ts';
 import type { Verdict } from '../documents/verdict.ts';
 import { SEVERITIES } from '../scoring/scales.ts';
-import { oneLine } from '../text/plain.ts';
+import { oneLine, paragraphs } from '../text/plain.ts';
 import { markdownProse, markdownText } from './markdown-text.ts';
 import { type IssueView, issueViews } from './view/issues.ts';
 import { noteViews } from './view/outcome.ts';
@@ -41,7 +41,6 @@ function locationsOf(issue: IssueView): object[] {
 
 function resultOf(issue: IssueView): object {
   const standing = `${issue.recommended ? 'Recommended' : `Not recommended (${issue.tier})`}: ${issue.support}.`;
-  const join = (...parts: string[]): string => parts.filter(Boolean).join('\n\n');
   const { id, severity, tier, recommended, blocking, findingIds, decision } = issue;
   return {
     ruleId: `council/${severity}`,
@@ -49,8 +48,11 @@ function resultOf(issue: IssueView): object {
     // Only what the council stands behind may fail a code scanning check.
     level: recommended ? LEVELS[severity] : 'note',
     message: {
-      text: messageText(join(issue.claim, issue.rationale, standing)),
-      markdown: join(markdownText(issue.claim), markdownProse(issue.rationale), standing).replace(/[{}]/g, '$&$&'),
+      text: messageText(paragraphs(issue.claim, issue.rationale, standing)),
+      markdown: paragraphs(markdownText(issue.claim), markdownProse(issue.rationale), standing).replace(
+        /[{}]/g,
+        '$&$&',
+      ),
     },
     locations: locationsOf(issue),
     suppressions: decision === 'denied' ? [{ kind: 'external', status: 'accepted' }] : [],

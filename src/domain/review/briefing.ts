@@ -1,3 +1,4 @@
+import { paragraphs } from '../text/plain.ts';
 import { MATERIAL_LEGEND } from './material.ts';
 import { listOmissions } from './omissions.ts';
 import type { Selection } from './select.ts';
@@ -17,13 +18,12 @@ const TASKS = {
 export type ReviewSubject = keyof typeof TASKS;
 
 export function writeBriefing(subject: ReviewSubject, { shown, omissions }: Selection, focus = ''): string {
-  const paragraphs = [
+  return paragraphs(
     TASKS[subject],
     focus.trim() && `Focus on: ${focus.trim()}`,
     `${MATERIAL_LEGEND} "[masked]" stands for a secret that is written out in the file. ` +
       'Give each location as path:line, and copy each quote exactly from the line at fault.',
     omissions.length > 0 && `Not shown: ${listOmissions(omissions)}.`,
     shown.map(({ text }) => text).join('\n'),
-  ];
-  return paragraphs.filter(Boolean).join('\n\n');
+  );
 }

@@ -7,6 +7,7 @@
 //   @@
 //
 // Every line of a file stands behind a gutter and every path is a JSON string, so neither can forge a header.
+import { parseJson } from '../json.ts';
 
 export type Change = 'added' | 'changed' | 'deleted' | 'renamed' | 'copied' | 'whole file';
 
@@ -55,11 +56,7 @@ export function writeMaterialFile({ path, change, from, mode, lines }: MaterialF
 /** The path, if this line is a file's header. */
 export function readMaterialHeader(text: string): string | undefined {
   const literal = HEADER.exec(text)?.[1];
-  try {
-    return literal && JSON.parse(literal);
-  } catch {
-    return undefined;
-  }
+  return literal && (parseJson(literal) as string | undefined);
 }
 
 export function readMaterialLine(text: string): MaterialLine | undefined {

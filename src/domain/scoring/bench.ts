@@ -1,9 +1,9 @@
+import { groupBy } from '../collections.ts';
 import type { RunStat } from '../documents/run-stat.ts';
 import type { TallyMeta } from '../documents/tally-input.ts';
-import { groupBy } from './collections.ts';
 
 /** An entry of `meta.models`, with what the run recorded of its review. */
-export interface BenchSeat {
+export interface ScoredSeat {
   id: string;
   alias: string;
   isTwin: boolean;
@@ -24,7 +24,7 @@ export function hasAnswered({ status }: RunStat): boolean {
   return ['complete', 'completed', 'ok', 'unknown'].includes(status);
 }
 
-function seatsOfAlias(alias: string, ids: readonly string[], legs: readonly RunStat[]): BenchSeat[] {
+function seatsOfAlias(alias: string, ids: readonly string[], legs: readonly RunStat[]): ScoredSeat[] {
   const isTwin = ids.length > 1;
   const legsBySeat = groupBy(legs, (leg) => (isTwin ? leg.seat : alias));
   const anyResolved = legs.find((leg) => leg.resolvedModel)?.resolvedModel;
@@ -38,10 +38,10 @@ function seatsOfAlias(alias: string, ids: readonly string[], legs: readonly RunS
 }
 
 /** One seat for each entry of `meta.models`, in order. */
-export function benchOf(meta: TallyMeta, runStats: readonly RunStat[]): BenchSeat[] {
+export function benchOf(meta: TallyMeta, runStats: readonly RunStat[]): ScoredSeat[] {
   const legs = groupBy(runStats.filter(isReviewLeg), (leg) => leg.model);
   const declared = groupBy(meta.seats ?? [], (seat) => seat.alias);
-  const waiting = new Map<string, BenchSeat[]>();
+  const waiting = new Map<string, ScoredSeat[]>();
   for (const [alias, repeats] of groupBy(meta.models, (model) => model)) {
     const ids = repeats.map((_, index) =>
       repeats.length === 1 ? alias : (declared.get(alias)?.[index]?.id ?? `${alias}#${index + 1}`),
@@ -54,7 +54,7 @@ export function benchOf(meta: TallyMeta, runStats: readonly RunStat[]): BenchSea
 /** Names the model behind a vote or a finding. */
 export type ModelFinder = (alias: string, seat: string | undefined) => string;
 
-export function modelFinder(bench: readonly BenchSeat[]): ModelFinder {
+export function modelFinder(bench: readonly ScoredSeat[]): ModelFinder {
   const byId = new Map(bench.map(({ id, model }) => [id, model]));
   const byAlias = new Map(bench.map(({ alias, model }) => [alias, model]));
   return (alias, seat) => byId.get(seat ?? alias) ?? byAlias.get(alias) ?? alias;

@@ -2,7 +2,7 @@ import type { Decision } from '../documents/decisions.ts';
 import type { Tally } from '../documents/tally.ts';
 import type { Verdict } from '../documents/verdict.ts';
 import { badArgs } from '../errors.ts';
-import { shown } from '../replies/reading.ts';
+import { shown } from '../json.ts';
 import { shorten } from '../text/plain.ts';
 
 type Decidable = Pick<Tally, 'findings' | 'issues'>;

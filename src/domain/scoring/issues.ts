@@ -1,10 +1,19 @@
+import { compareIds, groupBy } from '../collections.ts';
 import type { Evidence, Severity, Vote } from '../documents/finding.ts';
 import type { Issue, TalliedFinding } from '../documents/tally.ts';
 import type { ModelFinder } from './bench.ts';
-import { compareIds, groupBy } from './collections.ts';
 import { groupFindings } from './grouping/group.ts';
 import { TIERS, VOTES } from './scales.ts';
-import { basisOf, isOwnVote, isWithdrawn, medianSeverity, raiserSeatOf, severityRank, tierOf } from './tiers.ts';
+import {
+  basisOf,
+  isOwnVote,
+  isWithdrawn,
+  medianSeverity,
+  raiserSeatOf,
+  severityRank,
+  tierOf,
+  voterOf,
+} from './tiers.ts';
 
 /** To raise a finding is to agree with it. A withdrawn one keeps its disputes, but gives no support. */
 function stancesOn(finding: TalliedFinding): Vote[] {
@@ -15,7 +24,7 @@ function stancesOn(finding: TalliedFinding): Vote[] {
 
 /** One verdict for each seat: agreement with any member outweighs a dispute of another. */
 function verdictsBySeat(stances: readonly Vote[]): string[] {
-  const seats = groupBy(stances, (vote) => vote.seat || vote.judge).values();
+  const seats = groupBy(stances, voterOf).values();
   return [...seats].flatMap((votes) => VOTES.find((kind) => votes.some(({ verdict }) => verdict === kind)) ?? []);
 }
 

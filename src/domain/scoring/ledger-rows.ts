@@ -1,8 +1,8 @@
+import { groupBy, meanOf } from '../collections.ts';
 import type { CouncilLedgerRow } from '../documents/council-ledger-row.ts';
 import type { RunStat } from '../documents/run-stat.ts';
 import type { TalliedFinding, Tally } from '../documents/tally.ts';
 import { isReviewLeg } from './bench.ts';
-import { groupBy, meanOf } from './collections.ts';
 import { CONFORMANCES } from './scales.ts';
 import { hasStandings } from './street-cred.ts';
 import { countTiers } from './tiers.ts';

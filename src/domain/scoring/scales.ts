@@ -15,10 +15,3 @@ export const CONFORMANCES = ['none', 'clean', 'repaired', 'unstructured'] as con
 export const DECISIONS = ['accepted', 'denied', 'modified', 'deferred'] as const;
 
 export const OVERALL_VERDICTS = ['Ship it', 'Fix these first', 'Fundamental rethink'] as const;
-
-/** The step of `scale` that `value` names, whatever its letter case and surrounding space. */
-export function onScale<Step extends string>(scale: readonly Step[], value: unknown): Step | undefined {
-  if (typeof value !== 'string') return undefined;
-  const wanted = value.trim().toLowerCase();
-  return scale.find((step) => step.toLowerCase() === wanted);
-}

@@ -1,7 +1,7 @@
+import { compareText, groupBy, meanOf } from '../collections.ts';
 import type { CouncilLedgerRow } from '../documents/council-ledger-row.ts';
 import type { ModelStats } from '../documents/council-stats.ts';
-import { nonBlank } from '../replies/reading.ts';
-import { compareText, groupBy, meanOf } from './collections.ts';
+import { nonBlank } from '../json.ts';
 
 /** The ledger is old and shared, so a row is trusted for nothing but its model. */
 export type StoredLedgerRow = { [Field in keyof CouncilLedgerRow]?: unknown } & { model: string };

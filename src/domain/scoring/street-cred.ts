@@ -1,7 +1,8 @@
+import { groupBy, meanOf } from '../collections.ts';
 import type { StreetCred, Tally } from '../documents/tally.ts';
 import type { Ranking } from '../documents/tally-input.ts';
-import type { BenchSeat } from './bench.ts';
-import { groupBy, meanOf } from './collections.ts';
+import type { ScoredSeat } from './bench.ts';
+import { voterOf } from './tiers.ts';
 
 interface Placing {
   alias: string;
@@ -20,20 +21,20 @@ function placingsOf({ order, orderSeats }: Ranking): Placing[] {
   });
 }
 
-function positionOf(seat: BenchSeat, placingsOfAlias: readonly Placing[]): number | null {
+function positionOf(seat: ScoredSeat, placingsOfAlias: readonly Placing[]): number | null {
   const own = placingsOfAlias.find((placing) => placing.seat === seat.id);
   // A place that names the other twin is never this one's.
   const byAlias = placingsOfAlias.filter((placing) => !seat.isTwin || !placing.seat);
   return own?.position ?? meanOf(byAlias.map((placing) => placing.position));
 }
 
-export function streetCredOf(bench: readonly BenchSeat[], rankings: readonly Ranking[]): StreetCred[] {
+export function streetCredOf(bench: readonly ScoredSeat[], rankings: readonly Ranking[]): StreetCred[] {
   const ballots = rankings.map((ranking) => ({ ranking, placings: groupBy(placingsOf(ranking), (p) => p.alias) }));
   return bench.map((seat) => {
     const ranks = ballots.flatMap(({ ranking, placings }) => {
       const position = positionOf(seat, placings.get(seat.alias) ?? []);
       const isOwn = seat.isTwin && ranking.seat ? ranking.seat === seat.id : ranking.judge === seat.alias;
-      return position === null ? [] : [{ judge: ranking.seat || ranking.judge, position, isOwn }];
+      return position === null ? [] : [{ judge: voterOf(ranking), position, isOwn }];
     });
     return {
       model: seat.alias,

@@ -1,8 +1,8 @@
+import { groupBy } from '../collections.ts';
 import type { FailOn } from '../documents/gate.ts';
 import type { Tally } from '../documents/tally.ts';
 import type { TallyInput } from '../documents/tally-input.ts';
 import { benchOf, modelFinder } from './bench.ts';
-import { groupBy } from './collections.ts';
 import { gateOf } from './gate.ts';
 import { issuesOf } from './issues.ts';
 import { streetCredOf } from './street-cred.ts';

@@ -38,6 +38,10 @@ export function raiserSeatOf(finding: RaisedFinding): string {
   return finding.raiserSeat || finding.raiser;
 }
 
+export function voterOf(vote: Pick<Vote, 'seat' | 'judge'>): string {
+  return vote.seat || vote.judge;
+}
+
 /** Without a seat id on both sides, a twin cannot be told from the raiser, and is taken for it. */
 export function isOwnVote(vote: Vote, finding: RaisedFinding): boolean {
   if (vote.seat && finding.raiserSeat) return vote.seat === finding.raiserSeat;

@@ -1,5 +1,5 @@
 import type { TallyInput } from '../documents/tally-input.ts';
-import { shown } from '../replies/reading.ts';
+import { shown } from '../json.ts';
 import { VOTES } from './scales.ts';
 
 const VALUES_NAMED = 5;

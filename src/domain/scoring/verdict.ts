@@ -1,3 +1,4 @@
+import { CLAUDE } from '../council/seats.ts';
 import type { Decision } from '../documents/decisions.ts';
 import type { TalliedFinding, Tally } from '../documents/tally.ts';
 import type { Verdict, VerdictFinding } from '../documents/verdict.ts';
@@ -25,7 +26,7 @@ function decided(finding: TalliedFinding, decision: Decision | undefined): Verdi
 
 function seatsReviewedOf({ meta, runStats }: Tally): Verdict['seatsReviewed'] {
   // A review that came as a file has no seat.
-  const seats = benchOf(meta, runStats).filter(({ alias }) => !(meta.claudeInCouncil && alias === 'claude'));
+  const seats = benchOf(meta, runStats).filter(({ alias }) => !(meta.claudeInCouncil && alias === CLAUDE));
   const reviews = seats.flatMap(({ review }) => review ?? []);
   if (reviews.length === 0) return undefined;
   return {

@@ -2,6 +2,7 @@
 
 import type { Message } from '../leg/message.ts';
 import { delimit } from '../text/fence.ts';
+import { wholeCharacters } from '../text/plain.ts';
 import { CHARS_PER_TOKEN } from '../usage.ts';
 
 /** A line of a Claude Code transcript. The format is not ours, so no field is taken on trust. */
@@ -94,7 +95,7 @@ export function selectContext(newestFirst: Iterable<ContextEntry>, window: Conte
     roomChars -= label.length + ' \n\n'.length;
     cut = text.length > roomChars;
     if (roomChars <= 0) break;
-    kept.push(`${label} ${cut ? `…${text.slice(-roomChars).replace(/^[\udc00-\udfff]/, '')}` : text}`);
+    kept.push(`${label} ${cut ? `…${wholeCharacters(text.slice(-roomChars))}` : text}`);
     roomChars -= text.length;
     if (entry.startsTurn) turns++;
     if (cut || (window.sinceMs === undefined && turns === window.turns)) break;

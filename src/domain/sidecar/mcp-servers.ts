@@ -1,7 +1,7 @@
 // How users name MCP servers: `--mcp name=...`, and the entries of a host's JSON config.
 
 import { badArgs } from '../errors.ts';
-import { isRecord } from '../json.ts';
+import { fieldsOf } from '../json.ts';
 import type { McpServerSpec } from '../leg/tools.ts';
 
 /** Splits at spaces outside quotes. A backslash is an ordinary character, as in a Windows path. */
@@ -25,10 +25,6 @@ export function serverFromFlag(flag: string): McpServerSpec {
   throw badArgs(`The address of the MCP server ${name} is not a URL.`, 'Write it as https://host/mcp.');
 }
 
-export function asObject(value: unknown): Record<string, unknown> | undefined {
-  return isRecord(value) ? value : undefined;
-}
-
 /** Undefined for an entry with neither a command nor a URL. Variables are filled in from `env`, as Claude Code does. */
 export function serverFromEntry(name: string, entry: unknown, env: Record<string, string>): McpServerSpec | undefined {
   const expand = (value: unknown): string =>
@@ -37,8 +33,8 @@ export function serverFromEntry(name: string, entry: unknown, env: Record<string
       (_whole, variable: string, fallback?: string) => env[variable] || fallback || '',
     );
   const expandValues = (value: unknown): Record<string, string> =>
-    Object.fromEntries(Object.entries(asObject(value) ?? {}).map(([key, text]) => [key, expand(text)]));
-  const fields = asObject(entry) ?? {};
+    Object.fromEntries(Object.entries(fieldsOf(value)).map(([key, text]) => [key, expand(text)]));
+  const fields = fieldsOf(entry);
   if (typeof fields.url === 'string') return { name, url: expand(fields.url), headers: expandValues(fields.headers) };
   const [command, ...args] = [fields.command, fields.args ?? []].flat();
   if (typeof command !== 'string' || !command) return undefined;

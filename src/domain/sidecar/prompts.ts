@@ -1,8 +1,8 @@
 import type { Message } from '../leg/message.ts';
 import type { AgentMode } from '../leg/tools.ts';
+import { paragraphs } from '../text/plain.ts';
+import type { SummaryLength } from './choices.ts';
 import { wrapContext } from './context.ts';
-
-type SummaryLength = 'brief' | 'normal' | 'verbose';
 
 const MODE_RULES: Record<AgentMode, string> = {
   Plan: 'You can read and search the project. You cannot change it or run commands, so describe the changes you would make.',
@@ -67,7 +67,7 @@ export function openingMessages({ project, prompt, mode, interactive, summaryLen
     interactive && background,
   ];
   return [
-    { role: 'system', text: system.filter(Boolean).join('\n\n') },
+    { role: 'system', text: paragraphs(...system) },
     { role: 'user', text: background && !interactive ? `${background}\n\n${prompt}` : prompt },
   ];
 }

@@ -3,6 +3,7 @@ import { THINKING_LEVELS, type Thinking } from '../leg/call.ts';
 import { unansweredToolCalls } from '../leg/history.ts';
 import type { Message } from '../leg/message.ts';
 import { AGENT_MODES, type AgentMode } from '../leg/tools.ts';
+import { matchChoice } from '../text/choice.ts';
 import { type Opening, openingMessages, resumePrompt } from './prompts.ts';
 
 const INTERRUPTED =
@@ -12,7 +13,7 @@ const INTERRUPTED =
 /** An agent that this version does not know gets the fewest rights. */
 export function inheritedSettings({ agent, thinking }: SessionMetadata): { mode: AgentMode; thinking?: Thinking } {
   return {
-    mode: AGENT_MODES.find((mode) => mode.toLowerCase() === agent.toLowerCase()) ?? 'Plan',
+    mode: matchChoice(AGENT_MODES, agent) ?? 'Plan',
     thinking: THINKING_LEVELS.find((level) => level === thinking),
   };
 }

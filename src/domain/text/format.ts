@@ -1,4 +1,5 @@
 import type { Cost } from '../documents/usage.ts';
+import { MINUTE_MS } from '../units.ts';
 
 /** `~` marks an estimate, `?` an unknown cost and `—` no cost at all. */
 export function formatCost(cost: Pick<Cost, 'amount' | 'source'> | null | undefined): string {
@@ -19,5 +20,12 @@ export function formatElapsed(durationMs: number): string {
 
 /** Tenths of a second below a minute, where they still matter. */
 export function formatDuration(durationMs: number): string {
-  return durationMs < 60_000 ? `${(durationMs / 1000).toFixed(1)}s` : formatElapsed(durationMs);
+  return durationMs < MINUTE_MS ? `${(durationMs / 1000).toFixed(1)}s` : formatElapsed(durationMs);
+}
+
+/** As in 950, 12.3k or 4.1M. */
+export function formatCount(count: number): string {
+  if (count < 1000) return String(count);
+  const [divisor, unit] = count < 999_500 ? [1e3, 'k'] : count < 999_500_000 ? [1e6, 'M'] : [1e9, 'G'];
+  return `${(count / divisor).toFixed(count < 99.95 * divisor ? 1 : 0)}${unit}`;
 }

@@ -13,12 +13,28 @@ export function oneLine(text: string): string {
   return plainText(text).replace(/\s+/g, ' ').trim();
 }
 
-/** At most `maxChars` UTF-16 units, never splitting a surrogate pair. */
+/** Drops the half of a surrogate pair that a cut has left at either end. Some providers reject a request with one. */
+export function wholeCharacters(cut: string): string {
+  return cut.replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
+}
+
+/** At most `maxChars` UTF-16 units. */
 export function shorten(text: string, maxChars: number): string {
   if (text.length <= maxChars) return text;
-  return `${text.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+  return `${wholeCharacters(text.slice(0, maxChars - 1))}…`;
 }
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The parts that have text, with a blank line between each two. */
+export function paragraphs(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}
+
+/** What is approved must be what is seen, so a character that could hide or reorder text is spelled out. */
+export function spelledOut(text: string): string {
+  const spell = (hidden: string): string => `\\u{${hidden.codePointAt(0)?.toString(16)}}`;
+  return text.replace(/\r(?=\n|$)/g, '').replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, spell);
 }

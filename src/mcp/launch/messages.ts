@@ -1,7 +1,9 @@
 // What the server and a run's own process say to each other.
+
 import type { CouncilEstimate } from '../../domain/documents/council-estimate.ts';
 import type { ErrorDocument } from '../../domain/documents/error.ts';
 import type { RunEvent } from '../../domain/documents/event.ts';
+import type { WindowPosition } from '../../domain/sidecar/choices.ts';
 import type { ResumeCouncilOptions } from '../../operations/council/resume.ts';
 import type { CouncilOptions, FanoutOptions, RunControls, StartedRun } from '../../operations/launch/options.ts';
 import type { ReviewOptions } from '../../operations/review/options.ts';
@@ -10,7 +12,7 @@ import type { StartOptions } from '../../operations/sidecar/launch.ts';
 /** What the run's process adds to the options of a request. */
 export type Setting = RunControls & { project: string };
 
-export type SessionRequest = { options: StartOptions; position?: 'right' | 'left' | 'center' } & (
+export type SessionRequest = { options: StartOptions; position?: WindowPosition } & (
   | { kind: 'start' }
   | { kind: 'continue' | 'resume'; id: string }
 );

@@ -1,5 +1,7 @@
 // The process that carries out one launch. Once the run has begun it needs nothing from the server.
+
 import { errorDocument } from '../../domain/error-document.ts';
+import { TERMINAL_EVENTS } from '../../domain/observe/endings.ts';
 import type { StartedRun } from '../../operations/launch/options.ts';
 import type { CouncilRequest, Launched, LaunchReport, LaunchRequest, SessionRequest, Setting } from './messages.ts';
 
@@ -44,7 +46,7 @@ export async function runLaunch(request: LaunchRequest, signal: AbortSignal): Pr
     if (!announced) report({ type: 'launched', ...launched });
     announced = true;
   };
-  const terminalEvent = request.kind === 'fanout' ? 'wave-terminal' : 'run-terminal';
+  const terminalEvent = TERMINAL_EVENTS[request.kind === 'fanout' ? 'wave' : 'council-run'];
   const setting: Setting = {
     project: request.project,
     signal,

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { checkId } from '../../domain/ids.ts';
 import { THINKING_LEVELS } from '../../domain/leg/call.ts';
 import { GATEWAY_CHOICES } from '../../domain/route.ts';
+import { SUMMARY_LENGTHS } from '../../domain/sidecar/choices.ts';
 import type { SessionOptions } from '../../operations/launch/options.ts';
 import type { Caller } from '../caller.ts';
 import { inProject, optionalFlag, optionalNumber, optionalText } from '../tool.ts';
@@ -28,7 +29,7 @@ export const bench = {
 
 export const briefed = {
   thinking: z.enum(THINKING_LEVELS).optional(),
-  summaryLength: z.enum(['brief', 'normal', 'verbose']).optional(),
+  summaryLength: z.enum(SUMMARY_LENGTHS).optional(),
   includeContext: optionalFlag.describe('Send this conversation too (true)'),
   coworkProcess: optionalText,
   parentSession: optionalText,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { badArgs } from '../../domain/errors.ts';
 import { AGENT_MODES } from '../../domain/leg/tools.ts';
+import { WINDOW_POSITIONS } from '../../domain/sidecar/choices.ts';
 import { packReference } from '../../operations/hosts/agent-paths.ts';
 import { getStatus, locate } from '../../operations/observe/status.ts';
 import type { Caller } from '../caller.ts';
@@ -52,7 +53,7 @@ const start = defineTool({
     ...briefed,
     ...context,
     contextSince: optionalText.describe('As in 30m, 2h, 1d'),
-    windowPosition: z.enum(['right', 'left', 'center']).optional(),
+    windowPosition: z.enum(WINDOW_POSITIONS).optional(),
     ...labelled,
   }),
   async run({ project: given, timeout, parentSession, windowPosition, pack, ...rest }, caller) {

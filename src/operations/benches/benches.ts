@@ -1,20 +1,21 @@
-import { ownEntry } from '../../domain/config/config.ts';
+import { FEWEST_SEATS } from '../../domain/council/seats.ts';
 import type { BenchList, BenchSaved, BenchShown } from '../../domain/documents/benches.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
+import { ownEntry } from '../../domain/json.ts';
 import { standingOf } from '../../domain/models/audit.ts';
 import { BUILTIN_BENCH_NAMES, FIXED_BENCHES } from '../../domain/models/benches.ts';
 import { targetOf } from '../../domain/models/target.ts';
 import { readCatalog } from '../../store/config/catalog-file.ts';
 import { loadConfig, updateConfig } from '../../store/config/config.ts';
-import { benchMembers, MIN_BENCH_SEATS, tryRoutes } from '../routing/bench.ts';
+import { benchMembers, tryRoutes } from '../routing/bench.ts';
 import { createRouter } from '../routing/router.ts';
 
 /** Needs no key and no network: a member has only to be a known alias or an id. */
 export async function saveBench(name: string, models: readonly string[]): Promise<BenchSaved> {
   checkId(name, 'council name');
-  if (models.length < MIN_BENCH_SEATS) {
-    throw badArgs(`A council needs ${MIN_BENCH_SEATS} or more models.`, 'Name them as in --models gemini,gpt,claude.');
+  if (models.length < FEWEST_SEATS) {
+    throw badArgs(`A council needs ${FEWEST_SEATS} or more models.`, 'Name them as in --models gemini,gpt,claude.');
   }
   return updateConfig((config) => {
     for (const model of models) targetOf(model, config);

@@ -1,9 +1,12 @@
 // The first use of fetch costs tens of milliseconds, and a launch waits for these requests.
+
 import type { IncomingMessage } from 'node:http';
 import { messageOf, systemCodeOf } from '../../domain/errors.ts';
+import { parseJson } from '../../domain/json.ts';
+import { MEGABYTE } from '../../domain/units.ts';
 import { mayNeedProxy } from '../../store/proxy.ts';
 
-const MAX_BODY_BYTES = 50 * 1024 * 1024;
+const MAX_BODY_BYTES = 50 * MEGABYTE;
 
 const CAUSES: Record<string, string> = {
   ECONNREFUSED: 'the connection was refused',
@@ -53,11 +56,7 @@ async function readJson(body: AsyncIterable<Buffer>): Promise<unknown> {
     if (bytes > MAX_BODY_BYTES) throw new Error('the answer is over 50 MB');
     pieces.push(piece);
   }
-  try {
-    return JSON.parse(Buffer.concat(pieces).toString());
-  } catch {
-    return undefined;
-  }
+  return parseJson(Buffer.concat(pieces).toString());
 }
 
 /** Never rejects, and follows no redirect, which could take a key to another host. */

@@ -1,5 +1,5 @@
-import { ownEntry } from '../../domain/config/config.ts';
 import type { CatalogModel, ModelCatalog } from '../../domain/documents/model-catalog.ts';
+import { ownEntry } from '../../domain/json.ts';
 import { standingOf } from '../../domain/models/audit.ts';
 import { tableEntry } from '../../domain/models/price-table.ts';
 import { isHosted, splitId } from '../../domain/models/providers.ts';

@@ -1,11 +1,11 @@
-import { MINUTE_MS } from '../../domain/durations.ts';
 import { HOSTED } from '../../domain/models/providers.ts';
 import type { HostedProvider } from '../../domain/route.ts';
+import { DAY_MS, MINUTE_MS } from '../../domain/units.ts';
 import { type Catalog, readCatalog, writeCatalog } from '../../store/config/catalog-file.ts';
 import { keyedProviders } from '../../store/config/credentials.ts';
 import { type Listing, listHosted } from './sources.ts';
 
-const CATALOG_LIFE_MS = 24 * 60 * MINUTE_MS;
+const CATALOG_LIFE_MS = DAY_MS;
 /** Between attempts, so that a network that is down does not slow every launch. */
 const PAUSE_MS = 10 * MINUTE_MS;
 const LAUNCH_WAIT_MS = 2000;

@@ -1,4 +1,4 @@
-import { ownEntry } from '../../domain/config/config.ts';
+import { ownEntry } from '../../domain/json.ts';
 import { namesInUse, staleNames, standingOf } from '../../domain/models/audit.ts';
 import { AGENT_PREFIX, HOSTED, splitId } from '../../domain/models/providers.ts';
 import { CREDIT_HINT, creditLeft, creditProblem } from '../../domain/onboarding/credit.ts';

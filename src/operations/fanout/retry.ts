@@ -41,7 +41,7 @@ function finishedWave(waveId: string, searchedFrom: string): StoredWave {
 }
 
 /** All the legs of a wave are sent the same, so one that never started takes another's. */
-function openingMessages({ project, taskId, legs }: StoredWave, legId: string): Message[] {
+function messagesFirstSent({ project, taskId, legs }: StoredWave, legId: string): Message[] {
   for (const id of [legId, ...legs]) {
     const history = readHistory(sessionDir(project, id));
     const firstReply = history.findIndex(({ role }) => role === 'assistant');
@@ -94,7 +94,7 @@ export async function planRetry(
   const legs = routed.map((leg, index) => {
     const legId = failed[index]?.taskId ?? '';
     const thinking = options.thinking ?? inherited.thinking;
-    return { ...leg, ...equipment, thinking, messages: openingMessages(wave, legId), retryOf: { waveId, legId } };
+    return { ...leg, ...equipment, thinking, messages: messagesFirstSent(wave, legId), retryOf: { waveId, legId } };
   });
   return {
     ...{ project, prompt, tag, pack, legs, retryOf: waveId, councilName: benchLabel(options) },

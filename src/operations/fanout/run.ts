@@ -5,7 +5,7 @@ import { inRealWorld } from '../../actors/real-world.ts';
 import { shareEach } from '../../domain/council/waves.ts';
 import type { WaveDocument } from '../../domain/documents/wave.ts';
 import { checkId } from '../../domain/ids.ts';
-import { textsOf } from '../../domain/leg/history.ts';
+import { charsOf } from '../../domain/leg/history.ts';
 import type { LegPlan, Limits } from '../../domain/leg/plan.ts';
 import type { WavePlan } from '../../domain/wave/plan.ts';
 import { loadConfig } from '../../store/config/config.ts';
@@ -81,7 +81,7 @@ export async function runFanout(given: FanoutOptions): Promise<WaveDocument> {
       : await (await import('./retry.ts')).planRetry(options.retryFailed, options, project, config);
   if ('waveId' in planned) return planned;
   const routes = planned.legs.flatMap((leg) => (leg.unroutable ? [] : leg.route));
-  const promptChars = textsOf(planned.legs[0]?.messages ?? []).reduce((sum, text) => sum + text.length, 0);
+  const promptChars = charsOf(planned.legs[0]?.messages ?? []);
   const notices = [...planned.notices, ...guardPrices(routes, promptChars, options, config)];
   const plan = { ...planned, pack: pack ?? planned.pack, notices };
   const document = await launch(wavePlan(waveId, plan, limits), plan, limits.maxCost, options);

@@ -2,7 +2,7 @@ import spawn from 'cross-spawn';
 import type { InitStep } from '../../domain/documents/init.ts';
 import { AmicusError, badArgs, messageOf } from '../../domain/errors.ts';
 import type { ServerFields } from '../../domain/hosts/host.ts';
-import { sortedJson } from '../../domain/packs/sorted-json.ts';
+import { parseJson, sortedJson } from '../../domain/json.ts';
 import { readHostConfig, writeHostConfig } from '../../store/hosts/config-file.ts';
 import { type Host, ownServer } from '../../store/hosts/hosts.ts';
 
@@ -28,21 +28,12 @@ export function isOwnServer({ command, args }: Record<string, unknown>): boolean
   return sortedJson({ command, args }) === sortedJson(ownServer());
 }
 
-function isStrictJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /**
  * A running Claude Code rewrites its config often, and its own command takes its lock. That command cannot change an
  * entry, and takes a file with comments for a damaged one.
  */
 function addedByClaude(host: Host, text: string, fields: ServerFields): boolean {
-  if (host.id !== 'claude' || (text && !isStrictJson(text))) return false;
+  if (host.id !== 'claude' || (text && parseJson(text) === undefined)) return false;
   const args = ['mcp', 'add-json', 'amicus', JSON.stringify(fields), '--scope', 'user'];
   const { status } = spawn.sync('claude', args, { stdio: 'ignore', timeout: CLAUDE_TIMEOUT_MS, windowsHide: true });
   return status === 0 && withConfig(host, host.format.read) !== undefined;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { messageOf } from '../../domain/errors.ts';
 import { HOST_IDS, HOST_NAMES, type HostId } from '../../domain/hosts/host.ts';
-import { isRecord } from '../../domain/json.ts';
+import { fieldsOf } from '../../domain/json.ts';
 import { readUserJson } from '../../store/files/user-json.ts';
 import { claudeDir, type Host, hostById } from '../../store/hosts/hosts.ts';
 import { isInstalled, needsInstall, skillFiles } from '../../store/hosts/skills.ts';
@@ -31,7 +31,7 @@ export interface HostStatus {
 function pluginEnabled(): boolean {
   try {
     const settings = readUserJson(join(claudeDir(), 'settings.json'), 'The settings');
-    const plugins = isRecord(settings) && isRecord(settings.enabledPlugins) ? settings.enabledPlugins : {};
+    const plugins = fieldsOf(fieldsOf(settings).enabledPlugins);
     return Object.entries(plugins).some(([id, enabled]) => id.startsWith('amicus@') && enabled);
   } catch {
     // With no settings that it can read, Claude Code enables no plugin either.
@@ -49,7 +49,7 @@ function asServer({ command, args, env }: Record<string, unknown>): RegisteredSe
   return {
     command: String(command ?? ''),
     args: Array.isArray(args) ? args.map(String) : [],
-    env: Object.fromEntries(Object.entries(isRecord(env) ? env : {}).map(([name, value]) => [name, String(value)])),
+    env: Object.fromEntries(Object.entries(fieldsOf(env)).map(([name, value]) => [name, String(value)])),
   };
 }
 

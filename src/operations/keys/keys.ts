@@ -1,7 +1,8 @@
-import { type Config, type LocalProvider, ownEntry } from '../../domain/config/config.ts';
+import type { Config, LocalProvider } from '../../domain/config/config.ts';
 import { bearerVariable, cleanKey, maskKey } from '../../domain/config/key-text.ts';
 import type { KeyChange, KeyList, KeyRow } from '../../domain/documents/keys.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
+import { ownEntry } from '../../domain/json.ts';
 import { HOSTED, HOSTED_KEY_NAMES, isHosted } from '../../domain/models/providers.ts';
 import { CREDIT_HINT, creditProblem } from '../../domain/onboarding/credit.ts';
 import { HOSTED_PROVIDERS, type HostedProvider } from '../../domain/route.ts';

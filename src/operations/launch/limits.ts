@@ -1,8 +1,8 @@
 import type { Config } from '../../domain/config/config.ts';
-import { MINUTE_MS } from '../../domain/durations.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
 import type { Limits } from '../../domain/leg/plan.ts';
+import { MINUTE_MS } from '../../domain/units.ts';
 import { setting } from '../../store/settings.ts';
 import type { LaunchOptions } from './options.ts';
 

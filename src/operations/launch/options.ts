@@ -4,6 +4,7 @@ import type { Note } from '../../domain/documents/note.ts';
 import type { Thinking } from '../../domain/leg/call.ts';
 import type { AgentMode } from '../../domain/leg/tools.ts';
 import type { GatewayChoice } from '../../domain/route.ts';
+import type { Client, SummaryLength } from '../../domain/sidecar/choices.ts';
 
 export interface StartedRun {
   id: string;
@@ -54,12 +55,12 @@ export interface LaunchOptions extends RunControls {
 export interface SessionOptions {
   agent?: AgentMode;
   thinking?: Thinking;
-  summaryLength?: 'brief' | 'normal' | 'verbose';
+  summaryLength?: SummaryLength;
   /** False leaves out the calling conversation. */
   includeContext?: boolean;
   sessionId?: string;
   sessionDir?: string;
-  client?: 'code-local' | 'code-web' | 'cowork';
+  client?: Client;
   coworkProcess?: string;
   contextTurns?: number;
   contextSince?: string;

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import type { PromptRecord } from '../../domain/documents/wave.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
-import { MAX_BRIEFING_BYTES, MEGABYTE, readStdinText, readUserText } from '../../store/files/user-file.ts';
+import { MEGABYTE } from '../../domain/units.ts';
+import { MAX_BRIEFING_BYTES, readStdinText, readUserText } from '../../store/files/user-file.ts';
 import type { LaunchOptions } from './options.ts';
 
 type GivenPrompt = { text: string | undefined } & Omit<PromptRecord, 'chars'>;

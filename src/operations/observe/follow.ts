@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { RunEvent } from '../../domain/documents/event.ts';
 import type { LiveDocument } from '../../domain/documents/live.ts';
+import { TERMINAL_EVENTS } from '../../domain/observe/endings.ts';
 import { fingerprint } from '../../domain/observe/live.ts';
 import { parseJsonLine } from '../../store/files/jsonl.ts';
 import { LineTail } from '../../store/files/line-tail.ts';
@@ -13,7 +14,6 @@ const SHORT_POLL_MS = 100;
 /** A terminal event is written just after the result, so a run that has only now ended may still owe one. */
 const LAST_EVENT_GRACE_MS = 1500;
 const KNOWN_EVENTS = /^(run|stage|retry|wave|leg)-/;
-const TERMINAL_EVENTS = { run: 'leg-terminal', wave: 'wave-terminal', 'council-run': 'run-terminal' } as const;
 
 export interface FollowOptions extends StatusOptions {
   intervalMs?: number;

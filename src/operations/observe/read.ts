@@ -5,6 +5,7 @@ import { conversationText, legHeading, summaryText } from '../../domain/observe/
 import { statusOfWave } from '../../domain/observe/stored.ts';
 import { verdictText } from '../../domain/observe/verdict-text.ts';
 import { formatCost } from '../../domain/text/format.ts';
+import { paragraphs } from '../../domain/text/plain.ts';
 import { readJsonLines } from '../../store/files/jsonl.ts';
 import { sessionDir } from '../../store/paths.ts';
 import { isStoredId, type RunLocation } from '../../store/runs/locate.ts';
@@ -63,7 +64,7 @@ function summary(location: RunLocation): Content | Promise<Content> {
       ? [summaryText(document)]
       : document.legs.map((leg) => `${legHeading(leg)}\n\n${summaryText(leg)}`);
   const recovery = document.status === 'running' ? undefined : statusAt(location).recovery;
-  return { text: [...parts, recovery].filter(Boolean).join('\n\n'), document };
+  return { text: paragraphs(...parts, recovery), document };
 }
 
 function legsOf({ type, id, project, dir }: RunLocation): SessionMetadata[] {

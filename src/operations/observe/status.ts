@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LiveDocument } from '../../domain/documents/live.ts';
 import type { SessionMetadata } from '../../domain/documents/metadata.ts';
-import { LONGEST_TIMER_MS } from '../../domain/durations.ts';
 import { liveCouncil, liveRun, liveWave } from '../../domain/observe/live.ts';
 import type { ObservedLeg } from '../../domain/observe/live-leg.ts';
+import { LONGEST_TIMER_MS } from '../../domain/units.ts';
 import { packageVersion } from '../../store/install.ts';
 import { resolveProject } from '../../store/paths.ts';
 import { locateRun, type RunLocation } from '../../store/runs/locate.ts';

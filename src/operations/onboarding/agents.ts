@@ -1,5 +1,6 @@
 import { BUILTIN_AGENTS } from '../../domain/agents.ts';
-import { type Config, ownEntry } from '../../domain/config/config.ts';
+import type { Config } from '../../domain/config/config.ts';
+import { ownEntry } from '../../domain/json.ts';
 import { knownAgents } from '../../store/config/credentials.ts';
 import { isCommandInstalled } from '../../store/config/find-command.ts';
 

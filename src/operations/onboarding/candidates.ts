@@ -1,4 +1,4 @@
-import type { Tier } from '../../domain/config/config.ts';
+import type { PriceTier } from '../../domain/config/config.ts';
 import { freeBench, isChatModel } from '../../domain/models/benches.ts';
 import { isOverCap, localPrice } from '../../domain/models/prices.ts';
 import { AGENT_PREFIX } from '../../domain/models/providers.ts';
@@ -14,7 +14,7 @@ import type { Discovery } from './discover.ts';
 const AGENT_VENDORS: Record<string, string> = { gemini: 'google', codex: 'openai', claude: 'anthropic' };
 const MAX_UNKNOWN_MODELS = 20;
 
-async function hostedCandidates({ config, keys, outOfCredit }: Discovery, tier: Tier): Promise<Candidate[]> {
+async function hostedCandidates({ config, keys, outOfCredit }: Discovery, tier: PriceTier): Promise<Candidate[]> {
   if (keys.length === 0) return [];
   const { models } = await patientCatalog();
   const router = createRouter({ config });
@@ -38,7 +38,7 @@ async function hostedCandidates({ config, keys, outOfCredit }: Discovery, tier: 
 }
 
 /** Every model that can take a seat, the most wanted first: hosted models, then agents, then local models. */
-export async function findCandidates(discovery: Discovery, tier: Tier): Promise<Candidate[]> {
+export async function findCandidates(discovery: Discovery, tier: PriceTier): Promise<Candidate[]> {
   const agents = discovery.agents.map(({ id }) => {
     const model = `${AGENT_PREFIX}/${id}`;
     return { name: model, model, vendor: AGENT_VENDORS[id] ?? id, price: null };

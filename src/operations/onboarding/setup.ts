@@ -1,6 +1,7 @@
-import { type Config, ownEntry, type Tier } from '../../domain/config/config.ts';
+import type { Config, PriceTier } from '../../domain/config/config.ts';
 import type { AliasSaved, Setup } from '../../domain/documents/setup.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
+import { ownEntry } from '../../domain/json.ts';
 import { targetOf } from '../../domain/models/target.ts';
 import { proposalCaveats } from '../../domain/onboarding/describe.ts';
 import { type Proposal, proposeBench, typicalCost } from '../../domain/onboarding/proposal.ts';
@@ -28,7 +29,7 @@ async function isReachable(model: string | undefined, config: Config): Promise<b
 }
 
 /** Makes the proposal the bench and chair that commands use when given none. A default model that works stays. */
-export async function saveSetup(discovery: Discovery, proposal: Proposal, tier?: Tier): Promise<Setup> {
+export async function saveSetup(discovery: Discovery, proposal: Proposal, tier?: PriceTier): Promise<Setup> {
   const models = proposal.seats.map(({ name }) => name);
   const keepDefault = await isReachable(discovery.config.default, discovery.config);
   return updateConfig((config) => {

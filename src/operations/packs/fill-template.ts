@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { isCredentialPath } from '../../domain/credential-files.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { renderTemplate } from '../../domain/packs/template.ts';
+import { MINUTE_MS } from '../../domain/units.ts';
 import { readUserText } from '../../store/files/user-file.ts';
 import { readTemplate } from '../../store/packs/templates.ts';
 import type { LaunchOptions } from '../launch/options.ts';
@@ -11,7 +12,7 @@ const MAX_ARTIFACT_BYTES = 256 * 1024;
 /** The date on the user's own calendar. */
 function today(): string {
   const now = new Date();
-  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+  return new Date(now.getTime() - now.getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 10);
 }
 
 /** A pack from someone else names its own template. */

@@ -1,6 +1,7 @@
-import { type Config, type LocalProvider, ownEntry } from '../../domain/config/config.ts';
+import type { Config, LocalProvider } from '../../domain/config/config.ts';
 import type { ProviderList, ProviderProbe, ProviderRow, ProviderTest } from '../../domain/documents/providers.ts';
 import { badArgs } from '../../domain/errors.ts';
+import { ownEntry } from '../../domain/json.ts';
 import { localPrice } from '../../domain/models/prices.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { localKey } from '../../store/config/credentials.ts';

@@ -1,7 +1,8 @@
-import { type Config, type LocalProvider, ownEntry } from '../../domain/config/config.ts';
+import type { Config, LocalProvider } from '../../domain/config/config.ts';
 import { bearerVariable, cleanKey } from '../../domain/config/key-text.ts';
 import type { ProviderAdded, ProviderRemoved } from '../../domain/documents/providers.ts';
 import { badArgs } from '../../domain/errors.ts';
+import { ownEntry } from '../../domain/json.ts';
 import { namesInUse } from '../../domain/models/audit.ts';
 import {
   isHttpUrl,

@@ -1,11 +1,11 @@
-import { type Config, ownEntry } from '../../domain/config/config.ts';
+import type { Config } from '../../domain/config/config.ts';
+import { FEWEST_SEATS } from '../../domain/council/seats.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
+import { ownEntry } from '../../domain/json.ts';
 import { BUILTIN_BENCH_NAMES, FIXED_BENCHES, FREE_BENCH, freeBench } from '../../domain/models/benches.ts';
 import type { Route } from '../../domain/route.ts';
 import { nearestNames } from '../../domain/text/nearest.ts';
 import type { Router } from './router.ts';
-
-export const MIN_BENCH_SEATS = 2;
 
 export interface ResolvedBench {
   members: string[];
@@ -46,9 +46,9 @@ export async function resolveBench(name: string, router: Router, config: Config)
   const tried = await tryRoutes(await benchMembers(name, config), router);
   const members = tried.flatMap(({ member, route }) => (route ? member : []));
   const dropped = tried.flatMap(({ member, error }) => (error ? { member, reason: error.message } : []));
-  if (members.length >= MIN_BENCH_SEATS) return { members, dropped };
+  if (members.length >= FEWEST_SEATS) return { members, dropped };
   const firstError = tried.find(({ error }) => error)?.error;
-  const cause = `The council "${name}" has ${members.length} usable of the ${MIN_BENCH_SEATS} members that it needs.`;
+  const cause = `The council "${name}" has ${members.length} usable of the ${FEWEST_SEATS} members that it needs.`;
   throw new AmicusError(
     firstError?.code === 'MISSING_KEY' ? 'MISSING_KEY' : 'BAD_ARGS',
     [cause, ...new Set(dropped.map(({ reason }) => reason))].join(' '),

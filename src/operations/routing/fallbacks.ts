@@ -1,5 +1,5 @@
-import { ownEntry } from '../../domain/config/config.ts';
 import { AmicusError } from '../../domain/errors.ts';
+import { ownEntry } from '../../domain/json.ts';
 import { cheaperFamilies } from '../../domain/models/families.ts';
 import { isOverCap } from '../../domain/models/prices.ts';
 import { hostedTarget, targetOf } from '../../domain/models/target.ts';

@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { badArgs } from '../../domain/errors.ts';
-import { isRecord } from '../../domain/json.ts';
-import { type JsonObject, shown } from '../../domain/replies/reading.ts';
-import { onScale } from '../../domain/scoring/scales.ts';
+import { isRecord, type JsonObject, shown } from '../../domain/json.ts';
+import { matchChoice } from '../../domain/text/choice.ts';
 
 type Schema = z.core.$ZodType;
 
@@ -24,9 +23,9 @@ function respelledFields(shape: Record<string, Schema>, written: JsonObject): Js
 }
 
 function respelledText(schema: Schema, text: string): unknown {
-  if (schema instanceof z.ZodEnum) return onScale(schema.options.map(String), text) ?? text;
+  if (schema instanceof z.ZodEnum) return matchChoice(schema.options.map(String), text) ?? text;
   if (schema instanceof z.ZodNumber) return text.trim() && Number.isFinite(Number(text)) ? Number(text) : text;
-  const truth = schema instanceof z.ZodBoolean && onScale(['true', 'false'], text);
+  const truth = schema instanceof z.ZodBoolean && matchChoice(['true', 'false'], text);
   return truth ? truth === 'true' : text;
 }
 

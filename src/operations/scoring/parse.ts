@@ -1,10 +1,10 @@
+import { groupBy } from '../../domain/collections.ts';
 import { type Decision, decisionsSchema } from '../../domain/documents/decisions.ts';
 import { type Tally, tallySchema } from '../../domain/documents/tally.ts';
 import { type TallyInput, tallyInputSchema } from '../../domain/documents/tally-input.ts';
 import { type Verdict, verdictSchema } from '../../domain/documents/verdict.ts';
 import { badArgs } from '../../domain/errors.ts';
-import { fieldsOf, shown } from '../../domain/replies/reading.ts';
-import { groupBy } from '../../domain/scoring/collections.ts';
+import { fieldsOf, shown } from '../../domain/json.ts';
 import { issuesAndGate } from '../../domain/scoring/tally.ts';
 import { countTiers } from '../../domain/scoring/tiers.ts';
 import { conform } from './conform.ts';

@@ -1,16 +1,17 @@
 import type { Tally } from '../../domain/documents/tally.ts';
 import { badArgs, messageOf } from '../../domain/errors.ts';
 import { councilLedgerRows } from '../../domain/scoring/ledger-rows.ts';
-import { FAIL_ON, onScale } from '../../domain/scoring/scales.ts';
+import { FAIL_ON } from '../../domain/scoring/scales.ts';
 import { computeTally, type TallyOptions } from '../../domain/scoring/tally.ts';
 import { describeUncounted } from '../../domain/scoring/uncounted.ts';
+import { matchChoice } from '../../domain/text/choice.ts';
 import { readUserJson } from '../../store/files/user-json.ts';
 import { appendCouncilRows } from '../../store/ledgers/council.ts';
 import { parseTallyInput } from './parse.ts';
 
 /** Scores findings and votes, groups the findings into issues, and computes the gate. It reads and writes nothing. */
 export function tally(input: unknown, options: TallyOptions = {}): Tally {
-  const failOn = onScale(FAIL_ON, options.failOn ?? 'blocker');
+  const failOn = matchChoice(FAIL_ON, options.failOn ?? 'blocker');
   if (!failOn) throw badArgs(`failOn is "${options.failOn}".`, `Use one of ${FAIL_ON.join(', ')}.`);
   return computeTally(parseTallyInput(input), { failOn });
 }

@@ -4,7 +4,7 @@ import type { Decision } from '../../domain/documents/decisions.ts';
 import type { Tally } from '../../domain/documents/tally.ts';
 import type { Verdict } from '../../domain/documents/verdict.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
-import { shown } from '../../domain/replies/reading.ts';
+import { shown } from '../../domain/json.ts';
 import { readVerdictLine } from '../../domain/replies/verdict-line.ts';
 import { decisionsByFinding, decisionsIn } from '../../domain/scoring/decisions.ts';
 import { OVERALL_VERDICTS } from '../../domain/scoring/scales.ts';

@@ -4,8 +4,10 @@ import { AmicusError, badArgs, messageOf, systemCodeOf } from '../../domain/erro
 import { checkId, isId } from '../../domain/ids.ts';
 import { maskSecrets } from '../../domain/mask-secrets.ts';
 import type { Route } from '../../domain/route.ts';
+import type { Client } from '../../domain/sidecar/choices.ts';
 import { type ContextWindow, selectContext, transcriptEntries } from '../../domain/sidecar/context.ts';
 import { plural } from '../../domain/text/plain.ts';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../domain/units.ts';
 import { CHARS_PER_TOKEN } from '../../domain/usage.ts';
 import { knownSecrets } from '../../store/config/credentials.ts';
 import {
@@ -19,7 +21,7 @@ import type { SessionOptions } from '../launch/options.ts';
 
 const DEFAULT_TURNS = 50;
 const DEFAULT_CONTEXT_TOKENS = 80_000;
-const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 };
+const UNIT_MS: Record<string, number> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
 
 function positiveCount(value: number, flag: string): number {
   if (Number.isInteger(value) && value > 0) return value;
@@ -41,7 +43,7 @@ export function contextWindow({ contextTurns, contextSince, contextMaxTokens }: 
   };
 }
 
-export function clientOf({ client, coworkProcess }: SessionOptions): NonNullable<SessionOptions['client']> {
+export function clientOf({ client, coworkProcess }: SessionOptions): Client {
   return client ?? (coworkProcess ? 'cowork' : 'code-local');
 }
 

@@ -5,7 +5,7 @@ import type { Config } from '../../domain/config/config.ts';
 import type { SessionMetadata } from '../../domain/documents/metadata.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
-import { textsOf } from '../../domain/leg/history.ts';
+import { charsOf } from '../../domain/leg/history.ts';
 import type { SessionHandle } from '../../domain/leg/session.ts';
 import type { Route } from '../../domain/route.ts';
 import { foldHeader, foldPrompt } from '../../domain/sidecar/prompts.ts';
@@ -82,7 +82,7 @@ export async function routeSession(
 export function launch(plan: Plan, notices: readonly string[], options: StartOptions, config: Config): Session {
   const { route, project, taskId } = plan;
   const limits = launchLimits(options, config);
-  const promptChars = textsOf([...plan.history, ...plan.messages]).reduce((sum, text) => sum + text.length, 0);
+  const promptChars = charsOf([...plan.history, ...plan.messages]);
   for (const notice of [...notices, ...guardPrices([route], promptChars, options, config)]) options.onNotice?.(notice);
   const interactive = !options.noUi;
   const handle = launchSession(

@@ -2,43 +2,43 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { badArgs, messageOf } from '../../domain/errors.ts';
+import { fieldsOf, isRecord, type JsonObject } from '../../domain/json.ts';
 import type { AgentMode, McpServerSpec } from '../../domain/leg/tools.ts';
-import { asObject, isAmicus, serverFromEntry, serverFromFlag } from '../../domain/sidecar/mcp-servers.ts';
+import { isAmicus, serverFromEntry, serverFromFlag } from '../../domain/sidecar/mcp-servers.ts';
 import { environmentWithoutKeys } from '../../store/child-environment.ts';
 import { readUserJson } from '../../store/files/user-json.ts';
 import { packagePath } from '../../store/install.ts';
 import type { SessionOptions } from '../launch/options.ts';
 
 function enabledEntries(servers: Record<string, unknown>): [string, unknown][] {
-  return Object.entries(servers).filter(
-    ([, entry]) => !asObject(entry)?.disabled && asObject(entry)?.enabled !== false,
-  );
+  return Object.entries(servers).filter(([, entry]) => !fieldsOf(entry).disabled && fieldsOf(entry).enabled !== false);
 }
 
 /** The user's own settings only: a project's .mcp.json names programs that they may never have approved. */
 function inheritedServers(project: string, notices: string[]): McpServerSpec[] {
   const path = join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
   if (!existsSync(path)) return [];
-  let settings: Record<string, unknown> | undefined;
+  let settings: JsonObject = {};
   try {
-    settings = asObject(readUserJson(path, "Claude Code's settings"));
+    settings = fieldsOf(readUserJson(path, "Claude Code's settings"));
   } catch (error) {
     notices.push(`No MCP server is inherited. ${messageOf(error)}`);
   }
-  const projects = asObject(settings?.projects);
-  const local = asObject(projects?.[project] ?? projects?.[project.replaceAll('\\', '/')]);
-  const disabled = [local?.disabledMcpServers].flat();
+  const projects = fieldsOf(settings.projects);
+  const local = fieldsOf(projects[project] ?? projects[project.replaceAll('\\', '/')]);
+  const disabled = [local.disabledMcpServers].flat();
   const env = environmentWithoutKeys();
-  return enabledEntries({ ...asObject(settings?.mcpServers), ...asObject(local?.mcpServers) })
+  return enabledEntries({ ...fieldsOf(settings.mcpServers), ...fieldsOf(local.mcpServers) })
     .flatMap(([name, entry]) => serverFromEntry(name, entry, env) ?? [])
     .filter((server) => !disabled.includes(server.name) && !isAmicus(server, packagePath('dist', 'cli.js')));
 }
 
 function configuredServers(file: string): McpServerSpec[] {
-  const config = asObject(readUserJson(resolve(file), 'The MCP config'));
-  const servers = asObject(config?.mcpServers ?? config?.servers ?? config?.mcp ?? config);
+  const config = readUserJson(resolve(file), 'The MCP config');
+  const fields = fieldsOf(config);
+  const servers = fields.mcpServers ?? fields.servers ?? fields.mcp ?? config;
   const hint = 'Write it as {"mcpServers": {"name": {"command": "...", "args": []}}}.';
-  if (!servers) throw badArgs(`The MCP config ${file} names no servers.`, hint);
+  if (!isRecord(servers)) throw badArgs(`The MCP config ${file} names no servers.`, hint);
   const env = environmentWithoutKeys();
   return enabledEntries(servers).map(([name, entry]) => {
     const server = serverFromEntry(name, entry, env);

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import type { SpendDocument, SpendFilters } from '../../domain/documents/spend.ts';
-import { DAY_MS } from '../../domain/durations.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { SPEND_GROUPINGS, SPEND_OPS } from '../../domain/spend/names.ts';
 import { matchesFilters } from '../../domain/spend/rows.ts';
 import { SpendTotals } from '../../domain/spend/totals.ts';
+import { matchChoice } from '../../domain/text/choice.ts';
+import { DAY_MS } from '../../domain/units.ts';
 import { scanSpendLedger } from '../../store/ledgers/spend.ts';
 import { resolveProject } from '../../store/paths.ts';
 
@@ -27,7 +28,7 @@ function windowDays(since: string | undefined): number | null {
 }
 
 function oneOf<Name extends string>(typed: string, names: readonly Name[], what: string): Name {
-  const name = names.find((candidate) => candidate === typed.trim().toLowerCase());
+  const name = matchChoice(names, typed);
   if (name) return name;
   throw badArgs(`"${typed}" is not ${what}.`, `Choose one of: ${names.join(', ')}.`);
 }

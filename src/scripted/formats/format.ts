@@ -1,4 +1,5 @@
 import type { Tokens } from '../../domain/documents/usage.ts';
+import { paragraphs } from '../../domain/text/plain.ts';
 import type { ScriptedReply, ScriptedRequest } from '../script.ts';
 
 /** A scripted reply with its defaults filled in. */
@@ -28,7 +29,7 @@ export function contentText(content: Content): string {
 }
 
 export function joinTexts(texts: (string | undefined)[]): string {
-  return texts.filter(Boolean).join('\n\n');
+  return paragraphs(...texts);
 }
 
 export function promptTokens(tokens: Tokens): number {

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkConfig } from '../../domain/config/check-config.ts';
 import type { Config } from '../../domain/config/config.ts';
-import { MEGABYTE, readUserText } from '../files/user-file.ts';
+import { MEGABYTE } from '../../domain/units.ts';
+import { readUserText } from '../files/user-file.ts';
 import { readUserJson } from '../files/user-json.ts';
 import { configDir } from '../paths.ts';
 

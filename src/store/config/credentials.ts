@@ -1,6 +1,7 @@
 import { BUILTIN_AGENTS } from '../../domain/agents.ts';
-import { type Config, type LocalProvider, ownEntry } from '../../domain/config/config.ts';
+import type { Config, LocalProvider } from '../../domain/config/config.ts';
 import { badArgs } from '../../domain/errors.ts';
+import { ownEntry } from '../../domain/json.ts';
 import {
   HOSTED,
   HOSTED_KEY_NAMES,

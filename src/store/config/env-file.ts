@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { editEnvText, parseEnvText } from '../../domain/config/env-text.ts';
-import { MEGABYTE, readUserText } from '../files/user-file.ts';
+import { MEGABYTE } from '../../domain/units.ts';
+import { readUserText } from '../files/user-file.ts';
 import { configDir } from '../paths.ts';
 
 export function envPath(): string {

@@ -1,12 +1,13 @@
 import { accessSync, chmodSync, constants, existsSync, lstatSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { HOUR_MS } from '../../domain/units.ts';
 import { PRIVATE_FILE, TEMP_SUFFIX } from '../files/write.ts';
 import { configDir, sessionStoreDir } from '../paths.ts';
 import { configPath } from './config.ts';
 import { envPath } from './env-file.ts';
 
 /** No write takes this long, so an older temporary file was left by a process that died. */
-const STALE_TEMP_MS = 3_600_000;
+const STALE_TEMP_MS = HOUR_MS;
 
 /** The config and key files that other users may open. Windows has no such modes. */
 export function exposedFiles(): string[] {

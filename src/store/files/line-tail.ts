@@ -1,9 +1,10 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { MEGABYTE } from '../../domain/units.ts';
 
 const LINE_FEED = 0x0a;
 const PIECE_BYTES = 65_536;
 /** No line that amicus writes comes near this. A longer one is damage, and only its end is held. */
-const MAX_LINE_BYTES = 4 * 1024 * 1024;
+const MAX_LINE_BYTES = 4 * MEGABYTE;
 
 /** Reads a growing file by lines, in constant memory, and each byte once. */
 export class LineTail {

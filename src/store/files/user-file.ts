@@ -1,8 +1,8 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { badArgs, messageOf, systemCodeOf } from '../../domain/errors.ts';
 import { decodeText } from '../../domain/text/decode.ts';
+import { MEGABYTE } from '../../domain/units.ts';
 
-export const MEGABYTE = 1024 * 1024;
 export const MAX_BRIEFING_BYTES = 10 * MEGABYTE;
 export const MAX_JSON_BYTES = 50 * MEGABYTE;
 

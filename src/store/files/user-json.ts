@@ -1,5 +1,6 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { badArgs } from '../../domain/errors.ts';
+import { parseJson } from '../../domain/json.ts';
 import { MAX_JSON_BYTES, readUserText } from './user-file.ts';
 
 function parseLeniently(text: string, name: string): unknown {
@@ -16,13 +17,10 @@ function parseLeniently(text: string, name: string): unknown {
 export function readUserJson(path: string, what: string): unknown {
   const text = readUserText(path, what, MAX_JSON_BYTES);
   try {
-    return JSON.parse(text);
-  } catch {
-    try {
-      return parseLeniently(text, `${what} ${path}`);
-    } catch (error) {
-      if (error instanceof RangeError) throw badArgs(`${what} ${path} is nested too deeply.`, 'Check the file.');
-      throw error;
-    }
+    // The lenient parser is much the slower.
+    return parseJson(text) ?? parseLeniently(text, `${what} ${path}`);
+  } catch (error) {
+    if (error instanceof RangeError) throw badArgs(`${what} ${path} is nested too deeply.`, 'Check the file.');
+    throw error;
   }
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { ConfigFormat, HostId, ServerFields } from '../../domain/hosts/host.ts';
 import { jsonConfig } from '../../domain/hosts/json-config.ts';
 import { tomlConfig } from '../../domain/hosts/toml-config.ts';
+import { HOSTED_KEY_NAMES } from '../../domain/models/providers.ts';
 import { packagePath } from '../install.ts';
 
 export interface Host {
@@ -17,10 +18,7 @@ export interface Host {
 }
 
 /** Codex gives a server only the variables that its entry names. */
-const CODEX_VARIABLES = [
-  ...['OPENROUTER', 'OPENAI', 'ANTHROPIC', 'GOOGLE_GENERATIVE_AI', 'GEMINI', 'DEEPSEEK'].map((id) => `${id}_API_KEY`),
-  ...['AMICUS_CONFIG_DIR', 'HTTPS_PROXY', 'NO_PROXY'],
-];
+const CODEX_VARIABLES = [...HOSTED_KEY_NAMES, 'AMICUS_CONFIG_DIR', 'HTTPS_PROXY', 'NO_PROXY'];
 
 export function claudeDir(): string {
   return process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { badArgs, systemCodeOf } from '../../domain/errors.ts';
 import { oneLine } from '../../domain/text/plain.ts';
-import { MEGABYTE } from '../files/user-file.ts';
+import { MEGABYTE } from '../../domain/units.ts';
 
 export const MAX_DIFF_BYTES = 50 * MEGABYTE;
 

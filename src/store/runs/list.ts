@@ -1,9 +1,9 @@
 import { closeSync, existsSync, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
+import { MATERIAL_HEADING } from '../../domain/prompts/data.ts';
 import { readTextIfPresent } from '../files/read.ts';
 import { sessionDir, sessionStoreDir } from '../paths.ts';
 
-const MATERIAL_HEADING = '--- MATERIAL / BRIEFING ---';
 /** Enough for the brief that precedes a council's material, and the material's first lines. */
 const HEAD_BYTES = 16_384;
 

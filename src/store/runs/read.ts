@@ -16,7 +16,7 @@ import {
   storedStatus,
   storedWave,
 } from '../../domain/observe/stored.ts';
-import { runDocument, waveDocument } from '../../domain/wave-document.ts';
+import { runDocument, waveDocument } from '../../domain/wave/document.ts';
 import { readJsonIfPresent, readTextIfPresent } from '../files/read.ts';
 import { sessionDir } from '../paths.ts';
 import { isStoredId, unknownRun } from './locate.ts';

@@ -2,10 +2,11 @@
 
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { FileRead } from '../../domain/evidence/source-lines.ts';
 import type { Message } from '../../domain/leg/message.ts';
-import type { FileRead } from '../../domain/leg/result.ts';
 import type { RunStore } from '../../domain/leg/run-store.ts';
 import { decodeText } from '../../domain/text/decode.ts';
+import { MEGABYTE } from '../../domain/units.ts';
 import { appendJsonLines } from '../files/jsonl.ts';
 import { makePrivateDir, writeAtomic, writeJson, writePrivate } from '../files/write.ts';
 import { pacer } from '../pacer.ts';
@@ -14,7 +15,7 @@ import { appendMessages, CONVERSATION_FILE } from './conversation.ts';
 import { JOURNAL_FILE } from './council-dir.ts';
 import { writeReports } from './reports.ts';
 
-const MOST_BYTES_OF_A_FILE_READ = 1024 * 1024;
+const MOST_BYTES_OF_A_FILE_READ = MEGABYTE;
 
 function initialContext(messages: readonly Message[]): string {
   const textOf = (role: 'system' | 'user'): string =>

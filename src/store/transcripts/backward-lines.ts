@@ -1,8 +1,9 @@
 import { readSync } from 'node:fs';
+import { MEGABYTE } from '../../domain/units.ts';
 
 const LINE_FEED = 0x0a;
 const PIECE_BYTES = 256 * 1024;
-const MAX_LINE_BYTES = 32 * 1024 * 1024;
+const MAX_LINE_BYTES = 32 * MEGABYTE;
 
 export interface Line {
   /** Valid until the next line is taken. Empty for a line too long to hold. */

@@ -1,10 +1,11 @@
 import { closeSync, fstatSync, openSync } from 'node:fs';
 import type { TranscriptRecord } from '../../domain/sidecar/context.ts';
+import { MEGABYTE } from '../../domain/units.ts';
 import { parseJsonLine } from '../files/jsonl.ts';
 import { backwardLines } from './backward-lines.ts';
 
 /** How far back a parent is looked for before its link counts as broken. */
-const MAX_GAP_BYTES = 64 * 1024 * 1024;
+const MAX_GAP_BYTES = 64 * MEGABYTE;
 
 function parse(bytes: Buffer): TranscriptRecord | undefined {
   // trimStart also removes a byte order mark.

@@ -2,6 +2,7 @@ import type { Tokens } from '../../domain/documents/usage.ts';
 import { parseJson } from '../../domain/json.ts';
 import type { CallControls, CallOutcome, Failure, OutputDelta } from '../../domain/leg/call.ts';
 import { type ProviderData, type ReplyPart, textOf } from '../../domain/leg/message.ts';
+import { MEGABYTE } from '../../domain/units.ts';
 import { totalTokens } from '../../domain/usage.ts';
 import { CallError } from './failures/call-error.ts';
 
@@ -13,7 +14,7 @@ export interface Ending {
   reason: string;
 }
 
-const MAX_REPLY_BYTES = 20 * 1024 * 1024;
+const MAX_REPLY_BYTES = 20 * MEGABYTE;
 
 function tooLarge(): CallError {
   return new CallError({ class: 'other', message: 'sent a reply over the limit of 20 MB.' });

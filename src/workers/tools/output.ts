@@ -1,3 +1,5 @@
+import { wholeCharacters } from '../../domain/text/plain.ts';
+
 /** Every later step pays for a tool's output again, so this stays near 10,000 tokens. */
 export const MAX_OUTPUT_CHARS = 40_000;
 
@@ -24,8 +26,6 @@ export class BoundedText {
   toString(): string {
     const leftOut = this.totalChars - this.head.length - this.tail.length;
     if (leftOut === 0) return this.head + this.tail;
-    // Half of a surrogate pair makes some providers reject the whole request.
-    const [head, tail] = [this.head.replace(/[\ud800-\udbff]$/, ''), this.tail.replace(/^[\udc00-\udfff]/, '')];
-    return `${head}\n[${leftOut} characters left out]\n${tail}`;
+    return `${wholeCharacters(this.head)}\n[${leftOut} characters left out]\n${wholeCharacters(this.tail)}`;
   }
 }

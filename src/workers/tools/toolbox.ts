@@ -1,7 +1,9 @@
 // Every leg of a fanout opens a toolbox and few use it, so the tools are loaded at their first call.
+
 import { messageOf } from '../../domain/errors.ts';
 import type { ToolCall, ToolResult } from '../../domain/leg/message.ts';
 import type { OpenedToolbox, ToolboxSpec, ToolDefinition, ToolPreview } from '../../domain/leg/tools.ts';
+import { spelledOut } from '../../domain/text/plain.ts';
 import { builtinDefinitions } from './definitions.ts';
 import type { McpServers } from './mcp/servers.ts';
 import type { ToolOutput } from './output.ts';
@@ -40,15 +42,9 @@ async function rawPreview(legId: string, call: ToolCall): Promise<ToolPreview> {
   return { kind: 'input', title, body: JSON.stringify(call.input ?? {}, null, 2) };
 }
 
-/** The user must see all that they approve, so a character that could hide or reorder text is spelled out. */
-function visible(text: string): string {
-  const spelled = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
-  return text.replace(/\r(?=\n|$)/g, '').replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, spelled);
-}
-
 export async function previewTool(legId: string, call: ToolCall): Promise<ToolPreview> {
   const { kind, title, body } = await rawPreview(legId, call);
-  return { kind, title: visible(title).replaceAll('\n', '\\n'), body: visible(body) };
+  return { kind, title: spelledOut(title).replaceAll('\n', '\\n'), body: spelledOut(body) };
 }
 
 async function dispatch(toolbox: Toolbox, call: ToolCall, signal: AbortSignal): Promise<ToolOutput> {

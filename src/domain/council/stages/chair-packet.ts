@@ -1,8 +1,9 @@
 // Who may chair, and what they are shown.
+
+import { groupBy } from '../../collections.ts';
 import { blindFinding } from '../../prompts/blind.ts';
 import { type ChairPacket, chairPrompt } from '../../prompts/chair.ts';
 import { fitToWindow } from '../../prompts/reviews.ts';
-import { groupBy } from '../../scoring/collections.ts';
 import { bestRankedFirst, hasStandings } from '../../scoring/street-cred.ts';
 import { type BenchSeat, settingOf } from '../plan.ts';
 import { benchMasker, type CouncilState, survivors, tallyOf } from '../state.ts';

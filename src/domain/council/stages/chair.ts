@@ -1,10 +1,12 @@
 // The chair's walk: the chair, the chair again, then the best-ranked seat; and one call for a missing closing line.
+
 import type { CouncilRun } from '../../documents/council-run.ts';
 import type { Note } from '../../documents/note.ts';
 import type { RunStop } from '../../leg/plan.ts';
 import { type LegResult, wasInterrupted } from '../../leg/result.ts';
 import { closingLinePrompt } from '../../prompts/chair.ts';
 import { readVerdictLine } from '../../replies/verdict-line.ts';
+import { paragraphs } from '../../text/plain.ts';
 import type { StageLog, WavePlan } from '../../wave/plan.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';
 import { absorb, isAccountedFor, shortenedNote } from '../absorb.ts';
@@ -129,9 +131,7 @@ function conclude(
   const notes = walkNotes(walked, overallVerdict !== null, log, stop);
   const next = { ...state, chair, chairAttempts: attemptsOf(walked, log) };
   const wasCalled = log.waves.length > 0 && tries[0]?.leg?.stoppedBy !== 'ceiling';
-  const output = [served?.leg.text, overallVerdict && closing && `VERDICT: ${overallVerdict}`]
-    .filter(Boolean)
-    .join('\n\n');
+  const output = paragraphs(served?.leg.text, overallVerdict && closing && `VERDICT: ${overallVerdict}`);
   return {
     status: served ? (notes.length > 0 ? 'partial' : 'complete') : wasCalled ? 'error' : 'skipped',
     state: absorb(next, log, stop, { name: "The chair's synthesis", hadWork: true, notes, rows }),

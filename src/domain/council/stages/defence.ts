@@ -1,8 +1,10 @@
 // The debate's first step: each seat answers the disputes of its own findings.
+
 import type { DebateRecord } from '../../documents/debate.ts';
 import { blindFinding } from '../../prompts/blind.ts';
 import { DEFENCE_SHAPE, defencePrompt } from '../../prompts/debate.ts';
 import { readDefence } from '../../replies/debate.ts';
+import { raiserSeatOf } from '../../scoring/tiers.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StagePlan } from '../../wave/stage.ts';
 import { settingOf } from '../plan.ts';
@@ -43,7 +45,7 @@ export function defenceStage(state: CouncilState): StagePlan<CouncilState> {
   const disputed = debatable(state.tally).map((finding) => blindFinding(finding, mask));
   const raisers = survivors(state)
     .map((speaker) => {
-      const own = disputed.filter(({ raiser, raiserSeat }) => (raiserSeat ?? raiser) === speaker.seat.id);
+      const own = disputed.filter((finding) => raiserSeatOf(finding) === speaker.seat.id);
       return { speaker, own, route: speaker.route };
     })
     .filter(({ own }) => own.length > 0);

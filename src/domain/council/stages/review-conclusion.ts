@@ -5,7 +5,8 @@ import type { Seat } from '../../documents/seat.ts';
 import { createEvidenceChecker } from '../../evidence/check.ts';
 import type { RunStop } from '../../leg/plan.ts';
 import { blindFinding, masker } from '../../prompts/blind.ts';
-import type { Review as ReviewReply, readReview } from '../../replies/review.ts';
+import type { ReviewReply, readReview } from '../../replies/review.ts';
+import { paragraphs } from '../../text/plain.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StageConclusion } from '../../wave/stage.ts';
 import { absorb } from '../absorb.ts';
@@ -64,7 +65,7 @@ function labelReviews(plan: CouncilPlan, outcomes: readonly SeatOutcome[]): Pick
     const mask = masker(author ? [author.route, ...author.fallbacks] : [CLAUDE_NAMES], lowerCaseMaterial);
     return {
       ...{ label: `Review ${letter}`, seat, author },
-      prose: mask([prose.trim(), overall && `Overall: ${overall}`].filter(Boolean).join('\n\n')),
+      prose: mask(paragraphs(prose.trim(), overall && `Overall: ${overall}`)),
       findings: own.map((finding) => blindFinding(finding, mask)),
     };
   });

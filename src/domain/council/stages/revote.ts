@@ -1,8 +1,10 @@
 // The debate's second step: the seats that disputed vote again on what was defended or amended.
+
 import type { DebateRecord } from '../../documents/debate.ts';
 import { blindFinding } from '../../prompts/blind.ts';
 import { REVOTE_SHAPE, revotePrompt } from '../../prompts/debate.ts';
 import { readRevotes } from '../../replies/debate.ts';
+import { voterOf } from '../../scoring/tiers.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StagePlan } from '../../wave/stage.ts';
 import { settingOf } from '../plan.ts';
@@ -26,9 +28,7 @@ function afterRevotes(state: CouncilState, voters: readonly Voter[]): CouncilSta
       const applied = raiserSeat !== speaker.seat.id;
       revotes.push({ ...who, id, verdict, reason: reason ?? null, applied });
       if (!applied) continue;
-      const at = adjudications.findIndex(
-        (vote) => vote.findingId === id && (vote.seat ?? vote.judge) === speaker.seat.id,
-      );
+      const at = adjudications.findIndex((vote) => vote.findingId === id && voterOf(vote) === speaker.seat.id);
       adjudications[at < 0 ? adjudications.length : at] = {
         ...adjudications[at],
         findingId: id,
@@ -52,7 +52,7 @@ export function revoteStage(state: CouncilState): StagePlan<CouncilState> {
   const disputes = answered.flatMap(({ finding }) =>
     finding.adjudications.filter((vote) => vote.verdict === 'dispute'),
   );
-  const voters = survivors(state).filter(({ seat }) => disputes.some((vote) => (vote.seat ?? vote.judge) === seat.id));
+  const voters = survivors(state).filter(({ seat }) => disputes.some((vote) => voterOf(vote) === seat.id));
   const terms = { budgetShare: shareEach(STAGE_SHARE, voters), replay: { phase: PHASES.revote } };
   const prompt = revotePrompt(answered, settingOf(plan));
   const assignments = voters.map((speaker) => ({ speaker, role: 'revote' as const, prompt }));

@@ -2,6 +2,7 @@ import type { DebateSummary } from '../../documents/council-run.ts';
 import type { TalliedFinding, Tally } from '../../documents/tally.ts';
 import type { TallyInput } from '../../documents/tally-input.ts';
 import { computeTally } from '../../scoring/tally.ts';
+import { voterOf } from '../../scoring/tiers.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';
 import { settingOf } from '../plan.ts';
 import { CLAUDE } from '../seats.ts';
@@ -50,7 +51,7 @@ function summariseDebate({ debate, debateBlocked }: CouncilState, final: Tally):
     amended: having('action', 'amend'),
     withdrawn: having('action', 'withdraw'),
     noResponse: having('action', 'no-response'),
-    revoteJudges: new Set(revotes.map((revote) => revote.seat ?? revote.judge)).size,
+    revoteJudges: new Set(revotes.map(voterOf)).size,
     revoteApplied: revotes.filter((revote) => revote.applied).length,
     verdictChanges: final.findings.filter(({ tier, debate }) => debate && debate.previousTier !== tier).length,
   };

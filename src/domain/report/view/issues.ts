@@ -1,10 +1,11 @@
 import type { Evidence, Severity, Tier } from '../../documents/finding.ts';
 import type { Issue } from '../../documents/tally.ts';
 import type { Verdict, VerdictFinding } from '../../documents/verdict.ts';
-import { onScale, VOTES, type VoteKind } from '../../scoring/scales.ts';
-import { isWithdrawn, raiserSeatOf } from '../../scoring/tiers.ts';
+import { VOTES, type VoteKind } from '../../scoring/scales.ts';
+import { isWithdrawn, raiserSeatOf, voterOf } from '../../scoring/tiers.ts';
+import { matchChoice } from '../../text/choice.ts';
 import { oneLine, plainText } from '../../text/plain.ts';
-import { type Namer, voterOf } from './seats.ts';
+import type { Namer } from './seats.ts';
 
 /** What one seat had to say about an issue. */
 export interface Voice {
@@ -68,7 +69,7 @@ function voicesOn(members: VerdictFinding[], lead: VerdictFinding, name: Namer):
     const seat = raiserSeatOf(member);
     const own: Voice = { seat, stance: 'raised', reason: member.claim === lead.claim ? '' : (member.claim ?? '') };
     const votes = member.adjudications.flatMap((vote): Voice[] => {
-      const stance = onScale(VOTES, vote.verdict);
+      const stance = matchChoice(VOTES, vote.verdict);
       return stance && voterOf(vote) !== seat ? [{ seat: voterOf(vote), stance, reason: vote.reason ?? '' }] : [];
     });
     if (!isWithdrawn(member)) return [own, ...votes];

@@ -1,9 +1,10 @@
 import type { Severity, Tier } from '../../documents/finding.ts';
 import type { Verdict, VerdictFinding } from '../../documents/verdict.ts';
-import { onScale, VOTES, type VoteKind } from '../../scoring/scales.ts';
-import { isWithdrawn, raiserSeatOf } from '../../scoring/tiers.ts';
+import { VOTES, type VoteKind } from '../../scoring/scales.ts';
+import { isWithdrawn, raiserSeatOf, voterOf } from '../../scoring/tiers.ts';
+import { matchChoice } from '../../text/choice.ts';
 import { oneLine } from '../../text/plain.ts';
-import { judgeIds, type Namer, voterOf } from './seats.ts';
+import { judgeIds, type Namer } from './seats.ts';
 
 export interface MatrixCell {
   judge: string;
@@ -36,7 +37,7 @@ function cellsOf(finding: VerdictFinding, judges: string[], name: Namer): Matrix
   const votes = new Map(finding.adjudications.map((vote) => [voterOf(vote), vote]));
   return judges.map((judge) => {
     const cast = votes.get(judge);
-    const vote = onScale(VOTES, cast?.verdict);
+    const vote = matchChoice(VOTES, cast?.verdict);
     const twinAgrees = vote === 'agree' && cast?.judge === finding.raiser && finding.sameModelCorroboration;
     const suffix = judge === raiserSeatOf(finding) ? '*' : twinAgrees ? '†' : '';
     const mark = `${vote ? VOTE_SIGNS[vote] : ''}${suffix}`;

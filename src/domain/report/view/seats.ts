@@ -1,10 +1,8 @@
-import type { Vote } from '../../documents/finding.ts';
 import type { Verdict } from '../../documents/verdict.ts';
+import { voterOf } from '../../scoring/tiers.ts';
 
 /** Turns text that names seats or models into what the reader may see. Blind mode hides names with it. */
 export type Namer = (text: string) => string;
-
-export const voterOf = (vote: Vote): string => vote.seat ?? vote.judge;
 
 /** The bench in order, then anyone else who voted. */
 export function judgeIds(verdict: Verdict): string[] {

@@ -1,4 +1,5 @@
 import type { TalliedFinding } from '../../documents/tally.ts';
+import { voterOf } from '../tiers.ts';
 
 /** Two findings, by index, that some judges called one defect. */
 export interface SameAsLink {
@@ -12,13 +13,13 @@ export function sameAsLinks(findings: readonly TalliedFinding[]): SameAsLink[] {
   const indexOf = new Map(findings.map(({ id }, index) => [id, index]));
   const links = new Map<string, SameAsLink>();
   for (const [index, { adjudications }] of findings.entries()) {
-    for (const { judge, seat, sameAs } of adjudications) {
-      const other = sameAs ? indexOf.get(sameAs) : undefined;
+    for (const vote of adjudications) {
+      const other = vote.sameAs ? indexOf.get(vote.sameAs) : undefined;
       if (other === undefined || other === index) continue;
       const [a, b] = [Math.min(index, other), Math.max(index, other)];
       const link = links.get(`${a} ${b}`) ?? { a, b, judges: new Set() };
       links.set(`${a} ${b}`, link);
-      link.judges.add(seat || judge);
+      link.judges.add(voterOf(vote));
     }
   }
   return [...links.values()].sort((x, y) => y.judges.size - x.judges.size || x.a - y.a || x.b - y.b);

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { PendingApproval } from '../../../domain/leg/session.ts';
 import { Status } from '../../../domain/report/components/marks.tsx';
-import { plainText } from '../../../domain/text/plain.ts';
+import { plainText, spelledOut } from '../../../domain/text/plain.ts';
 import type { Entry, ToolEntry } from '../../transcript.ts';
 import { Markdown } from '../markdown.tsx';
 
@@ -31,12 +31,6 @@ export function ChatEntry({ entry }: { entry: Entry }): VNode {
       {entry.text}
     </details>
   );
-}
-
-/** What is approved must be what is seen, so a character that would hide or reorder text is spelt out. */
-function spelledOut(text: string): string {
-  const spell = (hidden: string): string => `\\u{${hidden.codePointAt(0)?.toString(16)}}`;
-  return text.replaceAll('\r\n', '\n').replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, spell);
 }
 
 const LINE_CLASSES: Record<string, string> = { '+': 'good', '-': 'bad', '@': 'quiet' };

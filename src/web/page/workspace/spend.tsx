@@ -1,16 +1,15 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { SpendBucket, SpendDocument } from '../../../domain/documents/spend.ts';
-import { DAY_MS } from '../../../domain/durations.ts';
 import { Scroller, Section } from '../../../domain/report/components/marks.tsx';
 import { Facts } from '../../../domain/report/components/outcome.tsx';
 import { Bar } from '../../../domain/report/components/record.tsx';
 import { bucketCost } from '../../../domain/spend/totals.ts';
-import { formatCost, formatDollars } from '../../../domain/text/format.ts';
+import { formatCost, formatCount, formatDollars } from '../../../domain/text/format.ts';
+import { DAY_MS } from '../../../domain/units.ts';
 import { totalTokens } from '../../../domain/usage.ts';
 import { useLoaded } from '../api.ts';
 import { Alert, Empty, useTitle } from '../frame.tsx';
-import { formatCount } from './count.ts';
 
 const costOf = (bucket: SpendBucket): string => formatCost(bucketCost(bucket));
 

@@ -1,4 +1,4 @@
-import { isRecord } from '../../../domain/json.ts';
+import { fieldsOf } from '../../../domain/json.ts';
 import type { CallRequest, Thinking } from '../../../domain/leg/call.ts';
 import { type Message, type ReplyPart, type ToolCall, textOf, toolCallsOf } from '../../../domain/leg/message.ts';
 import type { Route } from '../../../domain/route.ts';
@@ -6,7 +6,7 @@ import { type Call, THREE_EFFORTS } from '../call.ts';
 
 /** Every provider wants an object back, even where the model sent something else. */
 export function toolInput({ input }: ToolCall): object {
-  return isRecord(input) ? input : {};
+  return fieldsOf(input);
 }
 
 export function reasoningOf(parts: readonly ReplyPart[]): string {

@@ -23,11 +23,11 @@ interface GoogleDetail {
   violations?: { quotaId?: string }[];
 }
 
-function fieldsOf(body: unknown): ErrorFields {
+function errorFieldsOf(body: unknown): ErrorFields {
   if (typeof body === 'string') return { message: body };
-  if (Array.isArray(body)) return fieldsOf(body[0]);
+  if (Array.isArray(body)) return errorFieldsOf(body[0]);
   if (typeof body !== 'object' || body === null) return {};
-  if ('error' in body && body.error) return fieldsOf(body.error);
+  if ('error' in body && body.error) return errorFieldsOf(body.error);
   return 'detail' in body && !('message' in body) ? { message: JSON.stringify(body.detail) } : body;
 }
 
@@ -40,10 +40,10 @@ export class ProviderError extends Error {
   private readonly headers: IncomingHttpHeaders;
 
   constructor(body: unknown, status?: number, headers: IncomingHttpHeaders = {}) {
-    const fields = fieldsOf(body);
+    const fields = errorFieldsOf(body);
     // OpenRouter says only "Provider returned error", and keeps the vendor's words in `raw`.
     const raw = fields.metadata?.raw;
-    const vendorWords = typeof raw === 'string' ? fieldsOf(parseJson(raw) ?? raw).message : undefined;
+    const vendorWords = typeof raw === 'string' ? errorFieldsOf(parseJson(raw) ?? raw).message : undefined;
     super([fields.message, vendorWords].filter((words) => typeof words === 'string' && words).join(': '));
     const named = Number(fields.code);
     this.fields = fields;

@@ -1,16 +1,18 @@
 // edit and write.
+
 import { isUtf8 } from 'node:buffer';
 import { accessSync, chmodSync, constants, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { ToolCall } from '../../../domain/leg/message.ts';
 import type { ToolPreview } from '../../../domain/leg/tools.ts';
+import { MEGABYTE } from '../../../domain/units.ts';
 import { writeAtomic } from '../../../store/files/write.ts';
 import { readInput, type ToolInputs } from '../input.ts';
 import type { ToolOutput } from '../output.ts';
 import { confine, kindOf, type ProjectPath, type Reach } from './reach.ts';
 
 const MAX_FILE_MEGABYTES = 5;
-const MAX_FILE_BYTES = MAX_FILE_MEGABYTES * 1024 * 1024;
+const MAX_FILE_BYTES = MAX_FILE_MEGABYTES * MEGABYTE;
 const DIFF_LIMIT_MS = 200;
 
 interface Change {

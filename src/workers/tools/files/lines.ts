@@ -1,7 +1,8 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { decodeText } from '../../../domain/text/decode.ts';
+import { MEGABYTE } from '../../../domain/units.ts';
 
-const PIECE_BYTES = 4 * 1024 * 1024;
+const PIECE_BYTES = 4 * MEGABYTE;
 
 export class BinaryFileError extends Error {}
 

@@ -1,7 +1,7 @@
 // read, grep and glob. They block for as long as they take, so they run in a thread of their own.
 import picomatch from 'picomatch';
 import { messageOf, systemCodeOf } from '../../../domain/errors.ts';
-import { plural, shorten } from '../../../domain/text/plain.ts';
+import { plural, shorten, wholeCharacters } from '../../../domain/text/plain.ts';
 import { readInput, type ToolInputs } from '../input.ts';
 import { MAX_OUTPUT_CHARS, type ToolOutput } from '../output.ts';
 import { BinaryFileError, linesOf } from './lines.ts';
@@ -73,7 +73,7 @@ function* matchesIn(file: ProjectPath, expression: RegExp): Generator<string> {
       const index = line.search(expression);
       if (index < 0) continue;
       const from = line.length > MAX_MATCH_CHARS ? Math.max(0, index - MAX_MATCH_CHARS / 3) : 0;
-      const excerpt = line.slice(from).replace(/^[\udc00-\udfff]/, '');
+      const excerpt = wholeCharacters(line.slice(from));
       yield `${file.shown}:${number}: ${shorten(excerpt, MAX_MATCH_CHARS)}`;
     }
   } catch (error) {

@@ -1,9 +1,11 @@
 // Which files the tools may touch.
+
 import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { isCredentialPath } from '../../../domain/credential-files.ts';
 import { systemCodeOf } from '../../../domain/errors.ts';
 import type { ToolboxSpec } from '../../../domain/leg/tools.ts';
+import { MEGABYTE } from '../../../domain/units.ts';
 import { configDir, sessionStoreDir } from '../../../store/paths.ts';
 
 export interface Reach {
@@ -22,7 +24,7 @@ export interface ProjectPath {
 
 // .git holds remote URLs with tokens, and every credential file that was ever committed.
 const HIDDEN_NAMES = /(^|\/)(\.git|amicus_sessions)(\/|$)/i;
-const MAX_RUN_FILE_BYTES = 50 * 1024 * 1024;
+const MAX_RUN_FILE_BYTES = 50 * MEGABYTE;
 
 /** Resolves the links of a path whose end may not exist yet. */
 function realPathOf(path: string): string {

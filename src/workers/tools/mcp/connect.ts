@@ -4,6 +4,7 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf, systemCodeOf } from '../../../domain/errors.ts';
 import type { McpServerSpec } from '../../../domain/leg/tools.ts';
+import { DAY_MS } from '../../../domain/units.ts';
 import { environmentWithoutKeys } from '../../../store/child-environment.ts';
 import { packageVersion } from '../../../store/install.ts';
 import { endProcessTree } from '../process-tree.ts';
@@ -11,7 +12,7 @@ import { endProcessTree } from '../process-tree.ts';
 const START_LIMIT_MS = 30_000;
 const EXIT_GRACE_MS = 500;
 /** The leg stops a call that hangs, so the SDK's own limit of a minute is moved out of the way. */
-export const CALL_LIMIT_MS = 86_400_000;
+export const CALL_LIMIT_MS = DAY_MS;
 /** OpenAI takes 128 tools in a request, and six are built in. */
 export const MAX_TOOLS = 120;
 

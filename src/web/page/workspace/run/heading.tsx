@@ -5,9 +5,8 @@ import { Outcome } from '../../../../domain/report/components/outcome.tsx';
 import { Bar } from '../../../../domain/report/components/record.tsx';
 import type { ReportView } from '../../../../domain/report/view/report.ts';
 import type { Namer } from '../../../../domain/report/view/seats.ts';
-import { formatCost, formatDollars } from '../../../../domain/text/format.ts';
+import { formatCost, formatCount, formatDollars } from '../../../../domain/text/format.ts';
 import { totalTokens } from '../../../../domain/usage.ts';
-import { formatCount } from '../count.ts';
 import { StageRail } from './stage-rail.tsx';
 
 const HEADLINES: Record<string, string> = {

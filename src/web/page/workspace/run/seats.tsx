@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import { Sign, Status, toneOf } from '../../../../domain/report/components/marks.tsx';
 import type { Namer } from '../../../../domain/report/view/seats.ts';
-import { formatCost } from '../../../../domain/text/format.ts';
+import { formatCost, formatCount } from '../../../../domain/text/format.ts';
 import { sumUsage, totalTokens } from '../../../../domain/usage.ts';
-import { formatCount } from '../count.ts';
 import { type SeatRow, workOf } from './seat-rows.ts';
 
 interface SeatsProps {

@@ -1,16 +1,17 @@
-import type { SessionMetadata, WaveMetadata } from './documents/metadata.ts';
-import type { RunDocument, SessionStatus } from './documents/run.ts';
-import type { Usage, WaveUsage } from './documents/usage.ts';
-import type { WaveDocument, WaveStatus } from './documents/wave.ts';
-import { sumUsage } from './usage.ts';
+import type { SessionMetadata, WaveMetadata } from '../documents/metadata.ts';
+import type { RunDocument, SessionStatus } from '../documents/run.ts';
+import type { Usage, WaveUsage } from '../documents/usage.ts';
+import type { WaveDocument, WaveStatus } from '../documents/wave.ts';
+import { endedAt } from '../observe/endings.ts';
+import { sumUsage } from '../usage.ts';
 
-function millisecondsBetween(start: string, end: string | undefined): number | null {
+function millisecondsBetween(start: string, end: string | null | undefined): number | null {
   return end ? Date.parse(end) - Date.parse(start) : null;
 }
 
 export function runDocument(metadata: SessionMetadata, sessionDir: string, summary: string | null): RunDocument {
   const { taskId, model, agent, status, createdAt, attempts, fallback, truncated, remedy, notices } = metadata;
-  const completedAt = metadata.completedAt ?? metadata.abortedAt ?? metadata.crashedAt;
+  const completedAt = endedAt(metadata);
   return {
     schemaVersion: 2,
     type: 'run',
@@ -23,7 +24,7 @@ export function runDocument(metadata: SessionMetadata, sessionDir: string, summa
     summary,
     error: status === 'complete' || status === 'running' ? null : (metadata.reason ?? status),
     createdAt,
-    completedAt: completedAt ?? null,
+    completedAt,
     durationMs: millisecondsBetween(createdAt, completedAt),
     sessionDir,
     usage: metadata.usage ?? null,
