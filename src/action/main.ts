@@ -1,8 +1,8 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { withInterrupt } from '../cli/interrupt.ts';
 import { toAmicusError } from '../domain/errors.ts';
+import { withInterrupt } from '../operations/launch/interrupt.ts';
 import { setupStatus } from '../operations/onboarding/status.ts';
 import type { ReviewOptions } from '../operations/review/options.ts';
 import { runReview } from '../operations/review/review.ts';

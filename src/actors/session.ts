@@ -1,4 +1,5 @@
 // One leg as a run of its own, and the handle by which a person drives it.
+
 import type { SnapshotFrom } from 'xstate';
 import type { RunEvent } from '../domain/documents/event.ts';
 import type { SessionMetadata } from '../domain/documents/metadata.ts';
@@ -17,7 +18,8 @@ import { runDocument } from '../domain/wave/document.ts';
 import type { legMachine } from '../machines/leg.ts';
 import { sessionDir } from '../store/paths.ts';
 import { randomHex } from '../store/random.ts';
-import { claimRun, readEvents, readStoredMetadata } from '../store/runs/claim.ts';
+import { claimRun } from '../store/runs/claim.ts';
+import { readEvents, readStoredMetadata } from '../store/runs/results.ts';
 import { indexRun } from '../store/runs/sessions-index.ts';
 import { drive } from './drive.ts';
 import { wireLeg } from './effects/leg.ts';

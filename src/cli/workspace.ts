@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { badArgs } from '../domain/errors.ts';
 import { abortExitCode } from '../domain/observe/endings.ts';
 import { fenceUntrusted } from '../domain/text/fence.ts';
+import { withInterrupt } from '../operations/launch/interrupt.ts';
 import { awaitLaunch } from '../operations/observe/follow.ts';
 import { workspaceProject } from '../operations/workspace/run.ts';
 import { openWorkspace } from '../web/open.ts';
-import { withInterrupt } from './interrupt.ts';
 import { print, printNotice } from './output.ts';
 
 const LAUNCH_WAIT_SECONDS = 3;

@@ -9,6 +9,10 @@ export function packagePath(...segments: string[]): string {
   return join(packageRoot, ...segments);
 }
 
+export function readPackageFile(...segments: string[]): string {
+  return readFileSync(packagePath(...segments), 'utf8');
+}
+
 export function packageVersion(): string {
-  return JSON.parse(readFileSync(packagePath('package.json'), 'utf8')).version;
+  return JSON.parse(readPackageFile('package.json')).version;
 }

@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { badArgs } from '../domain/errors.ts';
+import { isDirectory } from './files/inspect.ts';
 
 export function configDir(): string {
   return resolve(process.env.AMICUS_CONFIG_DIR || join(homedir(), '.config', 'amicus'));
@@ -15,10 +15,24 @@ export function councilLedgerPath(): string {
   return join(configDir(), 'council-ledger.jsonl');
 }
 
+export function claudeDir(): string {
+  return process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
+}
+
+/** Where Claude Code lists its MCP servers. */
+export function claudeConfigPath(): string {
+  return join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
+}
+
 /** The absolute project directory: the one given, else AMICUS_PROJECT_DIR, else the working directory. */
+export function projectPath(project?: string): string {
+  return resolve(project || process.env.AMICUS_PROJECT_DIR || '.');
+}
+
+/** As `projectPath`, for a project that has to exist. */
 export function resolveProject(project?: string): string {
-  const directory = resolve(project || process.env.AMICUS_PROJECT_DIR || '.');
-  if (statSync(directory, { throwIfNoEntry: false })?.isDirectory()) return directory;
+  const directory = projectPath(project);
+  if (isDirectory(directory)) return directory;
   throw badArgs(`The project directory ${directory} does not exist.`, 'Name a directory that exists.');
 }
 

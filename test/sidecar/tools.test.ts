@@ -23,7 +23,7 @@ async function tools(files = {}, spec = {}) {
     mode: 'Build',
     builtin,
     mcpServers: [],
-    hidden: [],
+
     ...spec,
   });
   const run = (name, input, signal = new AbortController().signal) => runTool('leg', { id: 'c', name, input }, signal);

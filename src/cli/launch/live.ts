@@ -1,7 +1,7 @@
 import type { RunEvent } from '../../domain/documents/event.ts';
 import { formatEvent } from '../../domain/observe/event-line.ts';
+import { withInterrupt } from '../../operations/launch/interrupt.ts';
 import type { RunControls } from '../../operations/launch/options.ts';
-import { withInterrupt } from '../interrupt.ts';
 import { printNotice } from '../output.ts';
 
 interface ProgressFlags {

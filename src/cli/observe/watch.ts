@@ -4,8 +4,8 @@ import { abortExitCode } from '../../domain/observe/endings.ts';
 import { formatEvent } from '../../domain/observe/event-line.ts';
 import { exitCodeOf } from '../../domain/observe/live.ts';
 import { oneLine, plainText } from '../../domain/text/plain.ts';
+import { withInterrupt } from '../../operations/launch/interrupt.ts';
 import { awaitLaunch, type FollowOptions, followRun, pollRun } from '../../operations/observe/follow.ts';
-import { withInterrupt } from '../interrupt.ts';
 import { print, printNotice } from '../output.ts';
 import { outcomeLines, printStatus } from './status.ts';
 

@@ -15,8 +15,6 @@ export interface ToolboxSpec {
   mode: AgentMode;
   builtin: BuiltinTool[];
   mcpServers: McpServerSpec[];
-  /** Absolute directories out of reach, beside credential files, the session store and run directories. */
-  hidden: string[];
 }
 
 export interface ToolDefinition {

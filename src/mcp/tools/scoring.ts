@@ -1,15 +1,13 @@
 // The schemas here show a model the shape and no more. The operations check the documents, as they do for the CLI.
-import { mkdirSync } from 'node:fs';
 import * as z from 'zod';
-import type { Verdict } from '../../domain/documents/verdict.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { renderMarkdown } from '../../domain/report/markdown.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
-import { directoryToWrite, runHeldBy } from '../../operations/hosts/agent-paths.ts';
+import { directoryToWrite } from '../../operations/hosts/agent-paths.ts';
 import { locate } from '../../operations/observe/status.ts';
 import { councilStats } from '../../operations/scoring/stats.ts';
 import { recordTally } from '../../operations/scoring/tally.ts';
-import { decide, verdictOn, writeReports } from '../../operations/scoring/verdict.ts';
+import { decide, saveReport, verdictOn } from '../../operations/scoring/verdict.ts';
 import { defineTool, fencedJson, inProject, optionalFlag, optionalText, READS, WRITES } from '../tool.ts';
 import { readReply } from './observe.ts';
 
@@ -43,16 +41,6 @@ const stats = defineTool({
   run: () => [fencedJson(councilStats())],
 });
 
-async function writeReport(verdict: Verdict, directory: string, decisions: unknown): Promise<string> {
-  // A run's own report holds more than a tally does, such as the chair's synthesis.
-  if (runHeldBy(directory)) await decide(directory, decisions);
-  else {
-    mkdirSync(directory, { recursive: true });
-    await writeReports(directory, verdict);
-  }
-  return `Wrote report.html in ${directory}`;
-}
-
 const verdict = defineTool({
   name: 'verdict',
   description:
@@ -82,7 +70,8 @@ const verdict = defineTool({
     const built = verdictOn(record, { decisions, overallVerdict });
     const directory = outDir === undefined ? undefined : directoryToWrite(outDir, project, built.runId);
     if (!render) return [fencedJson(built), ...(directory ? ['Nothing was written: that needs render.'] : [])];
-    const written = directory ? [await writeReport(built, directory, decisions)] : [];
+    if (directory) await saveReport(directory, built, decisions);
+    const written = directory ? [`Wrote report.html in ${directory}`] : [];
     return [fencedJson(built), fenceUntrusted(renderMarkdown(built)), ...written];
   },
 });

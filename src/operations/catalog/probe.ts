@@ -1,9 +1,7 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Config } from '../../domain/config/config.ts';
 import type { AliasAudit } from '../../domain/documents/alias-audit.ts';
 import type { RunDocument } from '../../domain/documents/run.ts';
+import { inScratchDir } from '../../store/files/scratch.ts';
 import { setting } from '../../store/settings.ts';
 import { runFanout } from '../fanout/run.ts';
 import { tryRoutes } from '../routing/bench.ts';
@@ -19,19 +17,16 @@ function probeOf({ modelInput, model, status, error, usage }: RunDocument): Prob
   return { alias: modelInput ?? '', target: model ?? '', outcome, detail: error, cost: usage?.cost.amount ?? null };
 }
 
-async function callEach(models: string[]): Promise<Probe[]> {
+function callEach(models: string[]): Promise<Probe[]> {
   // An empty project, so that the models are shown nothing of the user's.
-  const project = mkdtempSync(join(tmpdir(), 'amicus-check-'));
-  try {
+  return inScratchDir(async (project) => {
     const { legs } = await runFanout({
       ...{ project, models, prompt: 'This is a connection check. Reply with the one word OK.', tag: 'models-check' },
       ...{ includeContext: false, summaryLength: 'brief', timeoutMinutes: WINDOW_MINUTES },
       ...{ validateModel: false, costGate: false, fallback: false },
     });
     return legs.map(probeOf);
-  } finally {
-    rmSync(project, { recursive: true, force: true });
-  }
+  });
 }
 
 /** Makes one paid call to each stored alias, whatever the catalog says of it. */

@@ -37,7 +37,7 @@ export function readOnlyToolbox(tools: readonly string[] | undefined, project: s
   const unknown = wanted.find((tool) => !builtin.some((known) => known === tool));
   if (unknown !== undefined)
     throw badArgs(`A council has no tool "${unknown}".`, `Choose from ${READ_TOOLS.join(', ')}.`);
-  return { project, mode: 'Plan', builtin, mcpServers: [], hidden: [] };
+  return { project, mode: 'Plan', builtin, mcpServers: [] };
 }
 
 /** The configured chair stands aside when it could not serve; a named one is refused. */

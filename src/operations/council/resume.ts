@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { JOURNAL_FORMAT } from '../../actors/journal.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
@@ -9,11 +8,12 @@ import { checkId, isId } from '../../domain/ids.ts';
 import type { Route } from '../../domain/route.ts';
 import { MINUTE_MS } from '../../domain/units.ts';
 import { loadConfig } from '../../store/config/config.ts';
+import { isDirectory, isFile } from '../../store/files/inspect.ts';
 import { resolveProject } from '../../store/paths.ts';
-import { readEvents } from '../../store/runs/claim.ts';
 import { claimCouncilDir, readJournal } from '../../store/runs/council-dir.ts';
 import { findRun } from '../../store/runs/locate.ts';
 import { readCouncilRun } from '../../store/runs/read.ts';
+import { readEvents } from '../../store/runs/results.ts';
 import { checkPositive } from '../launch/limits.ts';
 import type { CouncilOptions, SittingOptions } from '../launch/options.ts';
 import { createRouter } from '../routing/router.ts';
@@ -31,11 +31,11 @@ function locate(options: ResumeCouncilOptions): { runDir: string; project: strin
   const project = resolveProject(options.project);
   const found = isId(options.run) ? findRun(project, options.run) : undefined;
   if (found?.type === 'council-run') return { runDir: found.dir, project: found.project };
-  const runDir = [resolve(options.run), resolve(project, options.run)].find((dir) => existsSync(join(dir, 'run.json')));
+  const runDir = [resolve(options.run), resolve(project, options.run)].find((dir) => isFile(join(dir, 'run.json')));
   if (runDir) {
     // A directory that was copied from another machine names a project that is not here.
     const recorded = readCouncilRun(runDir).project;
-    return { runDir, project: recorded && existsSync(recorded) ? recorded : project };
+    return { runDir, project: recorded && isDirectory(recorded) ? recorded : project };
   }
   const hint =
     found?.type === 'wave'

@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { demoBriefing, SAMPLE_PATH } from '../../scripted/demo/briefing.ts';
 import { DEMO_CHAIR, DEMO_SEATS, demoScript } from '../../scripted/demo/script.ts';
 import { startScriptedProvider } from '../../scripted/provider.ts';
-import { packagePath } from '../../store/install.ts';
+import { packagePath, readPackageFile } from '../../store/install.ts';
 import type { CouncilExtras, CouncilOptions } from '../launch/options.ts';
 
 const PROVIDER_ID = 'scripted';
@@ -17,7 +16,7 @@ export interface Demo {
 /** Starts the scripted provider, and gives the council that reviews the bundled sample on it. */
 export async function openDemo(replyMs: number): Promise<Demo> {
   const samplePath = packagePath(SAMPLE_PATH);
-  const prompt = demoBriefing(readFileSync(samplePath, 'utf8'));
+  const prompt = demoBriefing(readPackageFile(SAMPLE_PATH));
   const { baseURL, close } = await startScriptedProvider(demoScript(replyMs), [...DEMO_SEATS, DEMO_CHAIR]);
   const idOf = (name: string): string => `${PROVIDER_ID}/${name}`;
   return {

@@ -1,8 +1,8 @@
-import { resolve } from 'node:path';
 import type { Config } from '../../domain/config/config.ts';
 import type { Doctor, DoctorCheck } from '../../domain/documents/doctor.ts';
 import { toAmicusError } from '../../domain/errors.ts';
 import { loadConfig } from '../../store/config/config.ts';
+import { projectPath } from '../../store/paths.ts';
 import { version } from '../about.ts';
 import { checkKnownKeys, type KeyCheck } from '../keys/check.ts';
 import type { Check, Patient } from './check.ts';
@@ -56,7 +56,7 @@ async function runCheck({ id, name, worst, examine }: Check, patient: Patient): 
 export async function runDoctor(
   options: { project?: string | undefined; fix?: boolean | undefined } = {},
 ): Promise<Doctor> {
-  const project = resolve(options.project || process.env.AMICUS_PROJECT_DIR || '.');
+  const project = projectPath(options.project);
   const degrades = options.fix ? await mend(project) : [];
   let keyChecks: Promise<KeyCheck[]> | undefined;
   const patient: Patient = { project, config: configOrEmpty(), keyChecks: () => (keyChecks ??= checkKnownKeys()) };

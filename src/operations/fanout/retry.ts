@@ -1,5 +1,5 @@
 // `--retry-failed`: the legs of a finished wave that gave no answer, as a new wave with the same messages.
-import { join } from 'node:path';
+
 import type { Config } from '../../domain/config/config.ts';
 import type { SessionMetadata } from '../../domain/documents/metadata.ts';
 import type { WaveDocument } from '../../domain/documents/wave.ts';
@@ -8,9 +8,9 @@ import type { Message } from '../../domain/leg/message.ts';
 import { type StoredWave, statusOfWave } from '../../domain/observe/stored.ts';
 import { inheritedSettings } from '../../domain/sidecar/resumption.ts';
 import { sumUsage } from '../../domain/usage.ts';
-import { readTextIfPresent } from '../../store/files/read.ts';
 import { sessionDir } from '../../store/paths.ts';
 import { readHistory } from '../../store/runs/conversation.ts';
+import { readWaveBriefing } from '../../store/runs/list.ts';
 import { findRun } from '../../store/runs/locate.ts';
 import { readLegs, readWaveDocument, readWaveMetadata } from '../../store/runs/read.ts';
 import { benchLabel } from '../launch/bench.ts';
@@ -98,7 +98,7 @@ export async function planRetry(
   });
   return {
     ...{ project, prompt, tag, pack, legs, retryOf: waveId, councilName: benchLabel(options) },
-    briefing: readTextIfPresent(join(sessionDir(project, waveId), 'briefing.md')) ?? wave.briefing,
+    briefing: readWaveBriefing(project, waveId) ?? wave.briefing,
     notices: [...router.notices, ...notices],
     effective: (document) =>
       document.legs.map(({ model, status, usage, retryOf: origLegId = '' }, index) => ({

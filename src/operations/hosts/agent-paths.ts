@@ -1,13 +1,15 @@
 // Over MCP a model chooses the paths, perhaps at the bidding of something that it has read.
-import { existsSync, realpathSync, statSync } from 'node:fs';
+
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { isCredentialPath } from '../../domain/credential-files.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { isFileReference } from '../../domain/packs/names.ts';
-import { readJsonIfPresent } from '../../store/files/read.ts';
+import { configPath } from '../../store/config/config.ts';
+import { isFile, pathWithin, realPath } from '../../store/files/inspect.ts';
 import { isSaved } from '../../store/packs/saved.ts';
-import { configDir, resolveProject } from '../../store/paths.ts';
+import { resolveProject } from '../../store/paths.ts';
+import { councilHeldBy } from '../../store/runs/results.ts';
 
 function workingDirectory(): string {
   try {
@@ -26,28 +28,12 @@ export async function projectFor(given: string | undefined, roots: () => Promise
   return resolveProject(resolve(base, given ?? '.'));
 }
 
-/** With links followed as far as the path exists. */
-function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-}
-
-function isInside(path: string, directory: string): boolean {
-  return (path + sep).startsWith(realPath(directory) + sep);
-}
-
-/** The id of the council that a directory holds. */
-export function runHeldBy(directory: string): string | undefined {
-  const run = readJsonIfPresent<{ type?: string; runId?: string } | null>(join(directory, 'run.json'));
-  return run?.type === 'council-run' ? run.runId : undefined;
-}
-
 function guardedPath(name: string, typed: string, project: string): { path: string; real: string } {
   if (!typed.trim() || typed.includes('\0')) throw badArgs(`${name} is not a path.`, 'Give a path, or leave it out.');
   const path = resolve(project, typed);
   const real = realPath(path);
   // The place is also tried as a directory, which is how .ssh is known.
-  if ([path, real, join(real, 'file')].some(isCredentialPath) || real === realPath(join(configDir(), 'config.json'))) {
+  if ([path, real, join(real, 'file')].some(isCredentialPath) || real === realPath(configPath())) {
     throw badArgs(`${name} ${path} is a place for credentials.`, 'Choose another path.');
   }
   if (real.split(sep).includes('amicus_sessions')) {
@@ -60,10 +46,10 @@ function guardedPath(name: string, typed: string, project: string): { path: stri
 export function fileToSend(name: string, typed: string, project: string): string {
   const { path, real } = guardedPath(name, typed, project);
   // Reading a pipe or a device could take for ever.
-  if (!existsSync(real) || !statSync(real).isFile()) {
+  if (!isFile(real)) {
     throw badArgs(`${name} ${path} is not a file.`, 'Write the file first, then give its path.');
   }
-  if (runHeldBy(dirname(real))) throw badArgs(`${name} ${path} belongs to an existing run.`, 'Pass a copy of it.');
+  if (councilHeldBy(dirname(real))) throw badArgs(`${name} ${path} belongs to an existing run.`, 'Pass a copy of it.');
   return path;
 }
 
@@ -71,9 +57,10 @@ export function fileToSend(name: string, typed: string, project: string): string
 export function directoryToWrite(typed: string, project: string, ownRunId?: string): string {
   const { path, real } = guardedPath('outDir', typed, project);
   const hint = 'Name a new directory, or leave outDir out.';
-  if (existsSync(real) && !statSync(real).isDirectory()) throw badArgs(`outDir ${path} is a file.`, hint);
-  if (isInside(real, join(project, '.git'))) throw badArgs(`outDir ${path} is inside git's own directory.`, hint);
-  const held = runHeldBy(real);
+  if (isFile(real)) throw badArgs(`outDir ${path} is a file.`, hint);
+  const inGit = pathWithin(realPath(join(project, '.git')), real) !== undefined;
+  if (inGit) throw badArgs(`outDir ${path} is inside git's own directory.`, hint);
+  const held = councilHeldBy(real);
   if (held !== undefined && held !== ownRunId) throw badArgs(`outDir ${path} holds the existing run ${held}.`, hint);
   return path;
 }

@@ -3,8 +3,9 @@ import { messageOf } from '../../domain/errors.ts';
 import { HOST_IDS, HOST_NAMES, type HostId } from '../../domain/hosts/host.ts';
 import { fieldsOf } from '../../domain/json.ts';
 import { readUserJson } from '../../store/files/user-json.ts';
-import { claudeDir, type Host, hostById } from '../../store/hosts/hosts.ts';
+import { type Host, hostById } from '../../store/hosts/hosts.ts';
 import { isInstalled, needsInstall, skillFiles } from '../../store/hosts/skills.ts';
+import { claudeDir } from '../../store/paths.ts';
 import { isOwnServer, withConfig } from './register.ts';
 
 export interface RegisteredServer {

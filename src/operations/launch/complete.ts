@@ -1,6 +1,7 @@
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import type { CouncilRun } from '../../domain/documents/council-run.ts';
 import type { WaveDocument } from '../../domain/documents/wave.ts';
+import { eventsPath } from '../../store/runs/results.ts';
 import type { BenchOptions, RunControls } from './options.ts';
 
 /** Runs the `onComplete` command, if there is one. */
@@ -11,7 +12,7 @@ export async function completeRun(
 ): Promise<void> {
   if (!onComplete) return;
   const { runCompletionHook } = await import('../../actors/hook.ts');
-  const eventsFile = join(dirname(place.resultFile), 'events.jsonl');
+  const eventsFile = eventsPath(dirname(place.resultFile));
   const run = { ...place, eventsFile, type, status, exitCode: exitCode ?? 1, cost: usage?.cost };
   await runCompletionHook(onComplete, run, onNotice);
 }

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { RunEvent } from '../../domain/documents/event.ts';
 import type { LiveDocument } from '../../domain/documents/live.ts';
 import { TERMINAL_EVENTS } from '../../domain/observe/endings.ts';
@@ -7,6 +6,7 @@ import { parseJsonLine } from '../../store/files/jsonl.ts';
 import { LineTail } from '../../store/files/line-tail.ts';
 import { resolveProject } from '../../store/paths.ts';
 import { findRun, type RunLocation } from '../../store/runs/locate.ts';
+import { eventsPath } from '../../store/runs/results.ts';
 import { locate, pause, type StatusOptions, statusAt } from './status.ts';
 
 const DEFAULT_INTERVAL_MS = 2000;
@@ -56,7 +56,7 @@ function newEvents(tail: LineTail, { id, dir, ownerDir }: RunLocation): RunEvent
 /** A run's events from its start, and its live document whenever that changes. The final document comes last. */
 export async function* followRun(options: FollowOptions): AsyncGenerator<RunEvent | LiveDocument> {
   const location = locate(options);
-  const tail = new LineTail(join(location.ownerDir, 'events.jsonl'));
+  const tail = new LineTail(eventsPath(location.ownerDir));
   let lastEvent: string | undefined;
   let shown: string | undefined;
   const appended = (): RunEvent[] => {

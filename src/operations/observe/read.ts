@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ConversationLine, SessionMetadata } from '../../domain/documents/metadata.ts';
 import { conversationText, legHeading, summaryText } from '../../domain/observe/session-text.ts';
@@ -6,9 +5,8 @@ import { statusOfWave } from '../../domain/observe/stored.ts';
 import { verdictText } from '../../domain/observe/verdict-text.ts';
 import { formatCost } from '../../domain/text/format.ts';
 import { paragraphs } from '../../domain/text/plain.ts';
-import { readJsonLines } from '../../store/files/jsonl.ts';
-import { sessionDir } from '../../store/paths.ts';
-import { isStoredId, type RunLocation } from '../../store/runs/locate.ts';
+import { isFile } from '../../store/files/inspect.ts';
+import type { RunLocation } from '../../store/runs/locate.ts';
 import {
   readCouncilLegs,
   readCouncilRun,
@@ -18,6 +16,7 @@ import {
   readWaveDocument,
   readWaveMetadata,
 } from '../../store/runs/read.ts';
+import { readConversationLines } from '../../store/runs/results.ts';
 import { locate, type RunReference, statusAt } from './status.ts';
 
 export interface ReadOptions extends RunReference {
@@ -44,7 +43,7 @@ async function councilSummary(location: RunLocation): Promise<Content> {
   const runLines = [`Council ${id}: ${status}, ${elapsed}, ${formatCost(usage?.cost)}`, reason, recovery];
   const runText = runLines.filter(Boolean).join('\n');
   const verdictFile = join(dir, 'verdict.json');
-  if (!existsSync(verdictFile)) {
+  if (!isFile(verdictFile)) {
     return {
       text: `${status === 'running' ? 'There is no verdict yet.' : 'There is no verdict.'}\n${runText}`,
       document,
@@ -73,8 +72,7 @@ function legsOf({ type, id, project, dir }: RunLocation): SessionMetadata[] {
 }
 
 function conversation(location: RunLocation): Content {
-  const linesOf = (id: string): ConversationLine[] =>
-    isStoredId(id) ? readJsonLines(join(sessionDir(location.project, id), 'conversation.jsonl')) : [];
+  const linesOf = (id: string): ConversationLine[] => readConversationLines(location.project, id);
   if (location.type === 'run') {
     const lines = linesOf(location.id);
     return { text: conversationText(lines), document: lines };

@@ -1,8 +1,9 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { isCredentialPath } from '../../domain/credential-files.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { renderTemplate } from '../../domain/packs/template.ts';
 import { MINUTE_MS } from '../../domain/units.ts';
+import { realPath } from '../../store/files/inspect.ts';
 import { readUserText } from '../../store/files/user-file.ts';
 import { readTemplate } from '../../store/packs/templates.ts';
 import type { LaunchOptions } from '../launch/options.ts';
@@ -17,7 +18,7 @@ function today(): string {
 
 /** A pack from someone else names its own template. */
 function refuseCredentials(path: string | null | undefined): void {
-  if (!path || !existsSync(path) || ![path, realpathSync(path)].some(isCredentialPath)) return;
+  if (!path || ![path, realPath(resolve(path))].some(isCredentialPath)) return;
   throw badArgs(`${path} is a credential file, and is not sent to models.`, 'Name another file.');
 }
 

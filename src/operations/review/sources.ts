@@ -1,4 +1,3 @@
-import { realpathSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { badArgs } from '../../domain/errors.ts';
 import type { FileRead } from '../../domain/evidence/source-lines.ts';
@@ -6,6 +5,7 @@ import type { ReviewSubject } from '../../domain/review/briefing.ts';
 import { type DiffFile, readDiffFiles } from '../../domain/review/diff.ts';
 import { holdsCredentials } from '../../domain/review/omissions.ts';
 import { plainText } from '../../domain/text/plain.ts';
+import { realPath } from '../../store/files/inspect.ts';
 import { readStdinText, readUserText } from '../../store/files/user-file.ts';
 import { MAX_DIFF_BYTES } from '../../store/review/git.ts';
 import {
@@ -72,7 +72,7 @@ async function fromDiff(request: Request): Promise<Source> {
 
 async function fromPaths({ project, paths = [], maxBytes }: Request): Promise<Source> {
   const { root: repository } = await findRepository(project);
-  const root = repository ?? realpathSync.native(project);
+  const root = repository ?? realPath(project);
   const listed: string[][] = [];
   for (const typed of paths) {
     const path = pathFromRoot(root, project, typed);

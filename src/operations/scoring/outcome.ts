@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { verdictSchema } from '../../domain/documents/verdict.ts';
 import { messageOf } from '../../domain/errors.ts';
@@ -7,6 +6,7 @@ import { readVerdictLine } from '../../domain/replies/verdict-line.ts';
 import { OVERALL_VERDICTS } from '../../domain/scoring/scales.ts';
 import type { RunOutcome } from '../../domain/scoring/verdict.ts';
 import { matchChoice } from '../../domain/text/choice.ts';
+import { isFile } from '../../store/files/inspect.ts';
 import { readUserText } from '../../store/files/user-file.ts';
 import { readUserJson } from '../../store/files/user-json.ts';
 import { conform } from './conform.ts';
@@ -26,7 +26,7 @@ export function readOutcome(directory: string, runId: string, onNotice?: (notice
   function attempt<Value>(file: string, read: (path: string) => Value): Value | undefined {
     const path = join(directory, file);
     try {
-      return existsSync(path) ? read(path) : undefined;
+      return isFile(path) ? read(path) : undefined;
     } catch (error) {
       onNotice?.(`${messageOf(error)} The new verdict goes without it.`);
       return undefined;

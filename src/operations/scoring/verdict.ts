@@ -1,4 +1,3 @@
-import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Decision } from '../../domain/documents/decisions.ts';
 import type { Tally } from '../../domain/documents/tally.ts';
@@ -9,13 +8,13 @@ import { readVerdictLine } from '../../domain/replies/verdict-line.ts';
 import { decisionsByFinding, decisionsIn } from '../../domain/scoring/decisions.ts';
 import { OVERALL_VERDICTS } from '../../domain/scoring/scales.ts';
 import { buildVerdict } from '../../domain/scoring/verdict.ts';
+import { isFile } from '../../store/files/inspect.ts';
 import { readUserJson } from '../../store/files/user-json.ts';
-import { writeJson } from '../../store/files/write.ts';
+import { makeDir, writeJson } from '../../store/files/write.ts';
 import { writeReports } from '../../store/runs/reports.ts';
+import { councilHeldBy } from '../../store/runs/results.ts';
 import { readOutcome } from './outcome.ts';
 import { isTally, parseDecisions, parseTally, parseVerdict } from './parse.ts';
-
-export { writeReports };
 
 function loadTally(path: string): Tally {
   return parseTally(readUserJson(path, 'The tally'), `The tally ${path}`);
@@ -64,7 +63,7 @@ export async function rebuildVerdict(options: RebuildOptions): Promise<{ verdict
   const decisions = decisionsFile ? loadDecisions(decisionsFile) : [];
   const outcome = readOutcome(dirname(tallyFile), tally.meta.runId, options.onNotice);
   const verdict = buildVerdict(tally, { ...outcome, decisions });
-  mkdirSync(dirname(out), { recursive: true });
+  makeDir(dirname(out));
   writeJson(out, verdict);
   return { verdict, written: options.render ? [out, await writeReports(dirname(out), verdict)] : [out] };
 }
@@ -73,7 +72,7 @@ export async function rebuildVerdict(options: RebuildOptions): Promise<{ verdict
 export async function decide(runDir: string, decisions: unknown): Promise<Verdict> {
   const [tallyFile, decisionsFile] = [join(runDir, 'tally.json'), join(runDir, 'decisions.json')];
   const out = join(runDir, 'verdict.json');
-  if (!existsSync(out)) {
+  if (!isFile(out)) {
     throw new AmicusError(
       'BAD_SESSION',
       `${runDir} holds no verdict yet.`,
@@ -81,8 +80,14 @@ export async function decide(runDir: string, decisions: unknown): Promise<Verdic
     );
   }
   // The verdict may have been decided from a file kept elsewhere.
-  const earlier = existsSync(decisionsFile) ? loadDecisions(decisionsFile) : decisionsIn(loadVerdict(out));
+  const earlier = isFile(decisionsFile) ? loadDecisions(decisionsFile) : decisionsIn(loadVerdict(out));
   const merged = decisionsByFinding(loadTally(tallyFile), [...earlier, ...parseDecisions(decisions)]);
   writeJson(decisionsFile, [...merged.values()]);
   return (await rebuildVerdict({ tallyFile, decisionsFile, out, render: true })).verdict;
+}
+
+/** Writes report.html. A run's own report holds more than a tally does, so there the decisions are added to it. */
+export async function saveReport(directory: string, verdict: Verdict, decisions: unknown): Promise<void> {
+  makeDir(directory);
+  await (councilHeldBy(directory) ? decide(directory, decisions) : writeReports(directory, verdict));
 }

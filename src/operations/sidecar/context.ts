@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { basename, isAbsolute, resolve } from 'node:path';
 import { AmicusError, badArgs, messageOf, systemCodeOf } from '../../domain/errors.ts';
 import { checkId, isId } from '../../domain/ids.ts';
@@ -10,6 +9,7 @@ import { plural } from '../../domain/text/plain.ts';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../domain/units.ts';
 import { CHARS_PER_TOKEN } from '../../domain/usage.ts';
 import { knownSecrets } from '../../store/config/credentials.ts';
+import { isDirectory, isFile } from '../../store/files/inspect.ts';
 import {
   allTranscriptDirs,
   latestTranscriptIn,
@@ -54,7 +54,7 @@ function givenDirectory(options: SessionOptions): string | undefined {
     return undefined;
   }
   const directory = resolve(options.sessionDir);
-  if (statSync(directory, { throwIfNoEntry: false })?.isDirectory()) return directory;
+  if (isDirectory(directory)) return directory;
   throw badArgs(`--session-dir ${directory} is not a directory.`, hint);
 }
 
@@ -66,8 +66,8 @@ function findTranscript(options: SessionOptions, project: string): { path: strin
     transcriptIn(directories, id) ?? (given ? undefined : transcriptIn(allTranscriptDirs(), id));
   const { sessionId = 'current' } = options;
   if (sessionId !== 'current') {
-    const isFile = isAbsolute(sessionId) && statSync(sessionId, { throwIfNoEntry: false })?.isFile();
-    const path = isFile ? sessionId : byId(checkId(basename(sessionId, '.jsonl'), 'session id'));
+    const isPath = isAbsolute(sessionId) && isFile(sessionId);
+    const path = isPath ? sessionId : byId(checkId(basename(sessionId, '.jsonl'), 'session id'));
     if (path) return { path, how: 'as asked' };
     const message = `There is no transcript of the conversation ${sessionId} in ${directories[0] ?? 'this project'}.`;
     throw new AmicusError(

@@ -1,5 +1,5 @@
 // What start, continue and resume share.
-import { existsSync } from 'node:fs';
+
 import { launchSession } from '../../actors/session.ts';
 import type { Config } from '../../domain/config/config.ts';
 import type { SessionMetadata } from '../../domain/documents/metadata.ts';
@@ -9,8 +9,9 @@ import { charsOf } from '../../domain/leg/history.ts';
 import type { SessionHandle } from '../../domain/leg/session.ts';
 import type { Route } from '../../domain/route.ts';
 import { foldHeader, foldPrompt } from '../../domain/sidecar/prompts.ts';
-import { resolveProject, sessionDir } from '../../store/paths.ts';
+import { resolveProject } from '../../store/paths.ts';
 import { randomHex } from '../../store/random.ts';
+import { hasSession } from '../../store/runs/claim.ts';
 import { locateRun } from '../../store/runs/locate.ts';
 import { readSessionMetadata } from '../../store/runs/read.ts';
 import { fallbacksOf } from '../launch/bench.ts';
@@ -46,7 +47,7 @@ type Plan = Omit<Parameters<typeof launchSession>[0], 'limits' | 'interactive' |
 
 export function newTaskId({ taskId }: StartOptions, project: string): string {
   if (taskId === undefined) return randomHex(8);
-  if (!existsSync(sessionDir(project, checkId(taskId, 'task id')))) return taskId;
+  if (!hasSession(project, checkId(taskId, 'task id'))) return taskId;
   throw badArgs(`The id ${taskId} is taken.`, `Choose another, or go on with it: amicus resume ${taskId}`);
 }
 

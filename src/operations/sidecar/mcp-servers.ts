@@ -1,13 +1,13 @@
-import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { badArgs, messageOf } from '../../domain/errors.ts';
 import { fieldsOf, isRecord, type JsonObject } from '../../domain/json.ts';
 import type { AgentMode, McpServerSpec } from '../../domain/leg/tools.ts';
 import { isAmicus, serverFromEntry, serverFromFlag } from '../../domain/sidecar/mcp-servers.ts';
 import { environmentWithoutKeys } from '../../store/child-environment.ts';
+import { isFile } from '../../store/files/inspect.ts';
 import { readUserJson } from '../../store/files/user-json.ts';
 import { packagePath } from '../../store/install.ts';
+import { claudeConfigPath } from '../../store/paths.ts';
 import type { SessionOptions } from '../launch/options.ts';
 
 function enabledEntries(servers: Record<string, unknown>): [string, unknown][] {
@@ -16,8 +16,8 @@ function enabledEntries(servers: Record<string, unknown>): [string, unknown][] {
 
 /** The user's own settings only: a project's .mcp.json names programs that they may never have approved. */
 function inheritedServers(project: string, notices: string[]): McpServerSpec[] {
-  const path = join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
-  if (!existsSync(path)) return [];
+  const path = claudeConfigPath();
+  if (!isFile(path)) return [];
   let settings: JsonObject = {};
   try {
     settings = fieldsOf(readUserJson(path, "Claude Code's settings"));

@@ -34,7 +34,7 @@ export async function equipSession(options: SessionOptions, setting: Setting): P
     ? (await import('./mcp-servers.ts')).chooseMcpServers(options, project, mode, notices)
     : [];
   const builtin = mode === 'Plan' ? [...READ_TOOLS] : [...READ_TOOLS, ...WRITE_TOOLS];
-  return { toolbox: { project, mode, builtin, mcpServers, hidden: [] }, mode, notices };
+  return { toolbox: { project, mode, builtin, mcpServers }, mode, notices };
 }
 
 /** The first messages and the tools of a session or a fanout leg. `context` takes the place of the caller's. */

@@ -1,5 +1,5 @@
 // What the Workspace shows of a run. Every path here comes from a run's own location, and none from a request.
-import { statSync } from 'node:fs';
+
 import { join } from 'node:path';
 import type { RunEvent } from '../../domain/documents/event.ts';
 import type { LiveDocument, LiveLeg } from '../../domain/documents/live.ts';
@@ -8,12 +8,11 @@ import type { Verdict } from '../../domain/documents/verdict.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { liveLeg } from '../../domain/observe/live-leg.ts';
 import { plainText, shorten } from '../../domain/text/plain.ts';
-import { readJsonLines } from '../../store/files/jsonl.ts';
-import { readTextIfPresent } from '../../store/files/read.ts';
-import { resolveProject, sessionDir } from '../../store/paths.ts';
+import { resolveProject } from '../../store/paths.ts';
 import { readCouncilBriefing } from '../../store/runs/list.ts';
-import { isStoredId, type RunLocation } from '../../store/runs/locate.ts';
+import type { RunLocation } from '../../store/runs/locate.ts';
 import { readCouncilRun, readProgress, readSessionMetadata, readWaveMetadata } from '../../store/runs/read.ts';
+import { readEvents, readReplyText, type ScoresFile, scoresFileIn } from '../../store/runs/results.ts';
 import { locate, type RunReference, statusAt } from '../observe/status.ts';
 import { decide, loadVerdict } from '../scoring/verdict.ts';
 
@@ -31,19 +30,13 @@ export interface WorkspaceRun {
   /** Empty unless it is a council. */
   seats: Seat[];
   legs: WorkspaceLeg[];
-  /** Where the issues come from: the tally stands in until there is a verdict. `revision` changes with the file. */
-  scores: { file: 'verdict.json' | 'tally.json'; revision: string } | null;
+  /** Where the issues come from. */
+  scores: ScoresFile | null;
 }
 
 /** That of the run, which has to exist and may be another project's; with no run, the one named. */
 export function workspaceProject({ id, project }: Partial<RunReference>): string {
   return id === undefined ? resolveProject(project) : locate({ id, project }).project;
-}
-
-/** The reply, or as much as had arrived of one that was cut off. */
-function replyText(project: string, legId: string): string {
-  const read = (file: string): string | undefined => readTextIfPresent(join(sessionDir(project, legId), file));
-  return (isStoredId(legId) && (read('summary.md') || read('partial.md'))) || '';
 }
 
 function briefingOf({ type, id, project, dir }: RunLocation): string {
@@ -52,16 +45,12 @@ function briefingOf({ type, id, project, dir }: RunLocation): string {
 }
 
 function excerptOf(project: string, { taskId, status }: LiveLeg): string {
-  if (status !== 'running') return plainText(shorten(replyText(project, taskId), EXCERPT_CHARS));
+  if (status !== 'running') return plainText(shorten(readReplyText(project, taskId), EXCERPT_CHARS));
   return plainText(String(readProgress(project, taskId)?.latestText ?? '').slice(-EXCERPT_CHARS));
 }
 
-function scoresAt({ type, dir }: RunLocation): WorkspaceRun['scores'] {
-  for (const file of type === 'council-run' ? (['verdict.json', 'tally.json'] as const) : []) {
-    const stats = statSync(join(dir, file), { throwIfNoEntry: false });
-    if (stats) return { file, revision: `${stats.mtimeMs}-${stats.size}` };
-  }
-  return null;
+function scoresAt({ type, dir }: RunLocation): ScoresFile | null {
+  return type === 'council-run' ? scoresFileIn(dir) : null;
 }
 
 export function readWorkspaceRun(reference: RunReference): WorkspaceRun {
@@ -83,7 +72,7 @@ export function readWorkspaceRun(reference: RunReference): WorkspaceRun {
 
 export function readReply(reference: RunReference): string {
   const { project, id } = locate(reference);
-  return plainText(replyText(project, id));
+  return plainText(readReplyText(project, id));
 }
 
 export function readScores(reference: RunReference): Verdict | undefined {
@@ -94,7 +83,7 @@ export function readScores(reference: RunReference): Verdict | undefined {
 
 /** The transitions of a run. A line from amicus 4.x names no machine, and cannot be replayed. */
 export function readTransitions(reference: RunReference): RunEvent[] {
-  const lines = readJsonLines<RunEvent>(join(locate(reference).ownerDir, 'events.jsonl'));
+  const lines = readEvents(locate(reference).ownerDir);
   return lines.filter((line) => typeof line.machine === 'string' && typeof line.to === 'string');
 }
 

@@ -7,8 +7,6 @@ import { readUserText } from '../files/user-file.ts';
 import { readUserJson } from '../files/user-json.ts';
 import { configDir } from '../paths.ts';
 
-export type { Config };
-
 const WHAT = 'The config file';
 const MAX_CONFIG_BYTES = 5 * MEGABYTE;
 

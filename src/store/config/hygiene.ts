@@ -1,6 +1,7 @@
 import { accessSync, chmodSync, constants, existsSync, lstatSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { HOUR_MS } from '../../domain/units.ts';
+import { isDirectory } from '../files/inspect.ts';
 import { PRIVATE_FILE, TEMP_SUFFIX } from '../files/write.ts';
 import { configDir, sessionStoreDir } from '../paths.ts';
 import { configPath } from './config.ts';
@@ -32,7 +33,7 @@ export function isWritableDir(directory: string): boolean {
 
 /** Looks in the directory and in those directly inside it, and follows no link out of it. */
 function staleTempsIn(directory: string, depth = 1): string[] {
-  if (!existsSync(directory) || !statSync(directory).isDirectory()) return [];
+  if (!isDirectory(directory)) return [];
   return readdirSync(directory, { withFileTypes: true }).flatMap((entry) => {
     const path = join(directory, entry.name);
     if (entry.isDirectory()) return depth > 0 ? staleTempsIn(path, depth - 1) : [];

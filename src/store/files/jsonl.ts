@@ -1,9 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync, writeSync } from 'node:fs';
 import { isRecord, parseJson } from '../../domain/json.ts';
-import { readTextIfPresent } from './read.ts';
+import { LINE_FEED, readTextIfPresent } from './read.ts';
 import { PRIVATE_FILE } from './write.ts';
-
-const LINE_FEED = 0x0a;
 
 function endsTorn(descriptor: number): boolean {
   const { size } = fstatSync(descriptor);

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { MEGABYTE } from '../../domain/units.ts';
+import { LINE_FEED } from './read.ts';
 
-const LINE_FEED = 0x0a;
 const PIECE_BYTES = 65_536;
 /** No line that amicus writes comes near this. A longer one is damage, and only its end is held. */
 const MAX_LINE_BYTES = 4 * MEGABYTE;

@@ -1,14 +1,21 @@
-import { readFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import { AmicusError, messageOf, systemCodeOf } from '../../domain/errors.ts';
 
-/** For files that amicus wrote. Only a missing file reads as undefined. */
-export function readTextIfPresent(path: string): string | undefined {
+export const LINE_FEED = 0x0a;
+
+/** Only a missing file reads as undefined. */
+export function readBytesIfPresent(path: string): Buffer | undefined {
   try {
-    return readFileSync(path, 'utf8');
+    return readFileSync(path);
   } catch (error) {
     if (['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error) ?? '')) return undefined;
     throw error;
   }
+}
+
+/** For files that amicus wrote. */
+export function readTextIfPresent(path: string): string | undefined {
+  return readBytesIfPresent(path)?.toString();
 }
 
 /** For files that amicus wrote. A damaged file is an error, not an absent one. */
@@ -19,5 +26,15 @@ export function readJsonIfPresent<Document>(path: string): Document | undefined 
     return JSON.parse(text);
   } catch (error) {
     throw new AmicusError('BAD_SESSION', `${path} is damaged: ${messageOf(error)}`, 'Restore or delete that file.');
+  }
+}
+
+export function readStart(file: string, bytes: number): Buffer {
+  const descriptor = openSync(file, 'r');
+  try {
+    const buffer = Buffer.allocUnsafe(bytes);
+    return buffer.subarray(0, readSync(descriptor, buffer));
+  } finally {
+    closeSync(descriptor);
   }
 }

@@ -11,6 +11,11 @@ export function makePrivateDir(directory: string): boolean {
   return mkdirSync(directory, { recursive: true, mode: 0o700 }) !== undefined;
 }
 
+/** For a place that the user names, and so with the usual permissions. */
+export function makeDir(directory: string): void {
+  mkdirSync(directory, { recursive: true });
+}
+
 /** Makes a directory that stays out of commits. */
 export function makeIgnoredDir(directory: string): void {
   makePrivateDir(directory);
@@ -22,6 +27,11 @@ export function writePrivate(path: string, text: string): void {
   writeFileSync(path, text, { mode: PRIVATE_FILE });
 }
 
+/** For the brief waits inside a synchronous write. */
+export function blockFor(durationMs: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, durationMs);
+}
+
 function replaceFile(from: string, to: string): void {
   for (let attempt = 1; ; attempt++) {
     try {
@@ -31,7 +41,7 @@ function replaceFile(from: string, to: string): void {
       // Windows refuses for as long as a reader or a virus scanner has the target open.
       const held = process.platform === 'win32' && ['EPERM', 'EBUSY', 'EACCES'].includes(systemCodeOf(error) ?? '');
       if (!held || attempt === 10) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10 * attempt);
+      blockFor(10 * attempt);
     }
   }
 }

@@ -6,6 +6,7 @@ import { jsonConfig } from '../../domain/hosts/json-config.ts';
 import { tomlConfig } from '../../domain/hosts/toml-config.ts';
 import { HOSTED_KEY_NAMES } from '../../domain/models/providers.ts';
 import { packagePath } from '../install.ts';
+import { claudeConfigPath, claudeDir } from '../paths.ts';
 
 export interface Host {
   id: HostId;
@@ -19,10 +20,6 @@ export interface Host {
 
 /** Codex gives a server only the variables that its entry names. */
 const CODEX_VARIABLES = [...HOSTED_KEY_NAMES, 'AMICUS_CONFIG_DIR', 'HTTPS_PROXY', 'NO_PROXY'];
-
-export function claudeDir(): string {
-  return process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
-}
 
 function desktopDir(): string {
   const { APPDATA, LOCALAPPDATA, XDG_CONFIG_HOME } = process.env;
@@ -39,7 +36,7 @@ function desktopDir(): string {
 
 const HOSTS: Record<HostId, () => Omit<Host, 'id'>> = {
   claude: () => ({
-    configPath: join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json'),
+    configPath: claudeConfigPath(),
     format: jsonConfig,
     skillsDir: join(claudeDir(), 'skills'),
     defaults: { type: 'stdio' },

@@ -8,8 +8,7 @@ import { appendCouncilRows, readCouncilRows } from './council.ts';
 
 export async function appendSpendRows(rows: readonly SpendRow[], mayExist: boolean): Promise<void> {
   const missing = new Map(rows.map((row) => [row.id, row]));
-  if (mayExist)
-    (await import('./spend.ts')).scanSpendLedger((row) => missing.delete((row as { id?: string }).id ?? ''));
+  if (mayExist) (await import('./spend.ts')).scanSpendLedger((row) => missing.delete(row.id ?? ''));
   if (missing.size === 0) return;
   makePrivateDir(configDir());
   appendJsonLines(spendLedgerPath(), [...missing.values()]);

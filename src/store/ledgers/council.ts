@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
 import type { CouncilLedgerRow } from '../../domain/documents/council-ledger-row.ts';
-import { systemCodeOf } from '../../domain/errors.ts';
 import type { StoredLedgerRow } from '../../domain/scoring/stats.ts';
 import { decodeText } from '../../domain/text/decode.ts';
 import { appendJsonLines, parseJsonLine } from '../files/jsonl.ts';
+import { readBytesIfPresent } from '../files/read.ts';
 import { makePrivateDir } from '../files/write.ts';
 import { configDir, councilLedgerPath } from '../paths.ts';
 
@@ -14,14 +13,9 @@ export function appendCouncilRows(rows: readonly CouncilLedgerRow[]): void {
 }
 
 function readLedgerText(): string {
-  try {
-    const bytes = readFileSync(councilLedgerPath());
-    // A crash can leave a run of zeros, which spoils one line and not the file.
-    return decodeText(bytes) ?? bytes.toString('utf8');
-  } catch (error) {
-    if (['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error) ?? '')) return '';
-    throw error;
-  }
+  const bytes = readBytesIfPresent(councilLedgerPath());
+  // A crash can leave a run of zeros, which spoils one line and not the file.
+  return bytes ? (decodeText(bytes) ?? bytes.toString()) : '';
 }
 
 export function readCouncilRows(): { rows: StoredLedgerRow[]; skippedLines: number } {

@@ -1,5 +1,5 @@
-import { closeSync, existsSync, lstatSync, openSync, readdirSync, readFileSync, readSync, realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, posix, resolve } from 'node:path';
 import { isCredentialPath } from '../../domain/credential-files.ts';
 import { badArgs, systemCodeOf } from '../../domain/errors.ts';
 import type { FileRead } from '../../domain/evidence/source-lines.ts';
@@ -8,16 +8,17 @@ import { type DiffFile, linesOf } from '../../domain/review/diff.ts';
 import { omissionByPath } from '../../domain/review/omissions.ts';
 import { decodeText } from '../../domain/text/decode.ts';
 import { type IgnoreFile, ignoreFile, isIgnored } from '../files/ignore-rules.ts';
+import { pathWithin, realPath } from '../files/inspect.ts';
+import { readStart } from '../files/read.ts';
 
 const MAX_CREDENTIAL_BYTES = 65_536;
 const SNIFFED_BYTES = 8192;
 
 /** A path that the user typed, from `root` and with forward slashes. Links are resolved, but for a last one. */
 export function pathFromRoot(root: string, project: string, typed: string): string {
-  const absolute = resolve(realpathSync.native(project), typed);
-  const parent = existsSync(dirname(absolute)) ? realpathSync.native(dirname(absolute)) : dirname(absolute);
-  const path = relative(root, join(parent, basename(absolute)));
-  if (path.split(sep)[0] !== '..' && !isAbsolute(path)) return path.replaceAll(sep, '/') || '.';
+  const absolute = resolve(realPath(project), typed);
+  const path = pathWithin(root, join(realPath(dirname(absolute)), basename(absolute)));
+  if (path !== undefined) return path || '.';
   throw badArgs(`${typed} is outside the project, ${root}.`, 'Run the review from there, or name it with --cwd.');
 }
 
@@ -25,16 +26,6 @@ export function kindOfPath(root: string, path: string): 'missing' | 'directory' 
   const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
   if (!stats) return 'missing';
   return stats.isDirectory() ? 'directory' : 'other';
-}
-
-function readStart(file: string, bytes: number): Buffer {
-  const descriptor = openSync(file, 'r');
-  try {
-    const buffer = Buffer.allocUnsafe(bytes);
-    return buffer.subarray(0, readSync(descriptor, buffer));
-  } finally {
-    closeSync(descriptor);
-  }
 }
 
 function readContent(file: string, kind: 'added' | 'kept', maxBytes: number): Pick<DiffFile, 'lines' | 'special'> {

@@ -1,11 +1,10 @@
 // Taking a run's directory, so that two processes never run, and pay for, the same thing.
 import { existsSync, linkSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { RunEvent } from '../../domain/documents/event.ts';
-import type { Owner, SessionMetadata } from '../../domain/documents/metadata.ts';
+import type { Owner } from '../../domain/documents/metadata.ts';
 import { type AmicusError, badArgs, systemCodeOf } from '../../domain/errors.ts';
-import { parseJsonLine, readJsonLines } from '../files/jsonl.ts';
-import { readJsonIfPresent, readTextIfPresent } from '../files/read.ts';
+import { parseJsonLine } from '../files/jsonl.ts';
+import { readTextIfPresent } from '../files/read.ts';
 import { makeIgnoredDir, makePrivateDir, PRIVATE_FILE, TEMP_SUFFIX } from '../files/write.ts';
 import { sessionDir, sessionStoreDir } from '../paths.ts';
 import { clearAbortRequests } from './abort-request.ts';
@@ -21,8 +20,12 @@ export function alreadyRunning(id: string, pid: number | undefined): AmicusError
   );
 }
 
+export function hasSession(project: string, id: string): boolean {
+  return existsSync(sessionDir(project, id));
+}
+
 export function checkIdIsFree(project: string, id: string): void {
-  if (existsSync(sessionDir(project, id)) || councilDir(project, id)) {
+  if (hasSession(project, id) || councilDir(project, id)) {
     throw badArgs(`The id ${id} is taken in this project.`, 'Choose another id, or leave it out to have one made.');
   }
 }
@@ -81,12 +84,4 @@ export function claimRun({
       // A claim ends with its process in any case.
     }
   };
-}
-
-export function readEvents(dir: string): RunEvent[] {
-  return readJsonLines<RunEvent>(join(dir, 'events.jsonl'));
-}
-
-export function readStoredMetadata(dir: string): SessionMetadata | undefined {
-  return readJsonIfPresent<SessionMetadata>(join(dir, 'metadata.json'));
 }

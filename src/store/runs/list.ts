@@ -1,7 +1,7 @@
-import { closeSync, existsSync, openSync, readdirSync, readSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { MATERIAL_HEADING } from '../../domain/prompts/data.ts';
-import { readTextIfPresent } from '../files/read.ts';
+import { readStart, readTextIfPresent } from '../files/read.ts';
 import { sessionDir, sessionStoreDir } from '../paths.ts';
 
 /** Enough for the brief that precedes a council's material, and the material's first lines. */
@@ -20,21 +20,11 @@ export function readWaveBriefing(project: string, waveId: string): string | unde
   return readTextIfPresent(join(sessionDir(project, waveId), 'briefing.md'));
 }
 
-function readHead(path: string): string {
-  const descriptor = openSync(path, 'r');
-  try {
-    const head = Buffer.allocUnsafe(HEAD_BYTES);
-    return head.toString('utf8', 0, readSync(descriptor, head));
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
 /** What the user gave the council, without the reviewers' brief: all of it, or only its start. */
 export function readCouncilBriefing(runDir: string, extent: 'whole' | 'start'): string {
   const path = join(runDir, 'briefing-stage1.md');
   if (!existsSync(path)) return '';
-  const text = extent === 'whole' ? (readTextIfPresent(path) ?? '') : readHead(path);
+  const text = extent === 'whole' ? (readTextIfPresent(path) ?? '') : readStart(path, HEAD_BYTES).toString();
   const heading = text.indexOf(MATERIAL_HEADING);
   return text.slice(heading < 0 ? 0 : heading + MATERIAL_HEADING.length).trimStart();
 }

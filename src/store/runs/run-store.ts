@@ -11,9 +11,10 @@ import { appendJsonLines } from '../files/jsonl.ts';
 import { makePrivateDir, writeAtomic, writeJson, writePrivate } from '../files/write.ts';
 import { pacer } from '../pacer.ts';
 import { sessionDir } from '../paths.ts';
-import { appendMessages, CONVERSATION_FILE } from './conversation.ts';
+import { appendMessages } from './conversation.ts';
 import { JOURNAL_FILE } from './council-dir.ts';
 import { writeReports } from './reports.ts';
+import { CONVERSATION_FILE, eventsPath } from './results.ts';
 
 const MOST_BYTES_OF_A_FILE_READ = MEGABYTE;
 
@@ -74,7 +75,7 @@ export function runStore(project: string, runDir: string): RunStore {
     },
     readProjectFiles: (paths) => paths.flatMap((path) => readProjectFile(project, path)),
     appendJournal: (entry) => appendJsonLines(join(runDir, JOURNAL_FILE), [entry]),
-    appendEvents: (events) => appendJsonLines(join(runDir, 'events.jsonl'), events),
+    appendEvents: (events) => appendJsonLines(eventsPath(runDir), events),
     writeRunFiles(files) {
       for (const [name, content] of Object.entries(files)) {
         if (typeof content === 'string') writeAtomic(join(runDir, name), content);

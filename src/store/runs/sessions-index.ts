@@ -13,7 +13,7 @@ import {
 import { join } from 'node:path';
 import { messageOf, systemCodeOf } from '../../domain/errors.ts';
 import { readTextIfPresent } from '../files/read.ts';
-import { makePrivateDir, PRIVATE_FILE } from '../files/write.ts';
+import { blockFor, makePrivateDir, PRIVATE_FILE } from '../files/write.ts';
 import { log } from '../log.ts';
 import { configDir } from '../paths.ts';
 
@@ -37,7 +37,7 @@ function withLock(lockPath: string, work: () => void): void {
       if (systemCodeOf(error) !== 'EEXIST' || attempt === LOCK_ATTEMPTS) throw error;
       const heldSinceMs = statSync(lockPath, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
       if (Date.now() - heldSinceMs > LOCK_STALE_MS) rmSync(lockPath, { force: true });
-      else Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, LOCK_RETRY_MS);
+      else blockFor(LOCK_RETRY_MS);
     }
   }
   try {

@@ -1,7 +1,7 @@
 import { readSync } from 'node:fs';
 import { MEGABYTE } from '../../domain/units.ts';
+import { LINE_FEED } from '../files/read.ts';
 
-const LINE_FEED = 0x0a;
 const PIECE_BYTES = 256 * 1024;
 const MAX_LINE_BYTES = 32 * MEGABYTE;
 

@@ -1,17 +1,18 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join, sep } from 'node:path';
+import { isDirectory } from '../files/inspect.ts';
+import { claudeDir } from '../paths.ts';
 import { newestRecords } from './records.ts';
 
 /** Claude Code cuts a longer directory name here, and adds a hash that differs between its builds. */
 const MAX_NAME_CHARS = 200;
 
 function projectsDir(): string {
-  return join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'projects');
+  return join(claudeDir(), 'projects');
 }
 
 function namesIn(directory: string): string[] {
-  return statSync(directory, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(directory) : [];
+  return isDirectory(directory) ? readdirSync(directory) : [];
 }
 
 function modifiedAtMs(path: string): number | undefined {
@@ -55,7 +56,7 @@ export function allTranscriptDirs(): string[] {
   const root = projectsDir();
   return namesIn(root)
     .map((name) => join(root, name))
-    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
+    .filter(isDirectory);
 }
 
 /** The id must have passed `isId`. */

@@ -28,6 +28,7 @@ function* linkedRecords(descriptor: number, size: number): Generator<TranscriptR
     if (!record || !(wanted ? record.uuid === wanted : isMainLineMessage(record))) continue;
     yield record;
     lastStart = start;
+    // The record after a compaction has a null parent, and a logical one.
     const parent = record.parentUuid ?? record.logicalParentUuid ?? record.parentUuid;
     if (parent === null) return undefined;
     if (typeof parent !== 'string' || !parent) break;

@@ -1,8 +1,9 @@
-import { isAbsolute, relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { RequestPermissionRequest, RequestPermissionResponse } from '@agentclientprotocol/sdk/unstable';
 import { parse } from 'jsonc-parser';
 import { isCredentialPath } from '../../domain/credential-files.ts';
 import type { CallRequest } from '../../domain/leg/call.ts';
+import { pathWithin } from '../../store/files/inspect.ts';
 
 /** Session modes in which an agent asks before it writes, best first. */
 export const CAREFUL_MODES = ['read-only', 'default'];
@@ -47,8 +48,8 @@ export function restrainingMeta(request: CallRequest): Record<string, unknown> |
 }
 
 function isReadable(path: string, project: string): boolean {
-  const inside = relative(project, resolve(project, path));
-  return !/^\.\.([\\/]|$)/.test(inside) && !isAbsolute(inside) && !isCredentialPath(inside);
+  const inside = pathWithin(project, resolve(project, path));
+  return inside !== undefined && !isCredentialPath(inside);
 }
 
 export function isPermitted(

@@ -9,15 +9,15 @@ import type { ToolOutput } from './output.ts';
 export async function runBuiltin(spec: ToolboxSpec, call: ToolCall, signal: AbortSignal): Promise<ToolOutput> {
   const { name, input } = call;
   if (name === 'read' || name === 'grep' || name === 'glob') {
-    return lookInThread({ reach: reachOf(spec), name, input }, signal);
+    return lookInThread({ reach: reachOf(spec.project), name, input }, signal);
   }
-  if (name !== 'shell') return applyChange(reachOf(spec), call);
+  if (name !== 'shell') return applyChange(reachOf(spec.project), call);
   const { runShell } = await import('./shell.ts');
   return runShell(spec.project, readInput(name, input), signal);
 }
 
 /** For the tools that need approval. */
 export async function previewBuiltin(spec: ToolboxSpec, call: ToolCall): Promise<ToolPreview> {
-  if (call.name !== 'shell') return previewChange(reachOf(spec), call);
+  if (call.name !== 'shell') return previewChange(reachOf(spec.project), call);
   return { kind: 'command', title: 'Run a command', body: readInput('shell', call.input).command };
 }

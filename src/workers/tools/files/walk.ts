@@ -2,7 +2,8 @@ import { type Dirent, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../../../domain/text/decode.ts';
 import { type IgnoreFile, ignoreFile, isIgnored } from '../../../store/files/ignore-rules.ts';
-import { barrier, confine, isRunDirectory, kindOf, type ProjectPath, type Reach } from './reach.ts';
+import { councilHeldBy } from '../../../store/runs/results.ts';
+import { barrier, confine, kindOf, type ProjectPath, type Reach } from './reach.ts';
 
 type Entry = ProjectPath & { name: string; isDirectory: boolean };
 
@@ -11,7 +12,7 @@ function entryOf(reach: Reach, directory: ProjectPath, dirent: Dirent): Entry | 
   const path = { real: join(directory.real, name), shown: directory.shown ? `${directory.shown}/${name}` : name };
   if (barrier(reach, path)) return undefined;
   if (dirent.isFile()) return { ...path, name, isDirectory: false };
-  if (dirent.isDirectory()) return isRunDirectory(path.real) ? undefined : { ...path, name, isDirectory: true };
+  if (dirent.isDirectory()) return councilHeldBy(path.real) ? undefined : { ...path, name, isDirectory: true };
   try {
     // A link to a directory is not followed: it can loop, and its files are found under their own names.
     const target = confine(reach, path.shown);

@@ -1,4 +1,4 @@
-import { abortExitCode } from '../domain/observe/endings.ts';
+import { abortExitCode } from '../../domain/observe/endings.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
