@@ -1,8 +1,9 @@
-import type { ChildProcess } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import type { Cost } from '../domain/documents/usage.ts';
 import { messageOf } from '../domain/errors.ts';
 import { formatCost, formatDuration } from '../domain/text/format.ts';
 import { LONGEST_TIMER_MS } from '../domain/units.ts';
+import { endProcessGroupNow } from '../store/process-tree.ts';
 import { setting } from '../store/settings.ts';
 
 /** Ids, numbers and paths only: nothing that a model wrote may reach a shell. */
@@ -16,8 +17,6 @@ export interface CompletedRun {
   cost: Pick<Cost, 'amount' | 'source'> | null | undefined;
   project: string;
 }
-
-const onWindows = process.platform === 'win32';
 
 function hookEnvironment(run: CompletedRun): NodeJS.ProcessEnv {
   return {
@@ -33,26 +32,14 @@ function hookEnvironment(run: CompletedRun): NodeJS.ProcessEnv {
   };
 }
 
-/** Ends the shell and whatever it started, which would otherwise hold our stderr open. */
-function endTree({ pid }: ChildProcess): void {
-  if (pid === undefined) return;
-  if (onWindows) {
-    const { spawnSync } = process.getBuiltinModule('node:child_process');
-    spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
-    return;
-  }
-  try {
-    process.kill(-pid, 'SIGKILL');
-  } catch {
-    // It ended by itself in the meantime.
-  }
-}
-
 function runInShell(command: string, run: CompletedRun, timeoutMs: number): Promise<void> {
-  const { spawn } = process.getBuiltinModule('node:child_process');
   const env = hookEnvironment(run);
-  const child = spawn(command, { shell: true, env, stdio: ['ignore', 2, 2], detached: !onWindows, windowsHide: true });
-  const end = (): void => endTree(child);
+  const detached = process.platform !== 'win32';
+  const child = spawn(command, { shell: true, env, stdio: ['ignore', 2, 2], detached, windowsHide: true });
+  // Whatever the shell started goes too, since it would hold our stderr open.
+  const end = (): void => {
+    if (child.pid !== undefined) endProcessGroupNow(child.pid);
+  };
   // The hook has a process group of its own, which Ctrl-C does not reach.
   process.once('exit', end);
   let timer: NodeJS.Timeout | undefined;

@@ -1,7 +1,7 @@
 import { errorDocument } from '../domain/error-document.ts';
-import { AmicusError, badArgs, systemCodeOf } from '../domain/errors.ts';
+import { badArgs, systemCodeOf } from '../domain/errors.ts';
 import { nearestNames } from '../domain/text/nearest.ts';
-import { log } from '../operations/about.ts';
+import { logDefect } from '../operations/about.ts';
 import { parseArguments } from './arguments.ts';
 import type { Command } from './command.ts';
 import { commands } from './commands/index.ts';
@@ -39,7 +39,7 @@ function withoutCommand(words: readonly string[]): Promise<number> {
 }
 
 function reportFailure(error: unknown, command: Command | undefined, json: boolean): void {
-  if (error instanceof Error && !(error instanceof AmicusError)) log('debug', error.stack ?? error.message);
+  logDefect(error);
   const document = errorDocument(error, command?.name ?? null);
   const { message, hint } = document.error;
   if (json) printJson(document);

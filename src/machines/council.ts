@@ -63,28 +63,40 @@ const output = <Output>({ event }: { event: { output: Output } }): Output => eve
 const takeState = { type: 'takeState', params: output<CouncilState> } as const;
 const takeRun = { type: 'takeRun', params: output<CouncilRun> } as const;
 const ifHalted = { guard: { type: 'halted', params: output<CouncilState> }, target: 'closing' } as const;
+const closeOnError = {
+  target: 'closing',
+  actions: { type: 'takeError', params: ({ event }: { event: { error: unknown } }) => event.error },
+} as const;
+
+interface StageState<Transition> {
+  invoke: {
+    id: 'stage';
+    src: 'stage';
+    input(scope: { context: CouncilContext }): StageInput;
+    onDone: (Transition & { actions: typeof takeState })[];
+    onError: typeof closeOnError;
+  };
+  on: { stop: { actions: 'stopStage' } };
+}
 
 /** A state that runs one stage, then takes the first of `next` whose guard holds. */
 function stage<const Next extends readonly object[]>(
   planOf: (state: CouncilState) => StagePlan<CouncilState>,
   ...next: Next
-) {
+): StageState<Next[number]> {
   return {
     invoke: {
       id: 'stage',
       src: 'stage',
-      input: ({ context: { state, stop, earlierWaves } }: { context: CouncilContext }): StageInput => ({
+      input: ({ context: { state, stop, earlierWaves } }) => ({
         ...{ runId: state.plan.runId, stop, earlierWaves },
         plan: planOf(state),
       }),
       onDone: next.map((transition: Next[number]) => ({ ...transition, actions: takeState })),
-      onError: {
-        target: 'closing',
-        actions: { type: 'takeError', params: ({ event }: { event: { error: unknown } }) => event.error },
-      },
+      onError: closeOnError,
     },
     on: { stop: { actions: 'stopStage' } },
-  } as const;
+  };
 }
 
 /** A whole run. An abort ends it after the stage in hand; at the deadline it goes on, but calls no more models. */

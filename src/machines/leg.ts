@@ -1,5 +1,6 @@
 import { assign, raise } from 'xstate';
 import { messageOf } from '../domain/errors.ts';
+import type { Message } from '../domain/leg/message.ts';
 import type { LegResult } from '../domain/leg/result.ts';
 import * as leg from '../domain/leg/state.ts';
 import { formatDuration } from '../domain/text/format.ts';
@@ -15,8 +16,8 @@ const crash = {
   actions: { type: 'markCrashed', params: ({ event }: { event: { error: unknown } }) => messageOf(event.error) },
 } as const;
 
-function answerTool(output: (context: leg.LegState) => string) {
-  return { type: 'addMessage', params: ({ context }: Scope) => leg.toolError(context, output(context)) } as const;
+function answerTool(output: (context: leg.LegState) => string): { type: 'addMessage'; params(scope: Scope): Message } {
+  return { type: 'addMessage', params: ({ context }: Scope) => leg.toolError(context, output(context)) };
 }
 
 /** One model's work on one prompt: its calls, the tools between them, and what it does when a call fails. */

@@ -3,10 +3,10 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { errorDocument } from '../domain/error-document.ts';
-import { AmicusError, badArgs } from '../domain/errors.ts';
+import { badArgs } from '../domain/errors.ts';
 import { nearestNames } from '../domain/text/nearest.ts';
 import { shorten } from '../domain/text/plain.ts';
-import { log, version } from '../operations/about.ts';
+import { logDefect, version } from '../operations/about.ts';
 import { inputSchemaOf, parseArguments } from './arguments.ts';
 import { type Caller, callerOf } from './caller.ts';
 import type { Reply } from './tool.ts';
@@ -39,7 +39,7 @@ async function callTool(name: string, args: Record<string, unknown>, caller: Cal
     const [nearest = 'amicus_guide'] = nearestNames(name, TOOLS.keys());
     throw badArgs(`There is no tool "${shorten(name, 80)}".`, `Did you mean ${nearest}?`);
   } catch (error) {
-    if (error instanceof Error && !(error instanceof AmicusError)) log('debug', error.stack ?? error.message);
+    logDefect(error);
     return { isError: true, content: textBlocks([JSON.stringify(errorDocument(error, tool ? name : null))]) };
   }
 }

@@ -1,2 +1,2 @@
 export { packageVersion as version } from '../store/install.ts';
-export { log } from '../store/log.ts';
+export { log, logDefect } from '../store/log.ts';

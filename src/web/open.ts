@@ -4,8 +4,6 @@ import { sessionApi, type WindowSettings } from './session-api.ts';
 import { parseShortcut } from './shortcut.ts';
 import type { WorkspaceSettings } from './workspace-api.ts';
 
-export { hasDisplay } from './display.ts';
-
 interface WorkspaceOptions extends WorkspaceSettings {
   /** The server does not keep the process alive. */
   background?: boolean;

@@ -1,7 +1,8 @@
-import { type Message, textOf, toolCallsOf } from '../domain/leg/message.ts';
+import { type Message, textOf, toolCallsOf, toolSubject } from '../domain/leg/message.ts';
 import { shorten } from '../domain/text/plain.ts';
 
 const MAX_TOOL_CHARS = 8000;
+const MAX_SUBJECT_CHARS = 200;
 
 export interface ToolEntry {
   kind: 'tool';
@@ -15,11 +16,6 @@ export interface ToolEntry {
 
 export type Entry = { kind: 'user' | 'assistant'; text: string } | ToolEntry;
 
-function subjectOf(input: unknown): string {
-  const { command, pattern, path } = Object(input);
-  return shorten(String(command ?? pattern ?? path ?? ''), 200);
-}
-
 /** A conversation as the window shows it: each tool call with its result, and no system prompt or reasoning. */
 export function transcriptOf(messages: readonly Message[]): Entry[] {
   const entries: Entry[] = [];
@@ -30,10 +26,11 @@ export function transcriptOf(messages: readonly Message[]): Entry[] {
     if (message.role === 'assistant') {
       const text = textOf(message.parts);
       if (text.trim()) entries.push({ kind: 'assistant', text });
-      for (const { id, name, input } of toolCallsOf(message.parts)) {
-        const shown = shorten(JSON.stringify(input, null, 2) ?? '', MAX_TOOL_CHARS);
-        const entry: ToolEntry = { kind: 'tool', name, subject: subjectOf(input), input: shown };
-        calls.set(id, entry);
+      for (const call of toolCallsOf(message.parts)) {
+        const input = shorten(JSON.stringify(call.input, null, 2) ?? '', MAX_TOOL_CHARS);
+        const subject = shorten(toolSubject(call) ?? '', MAX_SUBJECT_CHARS);
+        const entry: ToolEntry = { kind: 'tool', name: call.name, subject, input };
+        calls.set(call.id, entry);
         entries.push(entry);
       }
     }

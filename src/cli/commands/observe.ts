@@ -50,7 +50,7 @@ const watch = defineCommand({
     ui: { type: 'boolean', description: 'Open the Workspace in a browser; without an id, on the list of runs' },
   },
   async run({ args: [id], flags }) {
-    if (flags.ui) return (await import('../workspace.ts')).serveWorkspace(id, flags);
+    if (flags.ui) return (await import('../observe/workspace.ts')).serveWorkspace(id, flags);
     return (await import('../observe/watch.ts')).watch(id, flags);
   },
 });

@@ -1,7 +1,7 @@
 import type { CouncilEstimate } from '../../domain/documents/council-estimate.ts';
 import { formatCost, formatDollars } from '../../domain/text/format.ts';
 import { oneLine } from '../../domain/text/plain.ts';
-import { formatTable } from '../scoring/table.ts';
+import { formatTable } from '../table.ts';
 
 export function describeEstimate({ seats, chair, calls, cost, maxCost, notices }: CouncilEstimate): string {
   const rows = [...seats, ...(chair ? [chair] : [])].map(({ id, role, model, gateway, fallbacks, estimate }) => [

@@ -5,7 +5,7 @@ import { listBenches, saveBench, showBench } from '../../operations/benches/benc
 import type { Invocation, jsonFlag } from '../command.ts';
 import type { benchSaveFlags } from '../commands/models.ts';
 import { printResult } from '../output.ts';
-import { formatTable } from '../scoring/table.ts';
+import { formatTable } from '../table.ts';
 
 function describeBenches({ councils, default: chosen }: BenchList): string {
   const rows = councils.map(({ name, builtin, members, shadowed }) => [

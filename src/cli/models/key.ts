@@ -5,7 +5,7 @@ import type { Invocation } from '../command.ts';
 import type { keyFlags } from '../commands/models.ts';
 import { canAsk } from '../onboarding/terminal.ts';
 import { printNotice, printResult } from '../output.ts';
-import { formatTable } from '../scoring/table.ts';
+import { formatTable } from '../table.ts';
 
 const STDIN_WAIT_MS = 5000;
 

@@ -7,7 +7,7 @@ import { plural } from '../../domain/text/plain.ts';
 import type { Invocation } from '../command.ts';
 import type { modelsFlags } from '../commands/models.ts';
 import { printNotice, printResult } from '../output.ts';
-import { formatTable } from '../scoring/table.ts';
+import { formatTable } from '../table.ts';
 
 type Flags = Invocation<typeof modelsFlags>['flags'];
 

@@ -6,7 +6,7 @@ import { addProvider, removeProvider } from '../../operations/providers/change.t
 import type { Invocation, jsonFlag } from '../command.ts';
 import type { providerAddFlags } from '../commands/models.ts';
 import { printNotice, printResult } from '../output.ts';
-import { formatTable } from '../scoring/table.ts';
+import { formatTable } from '../table.ts';
 
 type JsonInvocation = Invocation<typeof jsonFlag>;
 

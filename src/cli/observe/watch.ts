@@ -13,7 +13,7 @@ const LEAST_INTERVAL_SECONDS = 0.5;
 /** How long to wait for a run that has not begun. A person can give up sooner; a script with a wrong id cannot. */
 const LAUNCH_WAIT_SECONDS = { terminal: 60, pipe: 3 };
 
-interface WatchFlags {
+export interface WatchFlags {
   project?: string;
   cwd?: string;
   interval?: number;

@@ -11,7 +11,7 @@ import { oneLine, plural } from '../../domain/text/plain.ts';
 import { findCandidates } from '../../operations/onboarding/candidates.ts';
 import { type Discovery, discover } from '../../operations/onboarding/discover.ts';
 import { saveSetup } from '../../operations/onboarding/setup.ts';
-import { formatTable } from '../scoring/table.ts';
+import { formatTable } from '../table.ts';
 import { offerKey } from './ask-key.ts';
 import { answerTo, ON_STDERR } from './prompts.ts';
 

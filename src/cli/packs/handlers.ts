@@ -5,7 +5,7 @@ import { savePack } from '../../operations/packs/save.ts';
 import type { Invocation, jsonFlag } from '../command.ts';
 import type { packSaveFlags } from '../commands/packs.ts';
 import { printNotice, printResult } from '../output.ts';
-import { formatTable } from '../scoring/table.ts';
+import { formatTable } from '../table.ts';
 
 type Plain = Invocation<typeof jsonFlag>;
 

@@ -1,9 +1,10 @@
 import type { CouncilStats, ModelStats } from '../../domain/documents/council-stats.ts';
+import { formatRank } from '../../domain/text/format.ts';
 import { plural } from '../../domain/text/plain.ts';
 import { councilStats } from '../../operations/scoring/stats.ts';
 import { colours } from '../colours.ts';
 import { printNotice, printResult } from '../output.ts';
-import { formatTable } from './table.ts';
+import { formatTable } from '../table.ts';
 
 function percent(rate: number | null): string {
   return rate === null ? '—' : `${Math.round(rate * 100)}%`;
@@ -13,7 +14,7 @@ function cellsOf(stats: ModelStats): string[] {
   return [
     stats.model,
     `${stats.runs}${stats.lowN ? '*' : ''}`,
-    stats.avgStreetCredPeersOnly?.toFixed(2) ?? '—',
+    formatRank(stats.avgStreetCredPeersOnly),
     percent(stats.lifetimeConfirmRate),
     percent(stats.lifetimeFactErrorRate),
     Object.entries(stats.conformance)

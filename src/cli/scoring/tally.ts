@@ -6,11 +6,12 @@ import { TIERS } from '../../domain/scoring/scales.ts';
 import { hasStandings } from '../../domain/scoring/street-cred.ts';
 import { buildVerdict } from '../../domain/scoring/verdict.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
+import { formatRank } from '../../domain/text/format.ts';
 import { oneLine, paragraphs, plural, shorten } from '../../domain/text/plain.ts';
 import { recordTallyFile } from '../../operations/scoring/tally.ts';
 import { colours } from '../colours.ts';
 import { printNotice, printResult } from '../output.ts';
-import { formatTable } from './table.ts';
+import { formatTable } from '../table.ts';
 
 const GATE_EXIT_CODES = { pass: 0, inconclusive: 2, fail: 3 } as const;
 const MAX_CLAIM_CHARS = 70;
@@ -31,7 +32,7 @@ function issueTable(tally: Tally): string {
 function standingsTable({ streetCred }: Tally): string {
   const rows = streetCred
     .toSorted((a, b) => (a.peersOnly ?? Number.MAX_VALUE) - (b.peersOnly ?? Number.MAX_VALUE))
-    .map(({ seat, model, peersOnly }) => [seat ?? model, peersOnly?.toFixed(2) ?? '—']);
+    .map(({ seat, model, peersOnly }) => [seat ?? model, formatRank(peersOnly)]);
   return formatTable(['Seat', 'Rank by peers (lower is better)'], rows);
 }
 

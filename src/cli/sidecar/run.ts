@@ -7,7 +7,6 @@ import { plainText } from '../../domain/text/plain.ts';
 import { applyPack } from '../../operations/packs/apply.ts';
 import type { Session, StartOptions } from '../../operations/sidecar/launch.ts';
 import type { Invocation } from '../command.ts';
-import { commands } from '../commands/index.ts';
 import type { startFlags } from '../commands/sidecar.ts';
 import { withLiveProgress } from '../launch/live.ts';
 import { launchOptions, sessionOptions } from '../launch/options.ts';
@@ -78,7 +77,7 @@ async function present(
 }
 
 export async function runStart(flags: Flags): Promise<number> {
-  const setupCode = flags.setup && (await commands.find(({ name }) => name === 'setup')?.run({ args: [], flags: {} }));
+  const setupCode = flags.setup && (await (await import('../onboarding/setup.ts')).setup({ args: [], flags: {} }));
   if (setupCode) return setupCode;
   const { startSession } = await import('../../operations/sidecar/start.ts');
   // The pack is read here too, since it may ask for a headless run.

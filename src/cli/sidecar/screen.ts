@@ -1,6 +1,6 @@
 // What the terminal chat shows. It all goes to stderr: stdout is kept for the folded summary.
 import type { OutputDelta } from '../../domain/leg/call.ts';
-import { type Message, type ToolCall, textOf, toolCallsOf } from '../../domain/leg/message.ts';
+import { type Message, type ToolCall, textOf, toolCallsOf, toolSubject } from '../../domain/leg/message.ts';
 import type { SessionView } from '../../domain/leg/session.ts';
 import type { ToolPreview } from '../../domain/leg/tools.ts';
 import { oneLine, plainText, shorten } from '../../domain/text/plain.ts';
@@ -8,10 +8,8 @@ import { stderrColours as colours } from '../colours.ts';
 
 const MAX_NOTE_CHARS = 100;
 
-function describeCall({ name, input }: ToolCall): string {
-  const { command, pattern, path } = (input ?? {}) as Record<string, unknown>;
-  const subject = command ?? pattern ?? path;
-  return `${name} ${typeof subject === 'string' ? subject : JSON.stringify(input)}`;
+function describeCall(call: ToolCall): string {
+  return `${call.name} ${toolSubject(call) ?? JSON.stringify(call.input)}`;
 }
 
 function diffLine(line: string): string {

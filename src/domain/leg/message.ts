@@ -1,3 +1,5 @@
+import { fieldsOf, nonBlank } from '../json.ts';
+
 /** What a provider needs back in the next step, such as a reasoning signature. Plain JSON. */
 export type ProviderData = Record<string, Record<string, unknown>>;
 
@@ -35,4 +37,10 @@ export function toolCallsOf(parts: readonly ReplyPart[]): ToolCall[] {
   return parts.flatMap((part) =>
     part.type === 'tool-call' ? { id: part.id, name: part.name, input: part.input } : [],
   );
+}
+
+/** The command, pattern or path that a call works on, if it names one. */
+export function toolSubject({ input }: ToolCall): string | undefined {
+  const { command, pattern, path } = fieldsOf(input);
+  return nonBlank(command ?? pattern ?? path);
 }

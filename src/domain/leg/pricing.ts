@@ -1,7 +1,7 @@
 // What a call may cost before it is made, and what it did cost afterwards.
 import type { Usage } from '../documents/usage.ts';
 import type { Price, Route } from '../route.ts';
-import { isFree, NO_TOKENS, priceTokens, ratesFor, UNKNOWN_COST, ZERO_COST } from '../usage.ts';
+import { CHARS_PER_TOKEN, isFree, NO_TOKENS, priceTokens, ratesFor, UNKNOWN_COST, ZERO_COST } from '../usage.ts';
 import type { CallOutcome } from './call.ts';
 import { charsOf, textsOf } from './history.ts';
 import type { LegState } from './state.ts';
@@ -13,6 +13,7 @@ const TOOL_OVERHEAD_TOKENS = 600;
 /** Denser than an estimate assumes, so that a cap errs on the side of fitting. */
 const DENSE_CHARS_PER_TOKEN = 3;
 const LEAST_OUTPUT_TOKENS = 1024;
+const USUAL_OUTPUT_TOKENS = 4000;
 
 /** A third of a token for each letter or space, and more for digits, signs and other scripts, which split finer. */
 function mostTokensIn(text: string): number {
@@ -36,6 +37,12 @@ export function wantedOutputTokens({ plan, route, loweredCap, messages }: LegSta
   const promptTokens = charsOf(messages) / DENSE_CHARS_PER_TOKEN;
   const room = Math.max(LEAST_OUTPUT_TOKENS, Math.floor((route.contextTokens ?? Infinity) - promptTokens));
   return Math.min(plan.limits.outputBudget, route.maxOutputTokens ?? Infinity, loweredCap ?? Infinity, room);
+}
+
+/** Null when no price is known. */
+export function estimateCall(price: Price | null, promptChars: number): number | null {
+  const input = Math.ceil(promptChars / CHARS_PER_TOKEN);
+  return price && priceTokens({ ...NO_TOKENS, input, output: USUAL_OUTPUT_TOKENS }, price);
 }
 
 export interface WorstCase {

@@ -1,16 +1,16 @@
 // The stored forms of a leg, a wave and a call.
+
 import type { Owner, SessionMetadata, WaveMetadata } from '../documents/metadata.ts';
 import type { PackRecord } from '../documents/run.ts';
 import type { SpendRow } from '../documents/spend-row.ts';
 import type { PromptRecord } from '../documents/wave.ts';
+import { BRIEFING_CHARS } from '../observe/stored.ts';
 import { shorten } from '../text/plain.ts';
 import { sumUsage } from '../usage.ts';
 import type { WavePlan } from '../wave/plan.ts';
 import type { LegPlan } from './plan.ts';
 import type { CallRecord, LegResult } from './result.ts';
 import type { LegState } from './state.ts';
-
-const BRIEFING_CHARS = 200;
 
 /** What all the legs of one run have in common. */
 export interface RunScope {

@@ -2,9 +2,7 @@ import type { CouncilRun } from '../documents/council-run.ts';
 import type { ListRow } from '../documents/list-row.ts';
 import type { SessionMetadata } from '../documents/metadata.ts';
 import { shorten } from '../text/plain.ts';
-import { type StoredWave, statusOfWave, storedUsage } from './stored.ts';
-
-const BRIEFING_CHARS = 200;
+import { BRIEFING_CHARS, type StoredWave, statusOfWave, storedUsage } from './stored.ts';
 
 function blankRow(id: string, type: ListRow['type'], status: string, briefing: string): ListRow {
   return {

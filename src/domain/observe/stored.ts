@@ -4,6 +4,9 @@ import type { SessionMetadata, WaveMetadata } from '../documents/metadata.ts';
 import type { Cost, Tokens, Usage } from '../documents/usage.ts';
 import { sumTokens } from '../usage.ts';
 
+/** How much of a briefing a leg's or a wave's metadata keeps, and a list shows. */
+export const BRIEFING_CHARS = 200;
+
 export const CRASH_REASON = 'Its process ended before it finished.';
 
 /** `crashedAt` is set when its process is gone, and `status` is then still `running`. */

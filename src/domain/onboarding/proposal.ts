@@ -1,6 +1,6 @@
 import type { PriceTier } from '../config/config.ts';
+import { estimateCouncilCost } from '../council/estimate.ts';
 import type { Price } from '../route.ts';
-import { NO_TOKENS, priceTokens } from '../usage.ts';
 
 /** A model that the user can reach. */
 export interface Candidate {
@@ -47,16 +47,9 @@ export function localVendor(name: string): string {
 }
 
 export const TYPICAL_LINES = 500;
-const MATERIAL_TOKENS = 8000;
-const REPLY_TOKENS = 4000;
-/** What others read of a reply: its reasoning is left out. */
-const REVIEW_TOKENS = 1500;
+const TYPICAL_CHARS = 32_000;
 
-/** Dollars for a council on a typical change: a review and a judgement from each seat, and the chair's verdict. */
+/** Dollars for a council on a typical change. */
 export function typicalCost({ seats, chair }: Proposal): number {
-  const call = (candidate: Candidate | undefined, input: number): number =>
-    candidate?.price ? priceTokens({ ...NO_TOKENS, input, output: REPLY_TOKENS }, candidate.price) : 0;
-  const laterInput = MATERIAL_TOKENS + REVIEW_TOKENS * seats.length;
-  const chairing = Math.max(0, ...(chair ? [chair] : seats).map((candidate) => call(candidate, laterInput)));
-  return seats.reduce((sum, seat) => sum + call(seat, MATERIAL_TOKENS) + call(seat, laterInput), chairing);
+  return estimateCouncilCost(TYPICAL_CHARS, seats, chair).total ?? 0;
 }

@@ -1,12 +1,12 @@
 import type { Verdict } from '../documents/verdict.ts';
-import { formatCost, formatDuration } from '../text/format.ts';
+import { formatCost, formatDuration, formatRank } from '../text/format.ts';
 import { paragraphs } from '../text/plain.ts';
 import { markdownBlock, markdownCode, markdownProse, markdownText as text } from './markdown-text.ts';
 import { EVIDENCE_LABELS, type IssueView, STANCE_LABELS } from './view/issues.ts';
 import type { ReportWave } from './view/legs.ts';
 import { MATRIX_LEGEND } from './view/matrix.ts';
 import { type NoteView, SCRIPTED_WARNING } from './view/outcome.ts';
-import { explainNoRecommendation, formatRank, type ReportView, reportView, STANDINGS_MEANING } from './view/report.ts';
+import { explainNoRecommendation, type ReportView, reportView, STANDINGS_MEANING } from './view/report.ts';
 
 const dotted = (...parts: (string | false | null)[]): string => parts.filter(Boolean).join(' · ');
 const bullets = (items: string[]): string => items.map((item) => `- ${item}`).join('\n');

@@ -29,3 +29,7 @@ export function formatCount(count: number): string {
   const [divisor, unit] = count < 999_500 ? [1e3, 'k'] : count < 999_500_000 ? [1e6, 'M'] : [1e9, 'G'];
   return `${(count / divisor).toFixed(count < 99.95 * divisor ? 1 : 0)}${unit}`;
 }
+
+export function formatRank(rank: number | null): string {
+  return rank === null ? '—' : rank.toFixed(2);
+}

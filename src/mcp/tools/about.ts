@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { BUILTIN_BENCH_NAMES } from '../../domain/models/benches.ts';
 import { SPEND_GROUPINGS, SPEND_OPS } from '../../domain/spend/names.ts';
 import { version } from '../../operations/about.ts';
 import { aliasTargets, savedBenches } from '../../operations/hosts/server-settings.ts';
@@ -65,7 +66,7 @@ the user can reach. A built-in alias follows its family's newest stable model, s
 ${bullets(Object.entries(aliasTargets()))}
 
 ## Saved benches
-Pass one as council. Built in: budget, frontier and free.
+Pass one as council. Built in: ${BUILTIN_BENCH_NAMES.join(', ')}.
 
 ${bullets(Object.entries(savedBenches()).map(([name, members]) => [name, members.join(', ')]))}
 

@@ -13,14 +13,13 @@ import { resolveProject } from '../../store/paths.ts';
 import { randomHex } from '../../store/random.ts';
 import { checkIdIsFree } from '../../store/runs/claim.ts';
 import { checkOutDir } from '../../store/runs/council-dir.ts';
-import { benchLabel, chooseBench, fallbacksOf } from '../launch/bench.ts';
+import { benchLabel, chooseBench, fallbacksOf, routerFor } from '../launch/bench.ts';
 import { checkPositive, launchLimits } from '../launch/limits.ts';
 import type { CouncilExtras, CouncilOptions } from '../launch/options.ts';
 import { checkPriceCap, unpricedNotices } from '../launch/price-guard.ts';
 import { readPrompt } from '../launch/prompt.ts';
 import { applyPack } from '../packs/apply.ts';
 import type { ResolvedBench } from '../routing/bench.ts';
-import { createRouter } from '../routing/router.ts';
 import { readClaudeReview } from './claude-review.ts';
 
 export interface PlannedCouncil {
@@ -48,7 +47,7 @@ function chairOf(options: CouncilOptions, members: readonly string[], { chair }:
 }
 
 async function seatCouncil(options: CouncilOptions, config: Config): Promise<Seating> {
-  const router = createRouter({ config, gateway: options.gateway, validate: options.validateModel });
+  const router = routerFor(options, config);
   const { members: models, dropped } = await chooseBench(options, router, config);
   const chairInput = chairOf(options, models, config);
   const { critic, lenses, claudeReviewFile } = options;

@@ -1,10 +1,9 @@
 import type { Config } from '../../domain/config/config.ts';
 import type { WaveDocument } from '../../domain/documents/wave.ts';
 import type { RunScope } from '../../domain/leg/records.ts';
-import { benchLabel, chooseBench } from '../launch/bench.ts';
+import { benchLabel, chooseBench, routerFor } from '../launch/bench.ts';
 import type { FanoutOptions } from '../launch/options.ts';
 import { readPrompt } from '../launch/prompt.ts';
-import { createRouter } from '../routing/router.ts';
 import { fittedTo } from '../sidecar/context.ts';
 import { prepareSession } from '../sidecar/prepare.ts';
 import { type LegDraft, routeLegs } from './legs.ts';
@@ -19,7 +18,7 @@ export interface FanoutPlan extends Pick<RunScope, 'project' | 'briefing' | 'pro
 
 export async function planFanout(options: FanoutOptions, project: string, config: Config): Promise<FanoutPlan> {
   const prompt = await readPrompt(options, project);
-  const router = createRouter({ config, gateway: options.gateway, validate: options.validateModel });
+  const router = routerFor(options, config);
   const { members, dropped } = await chooseBench(options, router, config);
   const routed = await routeLegs(
     members.map((modelInput) => ({ modelInput })),

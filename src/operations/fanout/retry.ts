@@ -13,9 +13,8 @@ import { readHistory } from '../../store/runs/conversation.ts';
 import { readWaveBriefing } from '../../store/runs/list.ts';
 import { findRun } from '../../store/runs/locate.ts';
 import { readLegs, readWaveDocument, readWaveMetadata } from '../../store/runs/read.ts';
-import { benchLabel } from '../launch/bench.ts';
+import { benchLabel, routerFor } from '../launch/bench.ts';
 import type { FanoutOptions } from '../launch/options.ts';
-import { createRouter } from '../routing/router.ts';
 import { equipSession } from '../sidecar/prepare.ts';
 import { routeLegs, type WantedModel } from './legs.ts';
 import type { FanoutPlan } from './plan.ts';
@@ -84,7 +83,7 @@ export async function planRetry(
   });
   if (retriedBy.length > 0)
     notices.push(`${waveId} was retried before, as ${retriedBy.join(', ')}; its failed legs run again.`);
-  const router = createRouter({ config, gateway: options.gateway, validate: options.validateModel });
+  const router = routerFor(options, config);
   const routed = await routeLegs(
     failed.map((leg) => wantedBy(leg, options)),
     router,

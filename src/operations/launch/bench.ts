@@ -2,10 +2,14 @@ import type { Config } from '../../domain/config/config.ts';
 import { badArgs } from '../../domain/errors.ts';
 import type { Route } from '../../domain/route.ts';
 import { type ResolvedBench, resolveBench } from '../routing/bench.ts';
-import type { Router } from '../routing/router.ts';
+import { createRouter, type Router } from '../routing/router.ts';
 import type { BenchOptions, LaunchOptions } from './options.ts';
 
 const LONGEST_LABEL = 64;
+
+export function routerFor({ gateway, validateModel }: LaunchOptions, config: Config): Router {
+  return createRouter({ config, gateway, validate: validateModel });
+}
 
 export async function chooseBench(
   { models, council }: BenchOptions,

@@ -14,6 +14,12 @@ export function checkPositive(value: number | undefined, flag: string, unit: str
   throw badArgs(`${flag} must be above zero, and is ${value}.`, `Give a number of ${unit}, such as ${flag} 2.5.`);
 }
 
+/** Null when there is none. */
+export function ceilingOf(options: Pick<LaunchOptions, 'maxCost'>, config: Config): number | null {
+  const maxCost = options.maxCost ?? config.maxCost ?? 0;
+  return maxCost > 0 ? maxCost : null;
+}
+
 /** Also checks the options that every launch shares. */
 export function launchLimits(
   options: Pick<LaunchOptions, 'timeoutMinutes' | 'maxCost' | 'tag'>,
@@ -22,7 +28,7 @@ export function launchLimits(
   checkPositive(options.timeoutMinutes, '--timeout', 'minutes');
   checkPositive(options.maxCost, '--max-cost', 'US dollars');
   if (options.tag !== undefined) checkId(options.tag, 'tag');
-  const maxCost = options.maxCost ?? config.maxCost ?? 0;
+
   return {
     timeoutMs: (options.timeoutMinutes ?? DEFAULT_TIMEOUT_MINUTES) * MINUTE_MS,
     silenceMs: setting('NO_OUTPUT_BACKSTOP_MS'),
@@ -31,6 +37,6 @@ export function launchLimits(
     graceMs: setting('ABORT_GRACE_MS'),
     retries: setting('LEG_RETRIES'),
     outputBudget: config.outputBudget || DEFAULT_OUTPUT_TOKENS,
-    maxCost: maxCost > 0 ? maxCost : null,
+    maxCost: ceilingOf(options, config),
   };
 }

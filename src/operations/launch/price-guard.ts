@@ -1,18 +1,11 @@
 import type { Config } from '../../domain/config/config.ts';
 import { AmicusError } from '../../domain/errors.ts';
+import { estimateCall } from '../../domain/leg/pricing.ts';
 import { isOverCap, perMtok, priceCapPerMtok } from '../../domain/models/prices.ts';
 import type { Route } from '../../domain/route.ts';
 import { formatDollars } from '../../domain/text/format.ts';
-import { CHARS_PER_TOKEN, NO_TOKENS, priceTokens } from '../../domain/usage.ts';
+import { ceilingOf } from './limits.ts';
 import type { LaunchOptions } from './options.ts';
-
-export const USUAL_OUTPUT_TOKENS = 4000;
-
-/** Null for a model with no known price. */
-export function estimateCall({ price }: Route, promptChars: number, outputTokens = USUAL_OUTPUT_TOKENS): number | null {
-  const input = Math.ceil(promptChars / CHARS_PER_TOKEN);
-  return price && priceTokens({ ...NO_TOKENS, input, output: outputTokens }, price);
-}
 
 export function checkPriceCap(routes: readonly Route[], config: Config): void {
   const dear = routes.find((route) => isOverCap(route.price, config));
@@ -39,9 +32,9 @@ export function guardPrices(
 ): string[] {
   if (options.costGate === false) return unpricedNotices(routes);
   checkPriceCap(routes, config);
-  const maxCost = options.maxCost ?? config.maxCost ?? 0;
-  const estimate = routes.reduce((sum, route) => sum + (estimateCall(route, promptChars) ?? 0), 0);
-  if (maxCost > 0 && estimate > maxCost) {
+  const maxCost = ceilingOf(options, config);
+  const estimate = routes.reduce((sum, route) => sum + (estimateCall(route.price, promptChars) ?? 0), 0);
+  if (maxCost !== null && estimate > maxCost) {
     throw new AmicusError(
       'BUDGET_EXCEEDED',
       `The estimated cost, ${formatDollars(estimate)}, is over the ceiling of ${formatDollars(maxCost)}.`,

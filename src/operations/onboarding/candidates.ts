@@ -1,3 +1,4 @@
+import { BUILTIN_AGENTS } from '../../domain/agents.ts';
 import type { PriceTier } from '../../domain/config/config.ts';
 import { freeBench, isChatModel } from '../../domain/models/benches.ts';
 import { isOverCap, localPrice } from '../../domain/models/prices.ts';
@@ -11,7 +12,6 @@ import { tryRoutes } from '../routing/bench.ts';
 import { createRouter } from '../routing/router.ts';
 import type { Discovery } from './discover.ts';
 
-const AGENT_VENDORS: Record<string, string> = { gemini: 'google', codex: 'openai', claude: 'anthropic' };
 const MAX_UNKNOWN_MODELS = 20;
 
 async function hostedCandidates({ config, keys, outOfCredit }: Discovery, tier: PriceTier): Promise<Candidate[]> {
@@ -41,7 +41,7 @@ async function hostedCandidates({ config, keys, outOfCredit }: Discovery, tier: 
 export async function findCandidates(discovery: Discovery, tier: PriceTier): Promise<Candidate[]> {
   const agents = discovery.agents.map(({ id }) => {
     const model = `${AGENT_PREFIX}/${id}`;
-    return { name: model, model, vendor: AGENT_VENDORS[id] ?? id, price: null };
+    return { name: model, model, vendor: BUILTIN_AGENTS[id]?.vendor ?? id, price: null };
   });
   const local = discovery.servers.flatMap(({ id, provider, models }) =>
     models.map((name) => ({

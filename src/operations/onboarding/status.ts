@@ -1,3 +1,4 @@
+import { AGENT_PREFIX } from '../../domain/models/providers.ts';
 import type { HostedProvider } from '../../domain/route.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { keyedProviders } from '../../store/config/credentials.ts';
@@ -32,7 +33,7 @@ export async function setupStatus(): Promise<SetupStatus> {
     configured,
     keys,
     localProviders,
-    agents: findAgents(config).flatMap(({ id, installed }) => (installed ? `acp/${id}` : [])),
+    agents: findAgents(config).flatMap(({ id, installed }) => (installed ? `${AGENT_PREFIX}/${id}` : [])),
     default: config.default ?? null,
     council,
     chair,

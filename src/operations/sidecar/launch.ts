@@ -14,11 +14,10 @@ import { randomHex } from '../../store/random.ts';
 import { hasSession } from '../../store/runs/claim.ts';
 import { locateRun } from '../../store/runs/locate.ts';
 import { readSessionMetadata } from '../../store/runs/read.ts';
-import { fallbacksOf } from '../launch/bench.ts';
+import { fallbacksOf, routerFor } from '../launch/bench.ts';
 import { launchLimits } from '../launch/limits.ts';
 import type { LaunchOptions, SessionOptions } from '../launch/options.ts';
 import { guardPrices } from '../launch/price-guard.ts';
-import { createRouter } from '../routing/router.ts';
 import { clientOf } from './context.ts';
 
 export interface StartOptions extends LaunchOptions, SessionOptions {
@@ -69,7 +68,7 @@ export async function routeSession(
   options: StartOptions,
   config: Config,
 ): Promise<Routing> {
-  const router = createRouter({ config, gateway: options.gateway, validate: options.validateModel });
+  const router = routerFor(options, config);
   const inherit = async ({ model, modelInput = model }: SessionMetadata): Promise<Route> => ({
     // The resolved id, since an alias may have moved on; but that id also names the gateway.
     ...(await router.route(options.gateway ? modelInput : model, { inherited: true })),

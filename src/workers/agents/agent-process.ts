@@ -9,7 +9,7 @@ import type { CallRequest, Failure } from '../../domain/leg/call.ts';
 import { HOSTED, isHosted } from '../../domain/models/providers.ts';
 import type { AgentCommand, Route } from '../../domain/route.ts';
 import { environmentWithoutKeys } from '../../store/child-environment.ts';
-import { endProcessTree, killIfRunning } from '../tools/process-tree.ts';
+import { endProcessTree, killIfRunning } from '../../store/process-tree.ts';
 import { restrainedEnv } from './restraints.ts';
 
 export interface AgentProcess {
@@ -20,14 +20,13 @@ export interface AgentProcess {
   end(graceMs: number): Promise<void>;
 }
 
-const VENDORS: Record<string, string> = { gemini: 'google', codex: 'openai', claude: 'anthropic' };
 const STDERR_TAIL_CHARS = 4000;
 const LAST_WORDS_CHARS = 300;
 const LAST_OUTPUT_MS = 200;
 const hasProcessGroups = process.platform !== 'win32';
 
 function ownKeyNames({ provider, wireModel }: Route): readonly string[] {
-  const vendor = VENDORS[provider] ?? wireModel.split('/')[0] ?? '';
+  const vendor = BUILTIN_AGENTS[provider]?.vendor ?? wireModel.split('/')[0] ?? '';
   return isHosted(vendor) ? HOSTED[vendor].keyNames : [];
 }
 

@@ -8,6 +8,7 @@ import { messageOf } from '../../domain/errors.ts';
 import type { CallRequest } from '../../domain/leg/call.ts';
 import { type Message, textOf } from '../../domain/leg/message.ts';
 import { packageVersion } from '../../store/install.ts';
+import { thinkingNotice } from '../providers/call.ts';
 import { CallError } from '../providers/failures/call-error.ts';
 import { CAREFUL_MODES, restrainingMeta } from './restraints.ts';
 
@@ -74,7 +75,7 @@ export async function openSession(agent: ClientContext, request: CallRequest, no
   if (thinking) {
     const choice = choiceIn(session, 'thought_level');
     if (choice?.values.includes(thinking)) await choose(agent, session, choice.configId, thinking);
-    else notices.push(`${route.model} does not take --thinking ${thinking}, so it thinks as it does by default.`);
+    else notices.push(thinkingNotice(request));
   }
   return session.sessionId;
 }

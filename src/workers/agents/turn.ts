@@ -7,9 +7,9 @@ import type {
 } from '@agentclientprotocol/sdk/unstable';
 import type { CallRequest } from '../../domain/leg/call.ts';
 import { oneLine, shorten } from '../../domain/text/plain.ts';
-import { amount } from '../providers/chat/usage.ts';
 import { CallError } from '../providers/failures/call-error.ts';
 import type { Ending, Reply } from '../providers/reply.ts';
+import { amount } from '../providers/tokens.ts';
 import { isPermitted, permissionAnswer } from './restraints.ts';
 
 const ENDINGS: Record<PromptResponse['stopReason'], Ending['kind']> = {

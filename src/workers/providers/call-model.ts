@@ -1,6 +1,6 @@
 import type { CallControls, CallOutcome, CallRequest, Failure } from '../../domain/leg/call.ts';
 import type { Credentials, Route } from '../../domain/route.ts';
-import type { Call, Wire } from './call.ts';
+import { type Call, thinkingNotice, type Wire } from './call.ts';
 import { callChat } from './chat/chat.ts';
 import { withoutRejectedSetting } from './failures/classify.ts';
 import { causesOf, describeError, presentFailure } from './failures/describe.ts';
@@ -31,11 +31,7 @@ async function sendLeniently(wire: Wire, call: Call): Promise<void> {
     const rejection = reply.billable ? undefined : causesOf(error).find((cause) => cause instanceof ProviderError);
     const settings = rejection && withoutRejectedSetting(rejection, tried);
     if (!settings) throw error;
-    if (settings.thinking !== tried.thinking) {
-      reply.notices.push(
-        `${request.route.model} does not take --thinking ${tried.thinking}, so it thinks as it does by default.`,
-      );
-    }
+    if (settings.thinking !== tried.thinking) reply.notices.push(thinkingNotice(request));
     await sendLeniently(wire, { ...call, settings });
   }
 }

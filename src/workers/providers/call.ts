@@ -30,3 +30,7 @@ const THINKING_TOKENS = { none: 0, minimal: 1024, low: 2048, medium: 8192, high:
 export function thinkingBudget(thinking: Thinking, maxOutputTokens: number): number {
   return Math.min(THINKING_TOKENS[thinking], Math.floor(maxOutputTokens * 0.75));
 }
+
+export function thinkingNotice({ route, thinking }: CallRequest): string {
+  return `${route.model} does not take --thinking ${thinking}, so it thinks as it does by default.`;
+}

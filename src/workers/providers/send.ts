@@ -1,7 +1,7 @@
-import { messageOf, systemCodeOf } from '../../domain/errors.ts';
+import { systemCodeOf } from '../../domain/errors.ts';
 import { parseJson } from '../../domain/json.ts';
 import type { Call } from './call.ts';
-import { CallError } from './failures/call-error.ts';
+import { CallError, wordsOf } from './failures/call-error.ts';
 import { ProviderError } from './failures/provider-error.ts';
 import { type HttpResponse, post } from './http.ts';
 
@@ -12,10 +12,6 @@ const MAX_ERROR_CHARS = 100_000;
 const NOT_CONNECTED =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|EADDRNOTAVAIL|EMFILE|UND_ERR_CONNECT_TIMEOUT)$/;
 const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/;
-
-function wordsOf(error: unknown): string {
-  return messageOf(error) || String(systemCodeOf(error));
-}
 
 function connectionError(error: unknown, { reply }: Call, { host }: URL): CallError {
   const code = systemCodeOf(error) ?? '';

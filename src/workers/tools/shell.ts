@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { environmentWithoutKeys } from '../../store/child-environment.ts';
+import { endProcessTree, killIfRunning } from '../../store/process-tree.ts';
 import { SHELL_TIMEOUT_SECONDS } from './definitions.ts';
 import type { ToolInputs } from './input.ts';
 import { BoundedText, type ToolOutput } from './output.ts';
-import { endProcessTree, killIfRunning } from './process-tree.ts';
 
 const MAX_TIMEOUT_SECONDS = 3600;
 /** How long to wait for the last output, since a process that got away can hold the pipes open. */

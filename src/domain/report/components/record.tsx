@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { formatCost, formatDuration } from '../../text/format.ts';
-import { formatRank, type ReportView, STANDINGS_MEANING } from '../view/report.ts';
+import { formatCost, formatDuration, formatRank } from '../../text/format.ts';
+import { type ReportView, STANDINGS_MEANING } from '../view/report.ts';
 import { Scroller, Section, Status, toneOf } from './marks.tsx';
 import { NoteList } from './outcome.tsx';
 import { Prose } from './text.tsx';

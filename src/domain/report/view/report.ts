@@ -119,7 +119,3 @@ export function explainNoRecommendation({ others }: ReportView): string {
 }
 
 export const STANDINGS_MEANING = "Each review's mean position in the judges' blind rankings. Lower is better.";
-
-export function formatRank(rank: number | null): string {
-  return rank === null ? '—' : rank.toFixed(2);
-}

@@ -1,4 +1,5 @@
 import type { Tokens } from '../../../domain/documents/usage.ts';
+import { amount, disjointTokens } from '../tokens.ts';
 
 export interface ChatUsage {
   prompt_tokens?: unknown;
@@ -12,22 +13,14 @@ export interface ChatUsage {
   cost_details?: { upstream_inference_cost?: unknown } | null;
 }
 
-/** Anything but a positive number counts as nothing. */
-export function amount(value: unknown): number {
-  return typeof value === 'number' && Number.isFinite(value) && value > 0 ? value : 0;
-}
-
 export function chatTokens(usage: ChatUsage): Tokens {
-  const cacheRead = amount(usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens);
-  const cacheWrite = amount(usage.prompt_tokens_details?.cache_write_tokens);
-  const reasoning = amount(usage.completion_tokens_details?.reasoning_tokens);
-  return {
-    input: amount(amount(usage.prompt_tokens) - cacheRead - cacheWrite),
-    output: amount(amount(usage.completion_tokens) - reasoning),
-    reasoning,
-    cacheRead,
-    cacheWrite,
-  };
+  return disjointTokens({
+    input: usage.prompt_tokens,
+    output: usage.completion_tokens,
+    reasoning: usage.completion_tokens_details?.reasoning_tokens,
+    cacheRead: usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens,
+    cacheWrite: usage.prompt_tokens_details?.cache_write_tokens,
+  });
 }
 
 /** With the user's own vendor key, OpenRouter's `cost` is only its fee. */

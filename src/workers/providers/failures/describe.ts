@@ -1,8 +1,7 @@
-import { messageOf, systemCodeOf } from '../../../domain/errors.ts';
 import type { CallRequest, Failure, FailureClass } from '../../../domain/leg/call.ts';
 import type { Route } from '../../../domain/route.ts';
 import { oneLine, shorten } from '../../../domain/text/plain.ts';
-import { CallError } from './call-error.ts';
+import { CallError, wordsOf } from './call-error.ts';
 import { affordableTokens, classify } from './classify.ts';
 import { ProviderError } from './provider-error.ts';
 
@@ -57,8 +56,8 @@ export function describeError(error: unknown, request: CallRequest): Failure {
     if (cause instanceof CallError) return cause.failure;
     if (cause instanceof ProviderError) return describeProviderError(cause, request);
   }
-  const root = causes.at(-1);
-  return { class: 'other', message: `failed: ${messageOf(root) || systemCodeOf(root)}` };
+
+  return { class: 'other', message: `failed: ${wordsOf(causes.at(-1))}` };
 }
 
 /** The failure as the user sees it: one line that names the provider, holds no key, and says what to do. */

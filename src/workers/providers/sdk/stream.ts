@@ -9,11 +9,11 @@ import type {
 import type { Tokens } from '../../../domain/documents/usage.ts';
 import { parseJson } from '../../../domain/json.ts';
 import type { Call } from '../call.ts';
-import { amount } from '../chat/usage.ts';
 import { CallError } from '../failures/call-error.ts';
 import { ProviderError } from '../failures/provider-error.ts';
 import type { Ending, Prose, Reply } from '../reply.ts';
 import { send } from '../send.ts';
+import { disjointTokens } from '../tokens.ts';
 import { sdkMessage } from './prompt.ts';
 
 interface SdkSettings {
@@ -49,10 +49,9 @@ export function sdkSettings(call: Call): SdkSettings {
 }
 
 function tokensOf({ inputTokens, outputTokens }: LanguageModelV3Usage): Tokens {
-  const [cacheRead, cacheWrite] = [amount(inputTokens.cacheRead), amount(inputTokens.cacheWrite)];
-  const reasoning = amount(outputTokens.reasoning);
-  const input = amount(amount(inputTokens.total) - cacheRead - cacheWrite);
-  return { input, output: amount(amount(outputTokens.total) - reasoning), reasoning, cacheRead, cacheWrite };
+  const { total: input, cacheRead, cacheWrite } = inputTokens;
+  const { total: output, reasoning } = outputTokens;
+  return disjointTokens({ input, output, reasoning, cacheRead, cacheWrite });
 }
 
 /** Digs the provider's own error out of the library's, whose message can hold the whole request. */

@@ -7,7 +7,7 @@ import type { McpServerSpec } from '../../../domain/leg/tools.ts';
 import { DAY_MS } from '../../../domain/units.ts';
 import { environmentWithoutKeys } from '../../../store/child-environment.ts';
 import { packageVersion } from '../../../store/install.ts';
-import { endProcessTree } from '../process-tree.ts';
+import { endProcessTree } from '../../../store/process-tree.ts';
 
 const START_LIMIT_MS = 30_000;
 const EXIT_GRACE_MS = 500;

@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
-import { oneLine } from '../../domain/text/plain.ts';
-import { colours } from '../colours.ts';
+import { oneLine } from '../domain/text/plain.ts';
+import { colours } from './colours.ts';
 
 /** Aligned columns under a dim head. Cells are made safe for a terminal here. */
 export function formatTable(head: readonly string[], rows: readonly (readonly string[])[]): string {

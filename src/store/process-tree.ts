@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 
 function outputOf(command: string, args: string[]): Promise<string> {
   return new Promise((resolve) => {
@@ -27,8 +27,18 @@ async function withDescendants(pid: number): Promise<Set<number>> {
   return tree;
 }
 
+function taskkillArgs(pid: number): string[] {
+  return ['/pid', String(pid), '/t', '/f'];
+}
+
 /** Ends a running process and all that it started, also those that left its process group. */
 export async function endProcessTree(pid: number): Promise<void> {
-  if (process.platform === 'win32') await outputOf('taskkill', ['/pid', String(pid), '/t', '/f']);
+  if (process.platform === 'win32') await outputOf('taskkill', taskkillArgs(pid));
   else for (const member of await withDescendants(pid)) killIfRunning(member);
+}
+
+/** For an exit handler, which cannot wait. Outside Windows the process must lead a group. */
+export function endProcessGroupNow(pid: number): void {
+  if (process.platform === 'win32') spawnSync('taskkill', taskkillArgs(pid), { windowsHide: true });
+  else killIfRunning(-pid);
 }

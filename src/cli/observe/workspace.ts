@@ -1,26 +1,18 @@
 import { once } from 'node:events';
-import { badArgs } from '../domain/errors.ts';
-import { abortExitCode } from '../domain/observe/endings.ts';
-import { fenceUntrusted } from '../domain/text/fence.ts';
-import { withInterrupt } from '../operations/launch/interrupt.ts';
-import { awaitLaunch } from '../operations/observe/follow.ts';
-import { workspaceProject } from '../operations/workspace/run.ts';
-import { openWorkspace } from '../web/open.ts';
-import { print, printNotice } from './output.ts';
+import { badArgs } from '../../domain/errors.ts';
+import { abortExitCode } from '../../domain/observe/endings.ts';
+import { fenceUntrusted } from '../../domain/text/fence.ts';
+import { withInterrupt } from '../../operations/launch/interrupt.ts';
+import { awaitLaunch } from '../../operations/observe/follow.ts';
+import { workspaceProject } from '../../operations/workspace/run.ts';
+import { openWorkspace } from '../../web/open.ts';
+import { print, printNotice } from '../output.ts';
+import type { WatchFlags } from './watch.ts';
 
 const LAUNCH_WAIT_SECONDS = 3;
 
-interface WorkspaceFlags {
-  project?: string;
-  cwd?: string;
-  wait?: number;
-  interval?: number;
-  plain?: boolean;
-  json?: boolean;
-}
-
 /** Serves the Workspace until Ctrl-C. */
-export function serveWorkspace(id: string | undefined, flags: WorkspaceFlags): Promise<number> {
+export function serveWorkspace(id: string | undefined, flags: WatchFlags): Promise<number> {
   const clash = (['json', 'plain', 'interval'] as const).find((name) => flags[name]);
   if (clash) throw badArgs(`--ui opens a page, and --${clash} is for the terminal.`, 'Leave one of them out.');
   const named = flags.project ?? flags.cwd;
