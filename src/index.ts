@@ -1,9 +1,9 @@
-export type { CouncilRun } from './domain/documents/council-run.ts';
-export type { RunEvent } from './domain/documents/event.ts';
-export type { Tally } from './domain/documents/tally.ts';
-export type { TallyInput } from './domain/documents/tally-input.ts';
-export type { Verdict } from './domain/documents/verdict.ts';
-export type { WaveDocument } from './domain/documents/wave.ts';
+export type { CouncilRun } from './domain/documents/council/council-run.ts';
+export type { RunEvent } from './domain/documents/runs/event.ts';
+export type { WaveDocument } from './domain/documents/runs/wave.ts';
+export type { Tally } from './domain/documents/scoring/tally.ts';
+export type { TallyInput } from './domain/documents/scoring/tally-input.ts';
+export type { Verdict } from './domain/documents/scoring/verdict.ts';
 export { AmicusError } from './domain/errors.ts';
 export { type ResumeCouncilOptions, resumeCouncil } from './operations/council/resume.ts';
 export { runCouncil } from './operations/council/run.ts';

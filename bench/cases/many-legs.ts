@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { WaveDocument } from '../../src/domain/documents/wave.ts';
+import type { WaveDocument } from '../../src/domain/documents/runs/wave.ts';
 import { inLab, labModels } from '../support/lab.ts';
 import { CLI, describeSummary, inTurns, measure, type Row, type Sample, spread } from '../support/measure.ts';
 

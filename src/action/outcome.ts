@@ -1,4 +1,4 @@
-import type { Verdict } from '../domain/documents/verdict.ts';
+import type { Verdict } from '../domain/documents/scoring/verdict.ts';
 
 export interface Reviewed {
   outcome: 'passed' | 'rejected' | 'inconclusive';

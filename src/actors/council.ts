@@ -1,6 +1,6 @@
 import type { CouncilPlan } from '../domain/council/plan.ts';
-import type { CouncilRun, StageRecord } from '../domain/documents/council-run.ts';
-import type { JournalEntry } from '../domain/documents/journal.ts';
+import type { CouncilRun, StageRecord } from '../domain/documents/council/council-run.ts';
+import type { JournalEntry } from '../domain/documents/council/journal.ts';
 import { toAmicusError } from '../domain/errors.ts';
 import type { RunScope } from '../domain/leg/records.ts';
 import { abortExitCode } from '../domain/observe/endings.ts';

@@ -1,5 +1,5 @@
 import { type Actor, type AnyStateMachine, createActor, type InputFrom, type OutputFrom, toPromise } from 'xstate';
-import type { RunEvent } from '../domain/documents/event.ts';
+import type { RunEvent } from '../domain/documents/runs/event.ts';
 import { abortExitCode } from '../domain/observe/endings.ts';
 import { Observer } from './observer.ts';
 import type { RunContext } from './run-context.ts';

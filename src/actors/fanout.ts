@@ -1,4 +1,4 @@
-import type { WaveDocument } from '../domain/documents/wave.ts';
+import type { WaveDocument } from '../domain/documents/runs/wave.ts';
 import { AmicusError } from '../domain/errors.ts';
 import type { RunScope } from '../domain/leg/records.ts';
 import { abortExitCode } from '../domain/observe/endings.ts';

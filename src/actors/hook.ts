@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import type { Cost } from '../domain/documents/usage.ts';
+import type { Cost } from '../domain/documents/spend/usage.ts';
 import { messageOf } from '../domain/errors.ts';
 import { formatCost, formatDuration } from '../domain/text/format.ts';
 import { LONGEST_TIMER_MS } from '../domain/units.ts';

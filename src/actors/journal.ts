@@ -1,4 +1,4 @@
-import type { Entry, JournalEntry } from '../domain/documents/journal.ts';
+import type { Entry, JournalEntry } from '../domain/documents/council/journal.ts';
 import type { Message } from '../domain/leg/message.ts';
 import type { LegPlan, Replay } from '../domain/leg/plan.ts';
 import { type CallRecord, type LegResult, wasInterrupted } from '../domain/leg/result.ts';

@@ -1,5 +1,5 @@
 // What the line for a transition says.
-import type { MachineName, RunEvent } from '../domain/documents/event.ts';
+import type { MachineName, RunEvent } from '../domain/documents/runs/event.ts';
 import type { LegState } from '../domain/leg/state.ts';
 import { waveCounts, waveExitCode, waveStatus, waveUsage } from '../domain/wave/document.ts';
 import type { CouncilContext } from '../machines/council.ts';

@@ -1,6 +1,6 @@
 // The one place where transitions become lines of events.jsonl.
 import type { AnyActorRef, AnyMachineSnapshot, InspectionEvent, StateValue } from 'xstate';
-import type { MachineName, RunEvent } from '../domain/documents/event.ts';
+import type { MachineName, RunEvent } from '../domain/documents/runs/event.ts';
 import type { LegState } from '../domain/leg/state.ts';
 import { type Milestone, milestoneOf, type RunIdentity } from './milestones.ts';
 import type { RunContext } from './run-context.ts';

@@ -1,4 +1,4 @@
-import type { Progress } from '../domain/documents/metadata.ts';
+import type { Progress } from '../domain/documents/runs/metadata.ts';
 import type { OutputDelta } from '../domain/leg/call.ts';
 import type { LegState } from '../domain/leg/state.ts';
 import { sumUsage } from '../domain/usage.ts';

@@ -1,4 +1,4 @@
-import type { JournalEntry } from '../domain/documents/journal.ts';
+import type { JournalEntry } from '../domain/documents/council/journal.ts';
 import { type AmicusError, toAmicusError } from '../domain/errors.ts';
 import type { OutputDelta } from '../domain/leg/call.ts';
 import type { RunScope } from '../domain/leg/records.ts';

@@ -1,9 +1,9 @@
 // One leg as a run of its own, and the handle by which a person drives it.
 
 import type { SnapshotFrom } from 'xstate';
-import type { RunEvent } from '../domain/documents/event.ts';
-import type { SessionMetadata } from '../domain/documents/metadata.ts';
-import type { PackRecord, RunDocument } from '../domain/documents/run.ts';
+import type { RunEvent } from '../domain/documents/runs/event.ts';
+import type { SessionMetadata } from '../domain/documents/runs/metadata.ts';
+import type { PackRecord, RunDocument } from '../domain/documents/runs/run.ts';
 import type { OutputDelta, Thinking } from '../domain/leg/call.ts';
 import { withMessage } from '../domain/leg/history.ts';
 import type { Message } from '../domain/leg/message.ts';

@@ -1,7 +1,8 @@
 // Everything that a run does to the outside, and hears from it. The simulation swaps this, and nothing else.
-import type { CouncilLedgerRow } from '../domain/documents/council-ledger-row.ts';
-import type { Owner } from '../domain/documents/metadata.ts';
-import type { SpendRow } from '../domain/documents/spend-row.ts';
+
+import type { Owner } from '../domain/documents/runs/metadata.ts';
+import type { CouncilLedgerRow } from '../domain/documents/scoring/council-ledger-row.ts';
+import type { SpendRow } from '../domain/documents/spend/spend-row.ts';
 import type { CallControls, CallOutcome, CallRequest } from '../domain/leg/call.ts';
 import type { ToolCall, ToolResult } from '../domain/leg/message.ts';
 import type { RunStore } from '../domain/leg/run-store.ts';

@@ -1,4 +1,4 @@
-import type { Cost, Tokens, Usage } from './documents/usage.ts';
+import type { Cost, Tokens, Usage } from './documents/spend/usage.ts';
 import type { Price } from './route.ts';
 
 /** For estimates. A reservation assumes denser text. */

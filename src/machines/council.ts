@@ -8,7 +8,7 @@ import { revoteStage } from '../domain/council/stages/revote.ts';
 import { debatable, provisionalTallyStage, tallyStage } from '../domain/council/stages/tally.ts';
 import { verdictStage } from '../domain/council/stages/verdict.ts';
 import { type CouncilState, initialCouncil } from '../domain/council/state.ts';
-import type { CouncilRun } from '../domain/documents/council-run.ts';
+import type { CouncilRun } from '../domain/documents/council/council-run.ts';
 import { toAmicusError } from '../domain/errors.ts';
 import type { RunStop } from '../domain/leg/plan.ts';
 import type { StagePlan } from '../domain/wave/stage.ts';

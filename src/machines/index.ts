@@ -1,5 +1,5 @@
 import type { AnyStateMachine } from 'xstate';
-import type { MachineName } from '../domain/documents/event.ts';
+import type { MachineName } from '../domain/documents/runs/event.ts';
 import { councilMachine } from './council.ts';
 import { legMachine } from './leg.ts';
 import { retryUnitMachine } from './retry-unit.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { runDocumentSchema } from '../domain/documents/run.ts';
-import { runStatSchema } from '../domain/documents/run-stat.ts';
+import { runStatSchema } from '../domain/documents/council/run-stat.ts';
+import { runDocumentSchema } from '../domain/documents/runs/run.ts';
 import type { ReportWave } from '../domain/report/view/legs.ts';
 import { readUserJson } from '../store/files/user-json.ts';
 import { packageVersion } from '../store/install.ts';

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Tokens } from '../domain/documents/usage.ts';
+import type { Tokens } from '../domain/documents/spend/usage.ts';
 import type { LegRole } from '../domain/leg/call.ts';
 
 /** `chat` is Chat Completions, which local servers and DeepSeek speak; `responses` is OpenAI's newer API. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Hono } from 'hono';
 import { type SSEStreamingApi, streamSSE } from 'hono/streaming';
-import type { RunDocument } from '../domain/documents/run.ts';
+import type { RunDocument } from '../domain/documents/runs/run.ts';
 import { badArgs } from '../domain/errors.ts';
 import type { SessionHandle, SessionView } from '../domain/leg/session.ts';
 import type { WindowPosition } from '../domain/sidecar/choices.ts';

@@ -1,6 +1,6 @@
 import { type Context, Hono } from 'hono';
 import { chartSvg } from '../domain/chart/svg.ts';
-import type { ListRow } from '../domain/documents/list-row.ts';
+import type { ListRow } from '../domain/documents/runs/list-row.ts';
 import { badArgs } from '../domain/errors.ts';
 import { renderMarkdown } from '../domain/report/markdown.ts';
 import { abortRun } from '../operations/observe/abort.ts';

@@ -1,7 +1,7 @@
 // The real machines and effects, on a disk, a clock and a provider that are all in memory.
 import { startCouncil } from '../../src/actors/council.ts';
 import type { World } from '../../src/actors/world.ts';
-import type { CouncilRun } from '../../src/domain/documents/council-run.ts';
+import type { CouncilRun } from '../../src/domain/documents/council/council-run.ts';
 import { SimulatedTime } from './clock.ts';
 import { type Served, SimulatedProvider } from './provider.ts';
 import { chance, isDeadWave, planOf, type Scenario } from './scenario.ts';

@@ -1,6 +1,6 @@
 // One call to a model: its reservation journaled, its connection, and its one settlement.
 import { type CallbackActorLogic, fromCallback } from 'xstate';
-import type { Entry } from '../../domain/documents/journal.ts';
+import type { Entry } from '../../domain/documents/council/journal.ts';
 import { messageOf } from '../../domain/errors.ts';
 import type { CallOutcome, Failure, OutputDelta } from '../../domain/leg/call.ts';
 import { endingOf } from '../../domain/leg/ending.ts';

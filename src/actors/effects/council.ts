@@ -2,7 +2,7 @@ import { fromPromise } from 'xstate';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
 import { councilOutcome, runningCouncil } from '../../domain/council/run-document.ts';
 import { type CouncilState, initialCouncil } from '../../domain/council/state.ts';
-import type { CouncilRun, StageRecord } from '../../domain/documents/council-run.ts';
+import type { CouncilRun, StageRecord } from '../../domain/documents/council/council-run.ts';
 import { formatNote } from '../../domain/notes.ts';
 import { councilLedgerRows } from '../../domain/scoring/ledger-rows.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';

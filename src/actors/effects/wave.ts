@@ -1,5 +1,5 @@
 import { fromPromise } from 'xstate';
-import type { WaveDocument } from '../../domain/documents/wave.ts';
+import type { WaveDocument } from '../../domain/documents/runs/wave.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { closedLegMetadata, openWaveMetadata } from '../../domain/leg/records.ts';
 import { runDocument, waveDocument } from '../../domain/wave/document.ts';

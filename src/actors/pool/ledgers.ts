@@ -1,5 +1,5 @@
-import type { CouncilLedgerRow } from '../../domain/documents/council-ledger-row.ts';
-import type { SpendRow } from '../../domain/documents/spend-row.ts';
+import type { CouncilLedgerRow } from '../../domain/documents/scoring/council-ledger-row.ts';
+import type { SpendRow } from '../../domain/documents/spend/spend-row.ts';
 import { messageOf } from '../../domain/errors.ts';
 import type { Ledgers } from '../world.ts';
 import type { Lane } from './lane.ts';

@@ -1,4 +1,4 @@
-import type { CouncilEstimate } from '../../domain/documents/council-estimate.ts';
+import type { CouncilEstimate } from '../../domain/documents/council/council-estimate.ts';
 import { formatCost, formatDollars } from '../../domain/text/format.ts';
 import { oneLine } from '../../domain/text/plain.ts';
 import { formatTable } from '../table.ts';

@@ -1,4 +1,4 @@
-import type { CouncilRun } from '../../domain/documents/council-run.ts';
+import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
 import { formatCost } from '../../domain/text/format.ts';
 import { convene } from '../../operations/council/run.ts';

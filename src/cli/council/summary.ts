@@ -1,7 +1,7 @@
 import { isAbsolute, join, relative } from 'node:path';
-import type { CouncilRun } from '../../domain/documents/council-run.ts';
-import type { Severity } from '../../domain/documents/finding.ts';
-import type { Verdict } from '../../domain/documents/verdict.ts';
+import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
+import type { Severity } from '../../domain/documents/scoring/finding.ts';
+import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { EVIDENCE_LABELS, type IssueView } from '../../domain/report/view/issues.ts';
 import { type NoteView, noteView, SCRIPTED_WARNING } from '../../domain/report/view/outcome.ts';
 import { explainNoRecommendation, type ReportView, reportView } from '../../domain/report/view/report.ts';

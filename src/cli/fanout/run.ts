@@ -1,5 +1,5 @@
-import type { RunDocument } from '../../domain/documents/run.ts';
-import type { WaveDocument } from '../../domain/documents/wave.ts';
+import type { RunDocument } from '../../domain/documents/runs/run.ts';
+import type { WaveDocument } from '../../domain/documents/runs/wave.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { formatCost, formatDuration } from '../../domain/text/format.ts';
 import { oneLine, plainText } from '../../domain/text/plain.ts';

@@ -1,4 +1,4 @@
-import type { InitResult, InitStep } from '../../domain/documents/init.ts';
+import type { InitResult, InitStep } from '../../domain/documents/setup/init.ts';
 import { HOST_IDS, HOST_NAMES } from '../../domain/hosts/host.ts';
 import { plainText } from '../../domain/text/plain.ts';
 import { initHosts } from '../../operations/hosts/init.ts';

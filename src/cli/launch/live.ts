@@ -1,4 +1,4 @@
-import type { RunEvent } from '../../domain/documents/event.ts';
+import type { RunEvent } from '../../domain/documents/runs/event.ts';
 import { formatEvent } from '../../domain/observe/event-line.ts';
 import { withInterrupt } from '../../operations/launch/interrupt.ts';
 import type { RunControls } from '../../operations/launch/options.ts';

@@ -1,4 +1,4 @@
-import type { BenchList, BenchShown } from '../../domain/documents/benches.ts';
+import type { BenchList, BenchShown } from '../../domain/documents/setup/benches.ts';
 import { ownEntry } from '../../domain/json.ts';
 import { oneLine } from '../../domain/text/plain.ts';
 import { listBenches, saveBench, showBench } from '../../operations/benches/benches.ts';

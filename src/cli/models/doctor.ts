@@ -1,4 +1,4 @@
-import type { Doctor, DoctorCheck } from '../../domain/documents/doctor.ts';
+import type { Doctor, DoctorCheck } from '../../domain/documents/setup/doctor.ts';
 import { formatNote } from '../../domain/notes.ts';
 import { oneLine, paragraphs, plural } from '../../domain/text/plain.ts';
 import { runDoctor } from '../../operations/doctor/doctor.ts';

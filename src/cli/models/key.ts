@@ -1,4 +1,4 @@
-import type { KeyChange, KeyList } from '../../domain/documents/keys.ts';
+import type { KeyChange, KeyList } from '../../domain/documents/setup/keys.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { keyHolder, listKeys, readStdinText, removeKey, saveKey } from '../../operations/keys/keys.ts';
 import type { Invocation } from '../command.ts';

@@ -1,5 +1,5 @@
-import type { AliasAudit } from '../../domain/documents/alias-audit.ts';
-import type { ModelCatalog } from '../../domain/documents/model-catalog.ts';
+import type { AliasAudit } from '../../domain/documents/setup/alias-audit.ts';
+import type { ModelCatalog } from '../../domain/documents/setup/model-catalog.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { catalogPrice, describePrice, PRICE_HEAD } from '../../domain/models/prices.ts';
 import { formatDollars } from '../../domain/text/format.ts';

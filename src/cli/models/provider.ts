@@ -1,4 +1,4 @@
-import type { ProviderList, ProviderProbe, ProviderRow } from '../../domain/documents/providers.ts';
+import type { ProviderList, ProviderProbe, ProviderRow } from '../../domain/documents/setup/providers.ts';
 import { describePrice, PRICE_HEAD } from '../../domain/models/prices.ts';
 import { oneLine, plural } from '../../domain/text/plain.ts';
 import { listProviders, testProvider } from '../../operations/providers/browse.ts';

@@ -1,4 +1,4 @@
-import type { ListRow } from '../../domain/documents/list-row.ts';
+import type { ListRow } from '../../domain/documents/runs/list-row.ts';
 import { formatCost } from '../../domain/text/format.ts';
 import { oneLine, shorten } from '../../domain/text/plain.ts';
 import { MINUTE_MS } from '../../domain/units.ts';

@@ -1,5 +1,5 @@
 import { createLogUpdate } from 'log-update';
-import type { LiveDocument } from '../../domain/documents/live.ts';
+import type { LiveDocument } from '../../domain/documents/runs/live.ts';
 import { runTable } from './run-table.ts';
 import { screenOf } from './screen.ts';
 

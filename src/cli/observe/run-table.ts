@@ -1,5 +1,5 @@
 // The picture of a run that `status`, `watch` and the launching commands all show.
-import type { LiveCouncil, LiveDocument, LiveLeg } from '../../domain/documents/live.ts';
+import type { LiveCouncil, LiveDocument, LiveLeg } from '../../domain/documents/runs/live.ts';
 import { formatCost, formatCount, formatDollars, formatDuration } from '../../domain/text/format.ts';
 import { oneLine } from '../../domain/text/plain.ts';
 import { totalTokens } from '../../domain/usage.ts';

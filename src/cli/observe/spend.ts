@@ -1,5 +1,5 @@
-import type { Credit } from '../../domain/documents/credit.ts';
-import type { SpendBucket, SpendDocument } from '../../domain/documents/spend.ts';
+import type { Credit } from '../../domain/documents/spend/credit.ts';
+import type { SpendBucket, SpendDocument } from '../../domain/documents/spend/spend.ts';
 import { storedUsage } from '../../domain/observe/stored.ts';
 import type { LedgerRow } from '../../domain/spend/rows.ts';
 import { bucketCost } from '../../domain/spend/totals.ts';

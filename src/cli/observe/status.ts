@@ -1,4 +1,4 @@
-import type { LiveDocument } from '../../domain/documents/live.ts';
+import type { LiveDocument } from '../../domain/documents/runs/live.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { formatNote } from '../../domain/notes.ts';
 import { oneLine } from '../../domain/text/plain.ts';

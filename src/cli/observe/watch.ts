@@ -1,4 +1,4 @@
-import type { LiveDocument } from '../../domain/documents/live.ts';
+import type { LiveDocument } from '../../domain/documents/runs/live.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { abortExitCode } from '../../domain/observe/endings.ts';
 import { formatEvent } from '../../domain/observe/event-line.ts';

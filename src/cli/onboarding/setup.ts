@@ -1,4 +1,4 @@
-import type { Setup } from '../../domain/documents/setup.ts';
+import type { Setup } from '../../domain/documents/setup/setup.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { describeTypicalCost } from '../../domain/onboarding/describe.ts';
 import { oneLine } from '../../domain/text/plain.ts';

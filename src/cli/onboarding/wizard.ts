@@ -1,7 +1,7 @@
 import { autocompleteMultiselect, intro, log, note, outro, select } from '@clack/prompts';
 import { PRICE_TIERS, type PriceTier } from '../../domain/config/config.ts';
 import { MOST_SEATS } from '../../domain/council/seats.ts';
-import type { Setup } from '../../domain/documents/setup.ts';
+import type { Setup } from '../../domain/documents/setup/setup.ts';
 import { AmicusError } from '../../domain/errors.ts';
 import { describePrice, PRICE_HEAD } from '../../domain/models/prices.ts';
 import { HOSTED } from '../../domain/models/providers.ts';

@@ -1,4 +1,4 @@
-import type { PackList } from '../../domain/documents/pack-results.ts';
+import type { PackList } from '../../domain/documents/setup/pack-results.ts';
 import { plainText } from '../../domain/text/plain.ts';
 import { listPacks, listTemplates, removePack, showPack, showTemplate } from '../../operations/packs/browse.ts';
 import { savePack } from '../../operations/packs/save.ts';

@@ -1,4 +1,4 @@
-import type { ReviewSkipped } from '../../domain/documents/review-skipped.ts';
+import type { ReviewSkipped } from '../../domain/documents/council/review-skipped.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { plural } from '../../domain/text/plain.ts';
 import type { ReviewOptions } from '../../operations/review/options.ts';

@@ -1,4 +1,4 @@
-import type { CouncilStats, ModelStats } from '../../domain/documents/council-stats.ts';
+import type { CouncilStats, ModelStats } from '../../domain/documents/scoring/council-stats.ts';
 import { formatRank } from '../../domain/text/format.ts';
 import { plural } from '../../domain/text/plain.ts';
 import { councilStats } from '../../operations/scoring/stats.ts';

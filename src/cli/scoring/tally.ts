@@ -1,5 +1,5 @@
-import type { FailOn } from '../../domain/documents/gate.ts';
-import type { Tally } from '../../domain/documents/tally.ts';
+import type { FailOn } from '../../domain/documents/scoring/gate.ts';
+import type { Tally } from '../../domain/documents/scoring/tally.ts';
 import { issueViews } from '../../domain/report/view/issues.ts';
 import { explainGate } from '../../domain/report/view/outcome.ts';
 import { TIERS } from '../../domain/scoring/scales.ts';

@@ -1,4 +1,4 @@
-import type { ReviewValidation } from '../../domain/documents/review-validation.ts';
+import type { ReviewValidation } from '../../domain/documents/scoring/review-validation.ts';
 import { SEVERITIES } from '../../domain/scoring/scales.ts';
 import { oneLine, plural } from '../../domain/text/plain.ts';
 import { validateReviewFile } from '../../operations/scoring/validate.ts';

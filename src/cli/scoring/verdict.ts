@@ -1,4 +1,4 @@
-import type { Verdict } from '../../domain/documents/verdict.ts';
+import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { explainGate } from '../../domain/report/view/outcome.ts';
 import { DECISIONS } from '../../domain/scoring/scales.ts';
 import { oneLine } from '../../domain/text/plain.ts';

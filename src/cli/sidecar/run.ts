@@ -1,4 +1,4 @@
-import type { RunDocument } from '../../domain/documents/run.ts';
+import type { RunDocument } from '../../domain/documents/runs/run.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { abortExitCode } from '../../domain/observe/endings.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';

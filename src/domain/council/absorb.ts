@@ -1,6 +1,7 @@
 // What every stage takes from its legs, whatever they were asked.
+
+import type { RunStat } from '../documents/council/run-stat.ts';
 import type { Note } from '../documents/note.ts';
-import type { RunStat } from '../documents/run-stat.ts';
 import type { RunStop } from '../leg/plan.ts';
 import type { LegResult } from '../leg/result.ts';
 import type { StageLog } from '../wave/plan.ts';

@@ -1,8 +1,8 @@
-import type { CouncilRun } from '../documents/council-run.ts';
-import type { ReviewFinding } from '../documents/finding.ts';
-import type { FailOn } from '../documents/gate.ts';
+import type { CouncilRun } from '../documents/council/council-run.ts';
+import type { Seat } from '../documents/council/seat.ts';
 import type { Note } from '../documents/note.ts';
-import type { Seat } from '../documents/seat.ts';
+import type { ReviewFinding } from '../documents/scoring/finding.ts';
+import type { FailOn } from '../documents/scoring/gate.ts';
 import type { Limits } from '../leg/plan.ts';
 import type { ToolboxSpec } from '../leg/tools.ts';
 import type { Setting } from '../prompts/data.ts';

@@ -1,4 +1,4 @@
-import type { Conformance } from '../documents/run-stat.ts';
+import type { Conformance } from '../documents/council/run-stat.ts';
 import { type LegResult, wasInterrupted } from '../leg/result.ts';
 import { repairPrompt } from '../prompts/repair.ts';
 import type { ReplyError } from '../replies/reading.ts';

@@ -1,5 +1,5 @@
-import type { CouncilRun, StageRecord } from '../documents/council-run.ts';
-import type { Owner } from '../documents/metadata.ts';
+import type { CouncilRun, StageRecord } from '../documents/council/council-run.ts';
+import type { Owner } from '../documents/runs/metadata.ts';
 import type { CallRecord } from '../leg/result.ts';
 import { MINUTE_MS } from '../units.ts';
 import { sumUsage } from '../usage.ts';

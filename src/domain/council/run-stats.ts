@@ -1,5 +1,5 @@
-import type { Conformance, RunStat } from '../documents/run-stat.ts';
-import type { Seat } from '../documents/seat.ts';
+import type { Conformance, RunStat } from '../documents/council/run-stat.ts';
+import type { Seat } from '../documents/council/seat.ts';
 import type { LegResult } from '../leg/result.ts';
 import { CONFORMANCES } from '../scoring/scales.ts';
 import type { Heard } from './repair.ts';

@@ -1,4 +1,4 @@
-import type { Seat } from '../documents/seat.ts';
+import type { Seat } from '../documents/council/seat.ts';
 import { AmicusError, badArgs } from '../errors.ts';
 
 export const FEWEST_SEATS = 2;

@@ -1,4 +1,4 @@
-import type { Evidence } from '../documents/finding.ts';
+import type { Evidence } from '../documents/scoring/finding.ts';
 import { findQuote, hasWords } from './find.ts';
 import { type FileRead, sourceLines } from './source-lines.ts';
 import { spellingsOf } from './spellings.ts';

@@ -1,4 +1,4 @@
-import type { Tokens } from '../documents/usage.ts';
+import type { Tokens } from '../documents/spend/usage.ts';
 import type { Route } from '../route.ts';
 import type { Message, ReplyPart } from './message.ts';
 import type { AgentMode, ToolDefinition } from './tools.ts';

@@ -1,6 +1,6 @@
 // From a leg's last state to its result.
 
-import type { SessionStatus } from '../documents/run.ts';
+import type { SessionStatus } from '../documents/runs/run.ts';
 import type { FileRead } from '../evidence/source-lines.ts';
 import { formatDollars, formatDuration } from '../text/format.ts';
 import { sumUsage } from '../usage.ts';

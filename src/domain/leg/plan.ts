@@ -1,4 +1,4 @@
-import type { Seat } from '../documents/seat.ts';
+import type { Seat } from '../documents/council/seat.ts';
 import type { Route } from '../route.ts';
 import type { Failure, LegRole, Thinking } from './call.ts';
 import type { Message } from './message.ts';

@@ -1,5 +1,5 @@
 // What a call may cost before it is made, and what it did cost afterwards.
-import type { Usage } from '../documents/usage.ts';
+import type { Usage } from '../documents/spend/usage.ts';
 import type { Price, Route } from '../route.ts';
 import { CHARS_PER_TOKEN, isFree, NO_TOKENS, priceTokens, ratesFor, UNKNOWN_COST, ZERO_COST } from '../usage.ts';
 import type { CallOutcome } from './call.ts';

@@ -1,9 +1,9 @@
 // The stored forms of a leg, a wave and a call.
 
-import type { Owner, SessionMetadata, WaveMetadata } from '../documents/metadata.ts';
-import type { PackRecord } from '../documents/run.ts';
-import type { SpendRow } from '../documents/spend-row.ts';
-import type { PromptRecord } from '../documents/wave.ts';
+import type { Owner, SessionMetadata, WaveMetadata } from '../documents/runs/metadata.ts';
+import type { PackRecord } from '../documents/runs/run.ts';
+import type { PromptRecord } from '../documents/runs/wave.ts';
+import type { SpendRow } from '../documents/spend/spend-row.ts';
 import { BRIEFING_CHARS } from '../observe/stored.ts';
 import { shorten } from '../text/plain.ts';
 import { sumUsage } from '../usage.ts';

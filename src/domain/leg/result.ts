@@ -1,6 +1,6 @@
-import type { Attempt, SessionStatus } from '../documents/run.ts';
-import type { Seat } from '../documents/seat.ts';
-import type { Usage } from '../documents/usage.ts';
+import type { Seat } from '../documents/council/seat.ts';
+import type { Attempt, SessionStatus } from '../documents/runs/run.ts';
+import type { Usage } from '../documents/spend/usage.ts';
 import type { FileRead } from '../evidence/source-lines.ts';
 import type { Failure, LegRole } from './call.ts';
 import type { LegStop } from './plan.ts';

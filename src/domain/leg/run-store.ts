@@ -1,8 +1,8 @@
-import type { RunEvent } from '../documents/event.ts';
-import type { JournalEntry } from '../documents/journal.ts';
-import type { Progress, SessionMetadata, WaveMetadata } from '../documents/metadata.ts';
-import type { Verdict } from '../documents/verdict.ts';
-import type { WaveDocument } from '../documents/wave.ts';
+import type { JournalEntry } from '../documents/council/journal.ts';
+import type { RunEvent } from '../documents/runs/event.ts';
+import type { Progress, SessionMetadata, WaveMetadata } from '../documents/runs/metadata.ts';
+import type { WaveDocument } from '../documents/runs/wave.ts';
+import type { Verdict } from '../documents/scoring/verdict.ts';
 import type { FileRead } from '../evidence/source-lines.ts';
 import type { RunFiles } from '../wave/stage.ts';
 import type { Message } from './message.ts';

@@ -1,5 +1,5 @@
-import type { RunDocument } from '../documents/run.ts';
-import type { Usage } from '../documents/usage.ts';
+import type { RunDocument } from '../documents/runs/run.ts';
+import type { Usage } from '../documents/spend/usage.ts';
 import type { OutputDelta } from './call.ts';
 import type { Message, ToolCall } from './message.ts';
 import type { ToolPreview } from './tools.ts';

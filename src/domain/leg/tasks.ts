@@ -1,6 +1,6 @@
 // The messages between the runtime and its worker threads.
-import type { CouncilLedgerRow } from '../documents/council-ledger-row.ts';
-import type { SpendRow } from '../documents/spend-row.ts';
+import type { CouncilLedgerRow } from '../documents/scoring/council-ledger-row.ts';
+import type { SpendRow } from '../documents/spend/spend-row.ts';
 import type { Credentials } from '../route.ts';
 import type { CallOutcome, CallRequest } from './call.ts';
 import type { ToolCall, ToolResult } from './message.ts';

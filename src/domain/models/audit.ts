@@ -1,6 +1,6 @@
 import type { Config } from '../config/config.ts';
-import type { AliasAudit } from '../documents/alias-audit.ts';
-import type { CatalogModel } from '../documents/model-catalog.ts';
+import type { AliasAudit } from '../documents/setup/alias-audit.ts';
+import type { CatalogModel } from '../documents/setup/model-catalog.ts';
 import { AmicusError } from '../errors.ts';
 import { ownEntry } from '../json.ts';
 import type { HostedProvider } from '../route.ts';

@@ -1,4 +1,4 @@
-import type { CatalogModel } from '../documents/model-catalog.ts';
+import type { CatalogModel } from '../documents/setup/model-catalog.ts';
 import { hostedTarget } from './target.ts';
 
 const FREE_SEATS = 3;

@@ -1,4 +1,4 @@
-import type { CatalogModel, CatalogRates } from '../documents/model-catalog.ts';
+import type { CatalogModel, CatalogRates } from '../documents/setup/model-catalog.ts';
 import { fieldsOf, type JsonObject } from '../json.ts';
 import { oneLine } from '../text/plain.ts';
 

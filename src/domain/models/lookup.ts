@@ -1,4 +1,4 @@
-import type { CatalogModel } from '../documents/model-catalog.ts';
+import type { CatalogModel } from '../documents/setup/model-catalog.ts';
 import type { HostedProvider } from '../route.ts';
 import { nearestNames } from '../text/nearest.ts';
 import { newestMember } from './families.ts';

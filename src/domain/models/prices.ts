@@ -1,5 +1,5 @@
 import type { Config, LocalProvider } from '../config/config.ts';
-import type { CatalogModel, CatalogRates } from '../documents/model-catalog.ts';
+import type { CatalogModel, CatalogRates } from '../documents/setup/model-catalog.ts';
 import type { Price } from '../route.ts';
 import { isFree } from '../usage.ts';
 

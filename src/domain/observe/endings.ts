@@ -1,4 +1,4 @@
-import type { SessionMetadata } from '../documents/metadata.ts';
+import type { SessionMetadata } from '../documents/runs/metadata.ts';
 
 /** The last event of each type of run. */
 export const TERMINAL_EVENTS = { run: 'leg-terminal', wave: 'wave-terminal', 'council-run': 'run-terminal' } as const;

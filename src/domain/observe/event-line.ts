@@ -1,4 +1,4 @@
-import type { RunEvent } from '../documents/event.ts';
+import type { RunEvent } from '../documents/runs/event.ts';
 import { formatCost, formatDuration } from '../text/format.ts';
 import { oneLine, shorten } from '../text/plain.ts';
 

@@ -1,6 +1,6 @@
-import type { CouncilRun } from '../documents/council-run.ts';
-import type { ListRow } from '../documents/list-row.ts';
-import type { SessionMetadata } from '../documents/metadata.ts';
+import type { CouncilRun } from '../documents/council/council-run.ts';
+import type { ListRow } from '../documents/runs/list-row.ts';
+import type { SessionMetadata } from '../documents/runs/metadata.ts';
 import { shorten } from '../text/plain.ts';
 import { BRIEFING_CHARS, type StoredWave, statusOfWave, storedUsage } from './stored.ts';
 

@@ -1,6 +1,6 @@
-import type { LiveLeg } from '../documents/live.ts';
-import type { Progress, SessionMetadata } from '../documents/metadata.ts';
-import type { Usage } from '../documents/usage.ts';
+import type { LiveLeg } from '../documents/runs/live.ts';
+import type { Progress, SessionMetadata } from '../documents/runs/metadata.ts';
+import type { Usage } from '../documents/spend/usage.ts';
 import { oneLine, wholeCharacters } from '../text/plain.ts';
 import { endedAt } from './endings.ts';
 import { storedUsage } from './stored.ts';

@@ -1,5 +1,5 @@
-import type { StageName } from '../documents/council-run.ts';
-import type { LiveCouncil, LiveDocument, LiveLeg, LiveRun, LiveWave } from '../documents/live.ts';
+import type { StageName } from '../documents/council/council-run.ts';
+import type { LiveCouncil, LiveDocument, LiveLeg, LiveRun, LiveWave } from '../documents/runs/live.ts';
 import { formatElapsed } from '../text/format.ts';
 import { sumUsage } from '../usage.ts';
 import { waveExitCode, waveUsage } from '../wave/document.ts';

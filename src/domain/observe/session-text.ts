@@ -1,5 +1,5 @@
-import type { ConversationLine } from '../documents/metadata.ts';
-import type { RunDocument } from '../documents/run.ts';
+import type { ConversationLine } from '../documents/runs/metadata.ts';
+import type { RunDocument } from '../documents/runs/run.ts';
 
 function entry({ role, content, timestamp, type, toolCall, isError }: ConversationLine): string {
   const speaker = type === 'tool_result' ? `tool result${isError ? ', error' : ''}` : (role ?? type);

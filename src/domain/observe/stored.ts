@@ -1,7 +1,7 @@
 // Files written by amicus 4.x have fewer or more fields than ours. These fill in what readers rely on.
-import type { CouncilRun } from '../documents/council-run.ts';
-import type { SessionMetadata, WaveMetadata } from '../documents/metadata.ts';
-import type { Cost, Tokens, Usage } from '../documents/usage.ts';
+import type { CouncilRun } from '../documents/council/council-run.ts';
+import type { SessionMetadata, WaveMetadata } from '../documents/runs/metadata.ts';
+import type { Cost, Tokens, Usage } from '../documents/spend/usage.ts';
 import { sumTokens } from '../usage.ts';
 
 /** How much of a briefing a leg's or a wave's metadata keeps, and a list shows. */

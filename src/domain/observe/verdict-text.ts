@@ -1,6 +1,6 @@
 // A verdict for a reader with little room, such as a calling agent: what to act on comes first, and the matrix, the
 // standings and the judges' reasons stay in the report.
-import type { Verdict } from '../documents/verdict.ts';
+import type { Verdict } from '../documents/scoring/verdict.ts';
 import { EVIDENCE_LABELS, type IssueView } from '../report/view/issues.ts';
 import { SCRIPTED_WARNING } from '../report/view/outcome.ts';
 import { explainNoRecommendation, reportView } from '../report/view/report.ts';

@@ -1,4 +1,4 @@
-import type { Credit } from '../documents/credit.ts';
+import type { Credit } from '../documents/spend/credit.ts';
 
 export const CREDIT_HINT = 'Add credit at https://openrouter.ai/settings/credits, or use --council free.';
 

@@ -1,4 +1,4 @@
-import { type Pack, packSchema } from '../documents/pack.ts';
+import { type Pack, packSchema } from '../documents/setup/pack.ts';
 import { AmicusError } from '../errors.ts';
 import { nearestNames } from '../text/nearest.ts';
 import type { PackKind } from './names.ts';

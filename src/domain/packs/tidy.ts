@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { packOptionsSchema, packSchema } from '../documents/pack.ts';
+import { packOptionsSchema, packSchema } from '../documents/setup/pack.ts';
 import { isRecord } from '../json.ts';
 import { matchChoice } from '../text/choice.ts';
 

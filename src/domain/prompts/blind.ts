@@ -1,4 +1,4 @@
-import type { RaisedFinding, Vote } from '../documents/finding.ts';
+import type { RaisedFinding, Vote } from '../documents/scoring/finding.ts';
 import type { Route } from '../route.ts';
 
 const MASK = '[model]';

@@ -1,4 +1,4 @@
-import type { Issue, Tally } from '../documents/tally.ts';
+import type { Issue, Tally } from '../documents/scoring/tally.ts';
 import { paragraphs } from '../text/plain.ts';
 import { DATA_RULE, fields, type Setting, section } from './data.ts';
 import { voteLines } from './debate.ts';

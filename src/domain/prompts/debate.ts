@@ -1,4 +1,4 @@
-import type { TalliedFinding } from '../documents/tally.ts';
+import type { TalliedFinding } from '../documents/scoring/tally.ts';
 import { oneLine, paragraphs } from '../text/plain.ts';
 import { DATA_RULE, fields, type Setting, section } from './data.ts';
 import { findingDetails, indexLine } from './reviews.ts';

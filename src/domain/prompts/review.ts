@@ -1,4 +1,4 @@
-import type { Seat } from '../documents/seat.ts';
+import type { Seat } from '../documents/council/seat.ts';
 import { oneLine, paragraphs } from '../text/plain.ts';
 import { MATERIAL_HEADING, type Setting } from './data.ts';
 

@@ -1,5 +1,5 @@
 // The labelled reviews, as judges and the chair see them.
-import type { RaisedFinding } from '../documents/finding.ts';
+import type { RaisedFinding } from '../documents/scoring/finding.ts';
 import type { Route } from '../route.ts';
 import { oneLine, paragraphs, wholeCharacters } from '../text/plain.ts';
 import { fields, section } from './data.ts';

@@ -1,4 +1,4 @@
-import type { ReviewFinding } from '../documents/finding.ts';
+import type { ReviewFinding } from '../documents/scoring/finding.ts';
 import { fieldsOf, type JsonObject, nonBlank, shown } from '../json.ts';
 import { SEVERITIES } from '../scoring/scales.ts';
 import { matchChoice } from '../text/choice.ts';

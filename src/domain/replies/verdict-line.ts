@@ -1,4 +1,4 @@
-import type { OverallVerdict } from '../documents/finding.ts';
+import type { OverallVerdict } from '../documents/scoring/finding.ts';
 import { OVERALL_VERDICTS } from '../scoring/scales.ts';
 import { matchChoice } from '../text/choice.ts';
 import { withoutThinking } from './extract.ts';

@@ -1,6 +1,6 @@
 import { h } from 'preact';
 import { renderToString } from 'preact-render-to-string';
-import type { Verdict } from '../documents/verdict.ts';
+import type { Verdict } from '../documents/scoring/verdict.ts';
 import { ReportPage } from './components/report-page.tsx';
 import type { ReportWave } from './view/legs.ts';
 import { reportView } from './view/report.ts';

@@ -1,4 +1,4 @@
-import type { Verdict } from '../documents/verdict.ts';
+import type { Verdict } from '../documents/scoring/verdict.ts';
 import { formatCost, formatDuration, formatRank } from '../text/format.ts';
 import { paragraphs } from '../text/plain.ts';
 import { markdownBlock, markdownCode, markdownProse, markdownText as text } from './markdown-text.ts';

@@ -1,5 +1,5 @@
-import type { Severity } from '../documents/finding.ts';
-import type { Verdict } from '../documents/verdict.ts';
+import type { Severity } from '../documents/scoring/finding.ts';
+import type { Verdict } from '../documents/scoring/verdict.ts';
 import { SEVERITIES } from '../scoring/scales.ts';
 import { oneLine, paragraphs } from '../text/plain.ts';
 import { markdownProse, markdownText } from './markdown-text.ts';

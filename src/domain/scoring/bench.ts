@@ -1,6 +1,6 @@
 import { groupBy } from '../collections.ts';
-import type { RunStat } from '../documents/run-stat.ts';
-import type { TallyMeta } from '../documents/tally-input.ts';
+import type { RunStat } from '../documents/council/run-stat.ts';
+import type { TallyMeta } from '../documents/scoring/tally-input.ts';
 
 /** An entry of `meta.models`, with what the run recorded of its review. */
 export interface ScoredSeat {

@@ -1,6 +1,6 @@
-import type { Decision } from '../documents/decisions.ts';
-import type { Tally } from '../documents/tally.ts';
-import type { Verdict } from '../documents/verdict.ts';
+import type { Decision } from '../documents/scoring/decisions.ts';
+import type { Tally } from '../documents/scoring/tally.ts';
+import type { Verdict } from '../documents/scoring/verdict.ts';
 import { badArgs } from '../errors.ts';
 import { shown } from '../json.ts';
 import { shorten } from '../text/plain.ts';

@@ -1,5 +1,5 @@
-import type { FailOn, Gate } from '../documents/gate.ts';
-import type { Issue, Tally } from '../documents/tally.ts';
+import type { FailOn, Gate } from '../documents/scoring/gate.ts';
+import type { Issue, Tally } from '../documents/scoring/tally.ts';
 import type { ScoredSeat } from './bench.ts';
 import { hasAnswered } from './bench.ts';
 import { raiserSeatOf, severityRank } from './tiers.ts';

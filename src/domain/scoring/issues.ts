@@ -1,6 +1,6 @@
 import { compareIds, groupBy } from '../collections.ts';
-import type { Evidence, Severity, Vote } from '../documents/finding.ts';
-import type { Issue, TalliedFinding } from '../documents/tally.ts';
+import type { Evidence, Severity, Vote } from '../documents/scoring/finding.ts';
+import type { Issue, TalliedFinding } from '../documents/scoring/tally.ts';
 import type { ModelFinder } from './bench.ts';
 import { groupFindings } from './grouping/group.ts';
 import { TIERS, VOTES } from './scales.ts';

@@ -1,7 +1,7 @@
 import { groupBy, meanOf } from '../collections.ts';
-import type { CouncilLedgerRow } from '../documents/council-ledger-row.ts';
-import type { RunStat } from '../documents/run-stat.ts';
-import type { TalliedFinding, Tally } from '../documents/tally.ts';
+import type { RunStat } from '../documents/council/run-stat.ts';
+import type { CouncilLedgerRow } from '../documents/scoring/council-ledger-row.ts';
+import type { TalliedFinding, Tally } from '../documents/scoring/tally.ts';
 import { isReviewLeg } from './bench.ts';
 import { CONFORMANCES } from './scales.ts';
 import { hasStandings } from './street-cred.ts';

@@ -1,6 +1,6 @@
 import { compareText, groupBy, meanOf } from '../collections.ts';
-import type { CouncilLedgerRow } from '../documents/council-ledger-row.ts';
-import type { ModelStats } from '../documents/council-stats.ts';
+import type { CouncilLedgerRow } from '../documents/scoring/council-ledger-row.ts';
+import type { ModelStats } from '../documents/scoring/council-stats.ts';
 import { nonBlank } from '../json.ts';
 
 /** The ledger is old and shared, so a row is trusted for nothing but its model. */

@@ -1,6 +1,6 @@
 import { groupBy, meanOf } from '../collections.ts';
-import type { StreetCred, Tally } from '../documents/tally.ts';
-import type { Ranking } from '../documents/tally-input.ts';
+import type { StreetCred, Tally } from '../documents/scoring/tally.ts';
+import type { Ranking } from '../documents/scoring/tally-input.ts';
 import type { ScoredSeat } from './bench.ts';
 import { voterOf } from './tiers.ts';
 

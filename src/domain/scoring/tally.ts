@@ -1,7 +1,7 @@
 import { groupBy } from '../collections.ts';
-import type { FailOn } from '../documents/gate.ts';
-import type { Tally } from '../documents/tally.ts';
-import type { TallyInput } from '../documents/tally-input.ts';
+import type { FailOn } from '../documents/scoring/gate.ts';
+import type { Tally } from '../documents/scoring/tally.ts';
+import type { TallyInput } from '../documents/scoring/tally-input.ts';
 import { benchOf, modelFinder } from './bench.ts';
 import { gateOf } from './gate.ts';
 import { issuesOf } from './issues.ts';

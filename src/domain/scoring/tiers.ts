@@ -1,5 +1,5 @@
-import type { Basis, RaisedFinding, Severity, Tier, Vote } from '../documents/finding.ts';
-import type { TalliedFinding, TierCounts } from '../documents/tally.ts';
+import type { Basis, RaisedFinding, Severity, Tier, Vote } from '../documents/scoring/finding.ts';
+import type { TalliedFinding, TierCounts } from '../documents/scoring/tally.ts';
 import { SEVERITIES } from './scales.ts';
 
 export function tierOf({ a, d }: Basis): Tier {

@@ -1,4 +1,4 @@
-import type { TallyInput } from '../documents/tally-input.ts';
+import type { TallyInput } from '../documents/scoring/tally-input.ts';
 import { shown } from '../json.ts';
 import { VOTES } from './scales.ts';
 

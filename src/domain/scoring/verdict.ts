@@ -1,7 +1,7 @@
 import { CLAUDE } from '../council/seats.ts';
-import type { Decision } from '../documents/decisions.ts';
-import type { TalliedFinding, Tally } from '../documents/tally.ts';
-import type { Verdict, VerdictFinding } from '../documents/verdict.ts';
+import type { Decision } from '../documents/scoring/decisions.ts';
+import type { TalliedFinding, Tally } from '../documents/scoring/tally.ts';
+import type { Verdict, VerdictFinding } from '../documents/scoring/verdict.ts';
 import { benchOf, hasAnswered } from './bench.ts';
 import { decisionsByFinding } from './decisions.ts';
 import { hasStandings } from './street-cred.ts';

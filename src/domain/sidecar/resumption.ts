@@ -1,4 +1,4 @@
-import type { SessionMetadata } from '../documents/metadata.ts';
+import type { SessionMetadata } from '../documents/runs/metadata.ts';
 import { THINKING_LEVELS, type Thinking } from '../leg/call.ts';
 import { unansweredToolCalls } from '../leg/history.ts';
 import type { Message } from '../leg/message.ts';

@@ -1,5 +1,5 @@
-import type { SpendFilters } from '../documents/spend.ts';
-import type { SpendRow } from '../documents/spend-row.ts';
+import type { SpendFilters } from '../documents/spend/spend.ts';
+import type { SpendRow } from '../documents/spend/spend-row.ts';
 import type { SpendGrouping } from './names.ts';
 
 /** A row of any age: those of amicus 4.x may lack any field. */

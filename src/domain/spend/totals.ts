@@ -1,5 +1,5 @@
-import type { SpendBucket, SpendDocument } from '../documents/spend.ts';
-import type { Cost } from '../documents/usage.ts';
+import type { SpendBucket, SpendDocument } from '../documents/spend/spend.ts';
+import type { Cost } from '../documents/spend/usage.ts';
 import { storedStatus } from '../observe/stored.ts';
 import { NO_TOKENS } from '../usage.ts';
 import type { SpendGrouping } from './names.ts';

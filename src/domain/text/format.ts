@@ -1,4 +1,4 @@
-import type { Cost } from '../documents/usage.ts';
+import type { Cost } from '../documents/spend/usage.ts';
 import { MINUTE_MS } from '../units.ts';
 
 /** `~` marks an estimate, `?` an unknown cost and `—` no cost at all. */

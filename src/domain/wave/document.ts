@@ -1,7 +1,7 @@
-import type { SessionMetadata, WaveMetadata } from '../documents/metadata.ts';
-import type { RunDocument, SessionStatus } from '../documents/run.ts';
-import type { Usage, WaveUsage } from '../documents/usage.ts';
-import type { WaveDocument, WaveStatus } from '../documents/wave.ts';
+import type { SessionMetadata, WaveMetadata } from '../documents/runs/metadata.ts';
+import type { RunDocument, SessionStatus } from '../documents/runs/run.ts';
+import type { WaveDocument, WaveStatus } from '../documents/runs/wave.ts';
+import type { Usage, WaveUsage } from '../documents/spend/usage.ts';
 import { endedAt } from '../observe/endings.ts';
 import { sumUsage } from '../usage.ts';
 

@@ -1,4 +1,4 @@
-import type { StageName, StageRecord } from '../documents/council-run.ts';
+import type { StageName, StageRecord } from '../documents/council/council-run.ts';
 import type { RunStop } from '../leg/plan.ts';
 import type { StageLog, WavePlan } from './plan.ts';
 

@@ -1,8 +1,8 @@
 // What the server and a run's own process say to each other.
 
-import type { CouncilEstimate } from '../../domain/documents/council-estimate.ts';
+import type { CouncilEstimate } from '../../domain/documents/council/council-estimate.ts';
 import type { ErrorDocument } from '../../domain/documents/error.ts';
-import type { RunEvent } from '../../domain/documents/event.ts';
+import type { RunEvent } from '../../domain/documents/runs/event.ts';
 import type { WindowPosition } from '../../domain/sidecar/choices.ts';
 import type { ResumeCouncilOptions } from '../../operations/council/resume.ts';
 import type { CouncilOptions, FanoutOptions, RunControls, StartedRun } from '../../operations/launch/options.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { ListRow } from '../../domain/documents/list-row.ts';
-import type { LiveDocument } from '../../domain/documents/live.ts';
+import type { ListRow } from '../../domain/documents/runs/list-row.ts';
+import type { LiveDocument } from '../../domain/documents/runs/live.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { shorten } from '../../domain/text/plain.ts';

@@ -1,5 +1,5 @@
 import { FEWEST_SEATS } from '../../domain/council/seats.ts';
-import type { BenchList, BenchSaved, BenchShown } from '../../domain/documents/benches.ts';
+import type { BenchList, BenchSaved, BenchShown } from '../../domain/documents/setup/benches.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
 import { ownEntry } from '../../domain/json.ts';

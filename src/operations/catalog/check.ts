@@ -1,4 +1,4 @@
-import type { AliasAudit } from '../../domain/documents/alias-audit.ts';
+import type { AliasAudit } from '../../domain/documents/setup/alias-audit.ts';
 import { builtinFindings, driftedAliases, staleNames } from '../../domain/models/audit.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { keyedProviders } from '../../store/config/credentials.ts';

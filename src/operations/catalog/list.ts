@@ -1,4 +1,4 @@
-import type { CatalogModel, ModelCatalog } from '../../domain/documents/model-catalog.ts';
+import type { CatalogModel, ModelCatalog } from '../../domain/documents/setup/model-catalog.ts';
 import { ownEntry } from '../../domain/json.ts';
 import { standingOf } from '../../domain/models/audit.ts';
 import { tableEntry } from '../../domain/models/price-table.ts';

@@ -1,6 +1,6 @@
 import type { Config } from '../../domain/config/config.ts';
-import type { AliasAudit } from '../../domain/documents/alias-audit.ts';
-import type { RunDocument } from '../../domain/documents/run.ts';
+import type { RunDocument } from '../../domain/documents/runs/run.ts';
+import type { AliasAudit } from '../../domain/documents/setup/alias-audit.ts';
 import { inScratchDir } from '../../store/files/scratch.ts';
 import { setting } from '../../store/settings.ts';
 import { runFanout } from '../fanout/run.ts';

@@ -1,5 +1,5 @@
 import type { LocalProvider } from '../../domain/config/config.ts';
-import type { CatalogModel } from '../../domain/documents/model-catalog.ts';
+import type { CatalogModel } from '../../domain/documents/setup/model-catalog.ts';
 import { nextPageQuery, readListing } from '../../domain/models/listing.ts';
 import { trimBaseURL } from '../../domain/models/providers.ts';
 import type { HostedProvider } from '../../domain/route.ts';

@@ -1,6 +1,6 @@
 import { estimateCouncilCost } from '../../domain/council/estimate.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
-import type { CouncilEstimate } from '../../domain/documents/council-estimate.ts';
+import type { CouncilEstimate } from '../../domain/documents/council/council-estimate.ts';
 import { formatNote } from '../../domain/notes.ts';
 import { formatDollars } from '../../domain/text/format.ts';
 import type { CouncilExtras, CouncilOptions } from '../launch/options.ts';

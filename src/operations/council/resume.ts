@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import { JOURNAL_FORMAT } from '../../actors/journal.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
-import type { CouncilRun } from '../../domain/documents/council-run.ts';
-import type { Entry, JournalEntry } from '../../domain/documents/journal.ts';
+import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
+import type { Entry, JournalEntry } from '../../domain/documents/council/journal.ts';
 import { AmicusError } from '../../domain/errors.ts';
 import { checkId, isId } from '../../domain/ids.ts';
 import type { Route } from '../../domain/route.ts';

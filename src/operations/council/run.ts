@@ -1,4 +1,4 @@
-import type { CouncilRun } from '../../domain/documents/council-run.ts';
+import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import { randomHex } from '../../store/random.ts';
 import { claimCouncilDir } from '../../store/runs/council-dir.ts';
 import type { CouncilExtras, CouncilOptions } from '../launch/options.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { type CouncilLaunch, startCouncil } from '../../actors/council.ts';
 import { Workers } from '../../actors/pool/workers.ts';
 import { inRealWorld } from '../../actors/real-world.ts';
-import type { CouncilRun } from '../../domain/documents/council-run.ts';
+import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import { MINUTE_MS } from '../../domain/units.ts';
 import { loadRenderers } from '../../store/runs/reports.ts';
 import { indexRun } from '../../store/runs/sessions-index.ts';

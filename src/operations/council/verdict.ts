@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { CouncilRun } from '../../domain/documents/council-run.ts';
-import type { Verdict } from '../../domain/documents/verdict.ts';
+import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
+import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { readJsonIfPresent } from '../../store/files/read.ts';
 
 /** Undefined for a run that ended before its verdict. */

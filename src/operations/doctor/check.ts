@@ -1,5 +1,5 @@
 import type { Config } from '../../domain/config/config.ts';
-import type { DoctorCheck } from '../../domain/documents/doctor.ts';
+import type { DoctorCheck } from '../../domain/documents/setup/doctor.ts';
 import type { KeyCheck } from '../keys/check.ts';
 
 export type Finding = Pick<DoctorCheck, 'status' | 'message' | 'hint'>;

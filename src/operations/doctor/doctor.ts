@@ -1,5 +1,5 @@
 import type { Config } from '../../domain/config/config.ts';
-import type { Doctor, DoctorCheck } from '../../domain/documents/doctor.ts';
+import type { Doctor, DoctorCheck } from '../../domain/documents/setup/doctor.ts';
 import { toAmicusError } from '../../domain/errors.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { projectPath } from '../../store/paths.ts';

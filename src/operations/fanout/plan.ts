@@ -1,5 +1,5 @@
 import type { Config } from '../../domain/config/config.ts';
-import type { WaveDocument } from '../../domain/documents/wave.ts';
+import type { WaveDocument } from '../../domain/documents/runs/wave.ts';
 import type { RunScope } from '../../domain/leg/records.ts';
 import { benchLabel, chooseBench, routerFor } from '../launch/bench.ts';
 import type { FanoutOptions } from '../launch/options.ts';

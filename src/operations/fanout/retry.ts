@@ -1,8 +1,8 @@
 // `--retry-failed`: the legs of a finished wave that gave no answer, as a new wave with the same messages.
 
 import type { Config } from '../../domain/config/config.ts';
-import type { SessionMetadata } from '../../domain/documents/metadata.ts';
-import type { WaveDocument } from '../../domain/documents/wave.ts';
+import type { SessionMetadata } from '../../domain/documents/runs/metadata.ts';
+import type { WaveDocument } from '../../domain/documents/runs/wave.ts';
 import { badArgs } from '../../domain/errors.ts';
 import type { Message } from '../../domain/leg/message.ts';
 import { type StoredWave, statusOfWave } from '../../domain/observe/stored.ts';

@@ -3,7 +3,7 @@ import { startFanout } from '../../actors/fanout.ts';
 import { Workers } from '../../actors/pool/workers.ts';
 import { inRealWorld } from '../../actors/real-world.ts';
 import { shareEach } from '../../domain/council/waves.ts';
-import type { WaveDocument } from '../../domain/documents/wave.ts';
+import type { WaveDocument } from '../../domain/documents/runs/wave.ts';
 import { checkId } from '../../domain/ids.ts';
 import { charsOf } from '../../domain/leg/history.ts';
 import type { LegPlan, Limits } from '../../domain/leg/plan.ts';

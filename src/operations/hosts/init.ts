@@ -1,4 +1,4 @@
-import type { InitResult, InitStep } from '../../domain/documents/init.ts';
+import type { InitResult, InitStep } from '../../domain/documents/setup/init.ts';
 import { toAmicusError } from '../../domain/errors.ts';
 import type { HostId } from '../../domain/hosts/host.ts';
 import { type Host, hostById } from '../../store/hosts/hosts.ts';

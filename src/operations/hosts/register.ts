@@ -1,5 +1,5 @@
 import spawn from 'cross-spawn';
-import type { InitStep } from '../../domain/documents/init.ts';
+import type { InitStep } from '../../domain/documents/setup/init.ts';
 import { AmicusError, badArgs, messageOf } from '../../domain/errors.ts';
 import type { ServerFields } from '../../domain/hosts/host.ts';
 import { parseJson, sortedJson } from '../../domain/json.ts';

@@ -1,4 +1,4 @@
-import type { Credit } from '../../domain/documents/credit.ts';
+import type { Credit } from '../../domain/documents/spend/credit.ts';
 import { HOSTED_PROVIDERS, type HostedProvider } from '../../domain/route.ts';
 import { hostedBaseURL, hostedKey } from '../../store/config/credentials.ts';
 import { getJson } from '../catalog/http.ts';

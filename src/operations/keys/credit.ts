@@ -1,4 +1,4 @@
-import type { Credit } from '../../domain/documents/credit.ts';
+import type { Credit } from '../../domain/documents/spend/credit.ts';
 import { isRecord } from '../../domain/json.ts';
 import { hostedBaseURL, hostedKey } from '../../store/config/credentials.ts';
 import { bearer, getJson, type JsonAnswer } from '../catalog/http.ts';

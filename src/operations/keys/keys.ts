@@ -1,6 +1,6 @@
 import type { Config, LocalProvider } from '../../domain/config/config.ts';
 import { bearerVariable, cleanKey, maskKey } from '../../domain/config/key-text.ts';
-import type { KeyChange, KeyList, KeyRow } from '../../domain/documents/keys.ts';
+import type { KeyChange, KeyList, KeyRow } from '../../domain/documents/setup/keys.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
 import { ownEntry } from '../../domain/json.ts';
 import { HOSTED, HOSTED_KEY_NAMES, isHosted } from '../../domain/models/providers.ts';

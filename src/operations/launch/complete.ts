@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import type { CouncilRun } from '../../domain/documents/council-run.ts';
-import type { WaveDocument } from '../../domain/documents/wave.ts';
+import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
+import type { WaveDocument } from '../../domain/documents/runs/wave.ts';
 import { eventsPath } from '../../store/runs/results.ts';
 import type { BenchOptions, RunControls } from './options.ts';
 

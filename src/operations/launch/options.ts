@@ -1,6 +1,6 @@
-import type { RunEvent } from '../../domain/documents/event.ts';
-import type { FailOn } from '../../domain/documents/gate.ts';
 import type { Note } from '../../domain/documents/note.ts';
+import type { RunEvent } from '../../domain/documents/runs/event.ts';
+import type { FailOn } from '../../domain/documents/scoring/gate.ts';
 import type { Thinking } from '../../domain/leg/call.ts';
 import type { AgentMode } from '../../domain/leg/tools.ts';
 import type { GatewayChoice } from '../../domain/route.ts';

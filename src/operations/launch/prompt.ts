@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { PromptRecord } from '../../domain/documents/wave.ts';
+import type { PromptRecord } from '../../domain/documents/runs/wave.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
 import { MEGABYTE } from '../../domain/units.ts';
 import { MAX_BRIEFING_BYTES, readStdinText, readUserText } from '../../store/files/user-file.ts';

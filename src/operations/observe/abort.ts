@@ -1,5 +1,5 @@
-import type { AbortDocument } from '../../domain/documents/abort.ts';
-import type { LiveDocument } from '../../domain/documents/live.ts';
+import type { AbortDocument } from '../../domain/documents/runs/abort.ts';
+import type { LiveDocument } from '../../domain/documents/runs/live.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { plural } from '../../domain/text/plain.ts';
 import { requestAbort } from '../../store/runs/abort-request.ts';

@@ -1,5 +1,5 @@
-import type { RunEvent } from '../../domain/documents/event.ts';
-import type { LiveDocument } from '../../domain/documents/live.ts';
+import type { RunEvent } from '../../domain/documents/runs/event.ts';
+import type { LiveDocument } from '../../domain/documents/runs/live.ts';
 import { TERMINAL_EVENTS } from '../../domain/observe/endings.ts';
 import { fingerprint } from '../../domain/observe/live.ts';
 import { parseJsonLine } from '../../store/files/jsonl.ts';

@@ -1,4 +1,4 @@
-import type { ListRow } from '../../domain/documents/list-row.ts';
+import type { ListRow } from '../../domain/documents/runs/list-row.ts';
 import { badArgs, messageOf } from '../../domain/errors.ts';
 import { councilRow, damagedRow, sessionRow, waveRow } from '../../domain/observe/list-row.ts';
 import { storedStatus } from '../../domain/observe/stored.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { ConversationLine, SessionMetadata } from '../../domain/documents/metadata.ts';
+import type { ConversationLine, SessionMetadata } from '../../domain/documents/runs/metadata.ts';
 import { conversationText, legHeading, summaryText } from '../../domain/observe/session-text.ts';
 import { statusOfWave } from '../../domain/observe/stored.ts';
 import { verdictText } from '../../domain/observe/verdict-text.ts';

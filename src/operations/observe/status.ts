@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { LiveDocument } from '../../domain/documents/live.ts';
-import type { SessionMetadata } from '../../domain/documents/metadata.ts';
+import type { LiveDocument } from '../../domain/documents/runs/live.ts';
+import type { SessionMetadata } from '../../domain/documents/runs/metadata.ts';
 import { liveCouncil, liveRun, liveWave } from '../../domain/observe/live.ts';
 import type { ObservedLeg } from '../../domain/observe/live-leg.ts';
 import { LONGEST_TIMER_MS } from '../../domain/units.ts';

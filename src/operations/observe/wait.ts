@@ -1,4 +1,4 @@
-import type { LiveDocument } from '../../domain/documents/live.ts';
+import type { LiveDocument } from '../../domain/documents/runs/live.ts';
 import { locate, pause, type RunReference, statusAt } from './status.ts';
 
 const POLL_MS = 200;

@@ -1,5 +1,5 @@
 import type { Config, PriceTier } from '../../domain/config/config.ts';
-import type { AliasSaved, Setup } from '../../domain/documents/setup.ts';
+import type { AliasSaved, Setup } from '../../domain/documents/setup/setup.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
 import { ownEntry } from '../../domain/json.ts';
 import { targetOf } from '../../domain/models/target.ts';

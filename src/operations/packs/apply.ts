@@ -1,4 +1,4 @@
-import type { PackRecord } from '../../domain/documents/run.ts';
+import type { PackRecord } from '../../domain/documents/runs/run.ts';
 import type { PackKind } from '../../domain/packs/names.ts';
 
 /** Fills the options that the caller left unset from the pack that they name, if any. */

@@ -1,4 +1,4 @@
-import type { PackList, PackRemoval, Template, TemplateList } from '../../domain/documents/pack-results.ts';
+import type { PackList, PackRemoval, Template, TemplateList } from '../../domain/documents/setup/pack-results.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { slotsOf } from '../../domain/packs/template.ts';
 import { deletePack, readPack } from '../../store/packs/packs.ts';

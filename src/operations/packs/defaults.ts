@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import type { PackRecord } from '../../domain/documents/run.ts';
+import type { PackRecord } from '../../domain/documents/runs/run.ts';
 import { AmicusError } from '../../domain/errors.ts';
 import { isFileReference, type PackKind } from '../../domain/packs/names.ts';
 import { readPack, type StoredPack } from '../../store/packs/packs.ts';

@@ -1,4 +1,4 @@
-import type { SessionMetadata } from '../../domain/documents/metadata.ts';
+import type { SessionMetadata } from '../../domain/documents/runs/metadata.ts';
 import type { PackKind } from '../../domain/packs/names.ts';
 import { resolveProject } from '../../store/paths.ts';
 import { locateRun } from '../../store/runs/locate.ts';

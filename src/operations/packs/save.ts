@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { Pack } from '../../domain/documents/pack.ts';
-import type { PackSave } from '../../domain/documents/pack-results.ts';
+import type { Pack } from '../../domain/documents/setup/pack.ts';
+import type { PackSave } from '../../domain/documents/setup/pack-results.ts';
 import { AmicusError, badArgs, messageOf } from '../../domain/errors.ts';
 import { sortedJson } from '../../domain/json.ts';
 import { checkPack } from '../../domain/packs/check.ts';

@@ -1,5 +1,5 @@
 import type { Config, LocalProvider } from '../../domain/config/config.ts';
-import type { ProviderList, ProviderProbe, ProviderRow, ProviderTest } from '../../domain/documents/providers.ts';
+import type { ProviderList, ProviderProbe, ProviderRow, ProviderTest } from '../../domain/documents/setup/providers.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { ownEntry } from '../../domain/json.ts';
 import { localPrice } from '../../domain/models/prices.ts';

@@ -1,6 +1,6 @@
 import type { Config, LocalProvider } from '../../domain/config/config.ts';
 import { bearerVariable, cleanKey } from '../../domain/config/key-text.ts';
-import type { ProviderAdded, ProviderRemoved } from '../../domain/documents/providers.ts';
+import type { ProviderAdded, ProviderRemoved } from '../../domain/documents/setup/providers.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { ownEntry } from '../../domain/json.ts';
 import { namesInUse } from '../../domain/models/audit.ts';

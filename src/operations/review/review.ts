@@ -1,4 +1,4 @@
-import type { CouncilRun } from '../../domain/documents/council-run.ts';
+import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { convene } from '../council/run.ts';

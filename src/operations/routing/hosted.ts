@@ -1,4 +1,4 @@
-import type { CatalogModel } from '../../domain/documents/model-catalog.ts';
+import type { CatalogModel } from '../../domain/documents/setup/model-catalog.ts';
 import type { AmicusError } from '../../domain/errors.ts';
 import { chooseProvider, refusal } from '../../domain/models/gateway.ts';
 import { type Lookup, lookUp, nearestIds } from '../../domain/models/lookup.ts';

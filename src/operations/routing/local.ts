@@ -1,5 +1,5 @@
 import type { LocalProvider } from '../../domain/config/config.ts';
-import type { CatalogModel } from '../../domain/documents/model-catalog.ts';
+import type { CatalogModel } from '../../domain/documents/setup/model-catalog.ts';
 import { refusal } from '../../domain/models/gateway.ts';
 import { localPrice } from '../../domain/models/prices.ts';
 import { splitId, trimBaseURL } from '../../domain/models/providers.ts';

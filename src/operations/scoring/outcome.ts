@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { verdictSchema } from '../../domain/documents/verdict.ts';
+import { verdictSchema } from '../../domain/documents/scoring/verdict.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { fieldsOf, type JsonObject } from '../../domain/json.ts';
 import { readVerdictLine } from '../../domain/replies/verdict-line.ts';

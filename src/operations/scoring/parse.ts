@@ -1,8 +1,8 @@
 import { groupBy } from '../../domain/collections.ts';
-import { type Decision, decisionsSchema } from '../../domain/documents/decisions.ts';
-import { type Tally, tallySchema } from '../../domain/documents/tally.ts';
-import { type TallyInput, tallyInputSchema } from '../../domain/documents/tally-input.ts';
-import { type Verdict, verdictSchema } from '../../domain/documents/verdict.ts';
+import { type Decision, decisionsSchema } from '../../domain/documents/scoring/decisions.ts';
+import { type Tally, tallySchema } from '../../domain/documents/scoring/tally.ts';
+import { type TallyInput, tallyInputSchema } from '../../domain/documents/scoring/tally-input.ts';
+import { type Verdict, verdictSchema } from '../../domain/documents/scoring/verdict.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { fieldsOf, shown } from '../../domain/json.ts';
 import { issuesAndGate } from '../../domain/scoring/tally.ts';

@@ -1,4 +1,4 @@
-import type { CouncilStats } from '../../domain/documents/council-stats.ts';
+import type { CouncilStats } from '../../domain/documents/scoring/council-stats.ts';
 import { modelStatsOf } from '../../domain/scoring/stats.ts';
 import { readCouncilRows } from '../../store/ledgers/council.ts';
 

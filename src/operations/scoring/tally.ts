@@ -1,4 +1,4 @@
-import type { Tally } from '../../domain/documents/tally.ts';
+import type { Tally } from '../../domain/documents/scoring/tally.ts';
 import { badArgs, messageOf } from '../../domain/errors.ts';
 import { councilLedgerRows } from '../../domain/scoring/ledger-rows.ts';
 import { FAIL_ON } from '../../domain/scoring/scales.ts';

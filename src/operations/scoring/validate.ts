@@ -1,4 +1,4 @@
-import type { ReviewValidation } from '../../domain/documents/review-validation.ts';
+import type { ReviewValidation } from '../../domain/documents/scoring/review-validation.ts';
 import { readReview, readReviewStrictly } from '../../domain/replies/review.ts';
 import { readUserText } from '../../store/files/user-file.ts';
 

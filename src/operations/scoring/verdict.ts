@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
-import type { Decision } from '../../domain/documents/decisions.ts';
-import type { Tally } from '../../domain/documents/tally.ts';
-import type { Verdict } from '../../domain/documents/verdict.ts';
+import type { Decision } from '../../domain/documents/scoring/decisions.ts';
+import type { Tally } from '../../domain/documents/scoring/tally.ts';
+import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
 import { shown } from '../../domain/json.ts';
 import { readVerdictLine } from '../../domain/replies/verdict-line.ts';

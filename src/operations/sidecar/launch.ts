@@ -2,7 +2,7 @@
 
 import { launchSession } from '../../actors/session.ts';
 import type { Config } from '../../domain/config/config.ts';
-import type { SessionMetadata } from '../../domain/documents/metadata.ts';
+import type { SessionMetadata } from '../../domain/documents/runs/metadata.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
 import { charsOf } from '../../domain/leg/history.ts';

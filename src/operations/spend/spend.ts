@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { SpendDocument, SpendFilters } from '../../domain/documents/spend.ts';
+import type { SpendDocument, SpendFilters } from '../../domain/documents/spend/spend.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { SPEND_GROUPINGS, SPEND_OPS } from '../../domain/spend/names.ts';
 import { matchesFilters } from '../../domain/spend/rows.ts';

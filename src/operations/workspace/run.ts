@@ -1,10 +1,10 @@
 // What the Workspace shows of a run. Every path here comes from a run's own location, and none from a request.
 
 import { join } from 'node:path';
-import type { RunEvent } from '../../domain/documents/event.ts';
-import type { LiveDocument, LiveLeg } from '../../domain/documents/live.ts';
-import type { Seat } from '../../domain/documents/seat.ts';
-import type { Verdict } from '../../domain/documents/verdict.ts';
+import type { Seat } from '../../domain/documents/council/seat.ts';
+import type { RunEvent } from '../../domain/documents/runs/event.ts';
+import type { LiveDocument, LiveLeg } from '../../domain/documents/runs/live.ts';
+import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { liveLeg } from '../../domain/observe/live-leg.ts';
 import { plainText, shorten } from '../../domain/text/plain.ts';

@@ -1,5 +1,5 @@
 // Scripted reviews of examples/refunds.js. Like real ones they overlap, and two of their findings are wrong.
-import type { ReviewFinding } from '../../domain/documents/finding.ts';
+import type { ReviewFinding } from '../../domain/documents/scoring/finding.ts';
 
 export interface ScriptedReview {
   overall: string;

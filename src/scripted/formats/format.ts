@@ -1,4 +1,4 @@
-import type { Tokens } from '../../domain/documents/usage.ts';
+import type { Tokens } from '../../domain/documents/spend/usage.ts';
 import { paragraphs } from '../../domain/text/plain.ts';
 import type { ScriptedReply, ScriptedRequest } from '../script.ts';
 

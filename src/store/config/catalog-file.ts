@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ModelCatalog } from '../../domain/documents/model-catalog.ts';
+import type { ModelCatalog } from '../../domain/documents/setup/model-catalog.ts';
 import { messageOf, systemCodeOf } from '../../domain/errors.ts';
 import { makePrivateDir, writeAtomic } from '../files/write.ts';
 import { log } from '../log.ts';

@@ -1,6 +1,6 @@
 // A run's rows for the two ledgers. After a crash nobody knows whether the last ones were written, so `mayExist` looks.
-import type { CouncilLedgerRow } from '../../domain/documents/council-ledger-row.ts';
-import type { SpendRow } from '../../domain/documents/spend-row.ts';
+import type { CouncilLedgerRow } from '../../domain/documents/scoring/council-ledger-row.ts';
+import type { SpendRow } from '../../domain/documents/spend/spend-row.ts';
 import { appendJsonLines } from '../files/jsonl.ts';
 import { makePrivateDir } from '../files/write.ts';
 import { configDir, spendLedgerPath } from '../paths.ts';

@@ -1,4 +1,4 @@
-import type { CouncilLedgerRow } from '../../domain/documents/council-ledger-row.ts';
+import type { CouncilLedgerRow } from '../../domain/documents/scoring/council-ledger-row.ts';
 import type { StoredLedgerRow } from '../../domain/scoring/stats.ts';
 import { decodeText } from '../../domain/text/decode.ts';
 import { appendJsonLines, parseJsonLine } from '../files/jsonl.ts';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import type { Pack } from '../../domain/documents/pack.ts';
-import type { PackRecord } from '../../domain/documents/run.ts';
+import type { PackRecord } from '../../domain/documents/runs/run.ts';
+import type { Pack } from '../../domain/documents/setup/pack.ts';
 import { AmicusError, toAmicusError } from '../../domain/errors.ts';
 import { sortedJson } from '../../domain/json.ts';
 import { checkPack } from '../../domain/packs/check.ts';

@@ -1,7 +1,7 @@
 // Taking a run's directory, so that two processes never run, and pay for, the same thing.
 import { existsSync, linkSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Owner } from '../../domain/documents/metadata.ts';
+import type { Owner } from '../../domain/documents/runs/metadata.ts';
 import { type AmicusError, badArgs, systemCodeOf } from '../../domain/errors.ts';
 import { parseJsonLine } from '../files/jsonl.ts';
 import { readTextIfPresent } from '../files/read.ts';

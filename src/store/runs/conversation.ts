@@ -1,7 +1,7 @@
 // conversation.jsonl: a session's messages, in lines that people and scripts can read and a resume can send again.
 
 import { join } from 'node:path';
-import type { ConversationLine } from '../../domain/documents/metadata.ts';
+import type { ConversationLine } from '../../domain/documents/runs/metadata.ts';
 import { withMessage } from '../../domain/leg/history.ts';
 import { type Message, type ReplyPart, textOf, toolCallsOf } from '../../domain/leg/message.ts';
 import { appendJsonLines, readJsonLines } from '../files/jsonl.ts';

@@ -1,7 +1,7 @@
 // A council's run directory, which the user may place anywhere.
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { JournalEntry } from '../../domain/documents/journal.ts';
+import type { JournalEntry } from '../../domain/documents/council/journal.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { readJsonLines } from '../files/jsonl.ts';
 import { writeJson, writePrivate } from '../files/write.ts';

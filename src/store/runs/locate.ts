@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import type { CouncilPointer } from '../../domain/documents/metadata.ts';
+import type { CouncilPointer } from '../../domain/documents/runs/metadata.ts';
 import { AmicusError } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
 import { readJsonIfPresent } from '../files/read.ts';

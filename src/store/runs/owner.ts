@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { Owner } from '../../domain/documents/metadata.ts';
+import type { Owner } from '../../domain/documents/runs/metadata.ts';
 import { systemCodeOf } from '../../domain/errors.ts';
 
 // The system's idea of a process's start and Node's differ by the time Node takes to load.

@@ -1,10 +1,10 @@
 // Runs as they stand now: one recorded as running, whose process is gone, is read as crashed. Nothing here writes.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CouncilRun, StageName } from '../../domain/documents/council-run.ts';
-import type { Owner, Progress, SessionMetadata, WaveMetadata } from '../../domain/documents/metadata.ts';
-import type { RunDocument } from '../../domain/documents/run.ts';
-import type { WaveDocument } from '../../domain/documents/wave.ts';
+import type { CouncilRun, StageName } from '../../domain/documents/council/council-run.ts';
+import type { Owner, Progress, SessionMetadata, WaveMetadata } from '../../domain/documents/runs/metadata.ts';
+import type { RunDocument } from '../../domain/documents/runs/run.ts';
+import type { WaveDocument } from '../../domain/documents/runs/wave.ts';
 import { AmicusError } from '../../domain/errors.ts';
 import {
   CRASH_REASON,

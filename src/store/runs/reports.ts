@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Verdict } from '../../domain/documents/verdict.ts';
+import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { writeAtomic } from '../files/write.ts';
 
 type Renderer = (verdict: Verdict) => string;

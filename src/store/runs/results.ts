@@ -1,8 +1,8 @@
 // The files of a run that are read as they are, with no regard to whether it still runs.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { RunEvent } from '../../domain/documents/event.ts';
-import type { ConversationLine, SessionMetadata } from '../../domain/documents/metadata.ts';
+import type { RunEvent } from '../../domain/documents/runs/event.ts';
+import type { ConversationLine, SessionMetadata } from '../../domain/documents/runs/metadata.ts';
 import { fieldsOf, parseJson } from '../../domain/json.ts';
 import { isFile } from '../files/inspect.ts';
 import { readJsonLines } from '../files/jsonl.ts';

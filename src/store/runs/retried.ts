@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { WaveMetadata } from '../../domain/documents/metadata.ts';
+import type { WaveMetadata } from '../../domain/documents/runs/metadata.ts';
 import { readJsonIfPresent } from '../files/read.ts';
 import { writeJson } from '../files/write.ts';
 import { sessionDir } from '../paths.ts';

@@ -1,4 +1,4 @@
-import type { Tokens } from '../../domain/documents/usage.ts';
+import type { Tokens } from '../../domain/documents/spend/usage.ts';
 import { parseJson } from '../../domain/json.ts';
 import type { CallControls, CallOutcome, Failure, OutputDelta } from '../../domain/leg/call.ts';
 import { type ProviderData, type ReplyPart, textOf } from '../../domain/leg/message.ts';

@@ -1,4 +1,4 @@
-import type { Tokens } from '../../domain/documents/usage.ts';
+import type { Tokens } from '../../domain/documents/spend/usage.ts';
 
 /** Anything but a positive number counts as nothing. */
 export function amount(value: unknown): number {

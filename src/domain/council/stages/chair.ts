@@ -1,6 +1,6 @@
 // The chair's walk: the chair, the chair again, then the best-ranked seat; and one call for a missing closing line.
 
-import type { CouncilRun } from '../../documents/council-run.ts';
+import type { CouncilRun } from '../../documents/council/council-run.ts';
 import type { Note } from '../../documents/note.ts';
 import type { RunStop } from '../../leg/plan.ts';
 import { type LegResult, wasInterrupted } from '../../leg/result.ts';

@@ -1,6 +1,6 @@
 // The debate's first step: each seat answers the disputes of its own findings.
 
-import type { DebateRecord } from '../../documents/debate.ts';
+import type { DebateRecord } from '../../documents/council/debate.ts';
 import { blindFinding } from '../../prompts/blind.ts';
 import { DEFENCE_SHAPE, defencePrompt } from '../../prompts/debate.ts';
 import { readDefence } from '../../replies/debate.ts';

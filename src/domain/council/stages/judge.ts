@@ -1,6 +1,6 @@
 // Stage 2: each seat that reviewed judges the others' reviews, blind.
 import type { Note } from '../../documents/note.ts';
-import type { Adjudication, Ranking } from '../../documents/tally-input.ts';
+import type { Adjudication, Ranking } from '../../documents/scoring/tally-input.ts';
 import type { RunStop } from '../../leg/plan.ts';
 import { judgementShape, judgePrompt } from '../../prompts/judge.ts';
 import { fitToWindow } from '../../prompts/reviews.ts';

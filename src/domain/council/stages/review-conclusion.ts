@@ -1,7 +1,7 @@
-import type { RaisedFinding } from '../../documents/finding.ts';
+import type { RunStat } from '../../documents/council/run-stat.ts';
+import type { Seat } from '../../documents/council/seat.ts';
 import type { Note } from '../../documents/note.ts';
-import type { RunStat } from '../../documents/run-stat.ts';
-import type { Seat } from '../../documents/seat.ts';
+import type { RaisedFinding } from '../../documents/scoring/finding.ts';
 import { createEvidenceChecker } from '../../evidence/check.ts';
 import type { RunStop } from '../../leg/plan.ts';
 import { blindFinding, masker } from '../../prompts/blind.ts';

@@ -1,6 +1,6 @@
 // The debate's second step: the seats that disputed vote again on what was defended or amended.
 
-import type { DebateRecord } from '../../documents/debate.ts';
+import type { DebateRecord } from '../../documents/council/debate.ts';
 import { blindFinding } from '../../prompts/blind.ts';
 import { REVOTE_SHAPE, revotePrompt } from '../../prompts/debate.ts';
 import { readRevotes } from '../../replies/debate.ts';

@@ -1,6 +1,6 @@
-import type { DebateSummary } from '../../documents/council-run.ts';
-import type { TalliedFinding, Tally } from '../../documents/tally.ts';
-import type { TallyInput } from '../../documents/tally-input.ts';
+import type { DebateSummary } from '../../documents/council/council-run.ts';
+import type { TalliedFinding, Tally } from '../../documents/scoring/tally.ts';
+import type { TallyInput } from '../../documents/scoring/tally-input.ts';
 import { computeTally } from '../../scoring/tally.ts';
 import { voterOf } from '../../scoring/tiers.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';

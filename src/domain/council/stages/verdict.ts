@@ -1,5 +1,5 @@
 import type { Note } from '../../documents/note.ts';
-import type { SeatLoss } from '../../documents/verdict.ts';
+import type { SeatLoss } from '../../documents/scoring/verdict.ts';
 import { buildVerdict } from '../../scoring/verdict.ts';
 import type { StagePlan } from '../../wave/stage.ts';
 import { type CouncilState, tallyOf } from '../state.ts';

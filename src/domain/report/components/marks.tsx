@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Severity } from '../../documents/finding.ts';
+import type { Severity } from '../../documents/scoring/finding.ts';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'quiet';
 

@@ -1,6 +1,6 @@
-import type { Evidence, Severity, Tier } from '../../documents/finding.ts';
-import type { Issue } from '../../documents/tally.ts';
-import type { Verdict, VerdictFinding } from '../../documents/verdict.ts';
+import type { Evidence, Severity, Tier } from '../../documents/scoring/finding.ts';
+import type { Issue } from '../../documents/scoring/tally.ts';
+import type { Verdict, VerdictFinding } from '../../documents/scoring/verdict.ts';
 import { VOTES, type VoteKind } from '../../scoring/scales.ts';
 import { isWithdrawn, raiserSeatOf, voterOf } from '../../scoring/tiers.ts';
 import { matchChoice } from '../../text/choice.ts';

@@ -1,6 +1,6 @@
-import type { RunDocument } from '../../documents/run.ts';
-import type { RunStat } from '../../documents/run-stat.ts';
-import type { Cost } from '../../documents/usage.ts';
+import type { RunStat } from '../../documents/council/run-stat.ts';
+import type { RunDocument } from '../../documents/runs/run.ts';
+import type { Cost } from '../../documents/spend/usage.ts';
 import { oneLine } from '../../text/plain.ts';
 import type { Namer } from './seats.ts';
 

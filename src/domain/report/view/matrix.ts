@@ -1,5 +1,5 @@
-import type { Severity, Tier } from '../../documents/finding.ts';
-import type { Verdict, VerdictFinding } from '../../documents/verdict.ts';
+import type { Severity, Tier } from '../../documents/scoring/finding.ts';
+import type { Verdict, VerdictFinding } from '../../documents/scoring/verdict.ts';
 import { VOTES, type VoteKind } from '../../scoring/scales.ts';
 import { isWithdrawn, raiserSeatOf, voterOf } from '../../scoring/tiers.ts';
 import { matchChoice } from '../../text/choice.ts';

@@ -1,6 +1,6 @@
-import type { Gate } from '../../documents/gate.ts';
 import type { Note } from '../../documents/note.ts';
-import type { Verdict } from '../../documents/verdict.ts';
+import type { Gate } from '../../documents/scoring/gate.ts';
+import type { Verdict } from '../../documents/scoring/verdict.ts';
 import { oneLine, plural } from '../../text/plain.ts';
 import type { Namer } from './seats.ts';
 

@@ -1,5 +1,5 @@
-import type { Gate } from '../../documents/gate.ts';
-import type { Verdict } from '../../documents/verdict.ts';
+import type { Gate } from '../../documents/scoring/gate.ts';
+import type { Verdict } from '../../documents/scoring/verdict.ts';
 import { TIERS } from '../../scoring/scales.ts';
 import { formatCost, formatDuration } from '../../text/format.ts';
 import { oneLine, plainText, plural } from '../../text/plain.ts';

@@ -1,4 +1,4 @@
-import type { Verdict } from '../../documents/verdict.ts';
+import type { Verdict } from '../../documents/scoring/verdict.ts';
 import { voterOf } from '../../scoring/tiers.ts';
 
 /** Turns text that names seats or models into what the reader may see. Blind mode hides names with it. */

@@ -1,5 +1,5 @@
 import { groupBy } from '../../collections.ts';
-import type { RaisedFinding } from '../../documents/finding.ts';
+import type { RaisedFinding } from '../../documents/scoring/finding.ts';
 import { raiserSeatOf } from '../tiers.ts';
 import { type Word, wordsOf } from './words.ts';
 

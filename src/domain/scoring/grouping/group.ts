@@ -1,5 +1,5 @@
 import { compareIds, compareText, groupBy } from '../../collections.ts';
-import type { TalliedFinding } from '../../documents/tally.ts';
+import type { TalliedFinding } from '../../documents/scoring/tally.ts';
 import { medianSeverity, raiserSeatOf } from '../tiers.ts';
 import { Likeness } from './likeness.ts';
 import { Clusters } from './linkage.ts';

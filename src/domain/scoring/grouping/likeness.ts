@@ -1,4 +1,4 @@
-import type { RaisedFinding } from '../../documents/finding.ts';
+import type { RaisedFinding } from '../../documents/scoring/finding.ts';
 import { raiserSeatOf } from '../tiers.ts';
 import { compareClaims } from './claims.ts';
 import { NEVER } from './linkage.ts';

@@ -1,4 +1,4 @@
-import type { RaisedFinding } from '../../documents/finding.ts';
+import type { RaisedFinding } from '../../documents/scoring/finding.ts';
 import { wordsOf } from './words.ts';
 
 const MAX_CHARS = 300;

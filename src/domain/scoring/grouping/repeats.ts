@@ -1,5 +1,5 @@
 import { groupBy } from '../../collections.ts';
-import type { RaisedFinding } from '../../documents/finding.ts';
+import type { RaisedFinding } from '../../documents/scoring/finding.ts';
 import { medianSeverity, raiserSeatOf } from '../tiers.ts';
 import type { Likeness } from './likeness.ts';
 

@@ -1,4 +1,4 @@
-import type { TalliedFinding } from '../../documents/tally.ts';
+import type { TalliedFinding } from '../../documents/scoring/tally.ts';
 import { voterOf } from '../tiers.ts';
 
 /** Two findings, by index, that some judges called one defect. */

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ListRow } from '../../../domain/documents/list-row.ts';
+import type { ListRow } from '../../../domain/documents/runs/list-row.ts';
 import { Status } from '../../../domain/report/components/marks.tsx';
 import { formatCost } from '../../../domain/text/format.ts';
 import { oneLine, plural, shorten } from '../../../domain/text/plain.ts';

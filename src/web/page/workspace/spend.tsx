@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { SpendBucket, SpendDocument } from '../../../domain/documents/spend.ts';
+import type { SpendBucket, SpendDocument } from '../../../domain/documents/spend/spend.ts';
 import { Scroller, Section } from '../../../domain/report/components/marks.tsx';
 import { Facts } from '../../../domain/report/components/outcome.tsx';
 import { Bar } from '../../../domain/report/components/record.tsx';

@@ -1,4 +1,4 @@
-import type { Tokens } from '../../../domain/documents/usage.ts';
+import type { Tokens } from '../../../domain/documents/spend/usage.ts';
 import { amount, disjointTokens } from '../tokens.ts';
 
 export interface ChatUsage {

@@ -6,7 +6,7 @@ import type {
   LanguageModelV3StreamPart,
   LanguageModelV3Usage,
 } from '@ai-sdk/provider';
-import type { Tokens } from '../../../domain/documents/usage.ts';
+import type { Tokens } from '../../../domain/documents/spend/usage.ts';
 import { parseJson } from '../../../domain/json.ts';
 import type { Call } from '../call.ts';
 import { CallError } from '../failures/call-error.ts';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { MachineName, RunEvent } from '../../../../domain/documents/event.ts';
+import type { MachineName, RunEvent } from '../../../../domain/documents/runs/event.ts';
 import type { Namer } from '../../../../domain/report/view/seats.ts';
 import { formatDuration } from '../../../../domain/text/format.ts';
 import { useLoaded } from '../../api.ts';

@@ -1,4 +1,4 @@
-import type { MachineName, RunEvent } from '../../../../domain/documents/event.ts';
+import type { MachineName, RunEvent } from '../../../../domain/documents/runs/event.ts';
 
 export interface Actor {
   id: string;

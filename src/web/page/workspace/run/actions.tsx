@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { AbortDocument } from '../../../../domain/documents/abort.ts';
+import type { AbortDocument } from '../../../../domain/documents/runs/abort.ts';
 import type { Folded } from '../../../workspace-api.ts';
 import { post, useAction } from '../../api.ts';
 import { Alert, ConfirmAbort, Dialog } from '../../frame.tsx';

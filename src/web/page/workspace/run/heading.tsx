@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { LiveDocument } from '../../../../domain/documents/live.ts';
+import type { LiveDocument } from '../../../../domain/documents/runs/live.ts';
 import { Status } from '../../../../domain/report/components/marks.tsx';
 import { Outcome } from '../../../../domain/report/components/outcome.tsx';
 import { Bar } from '../../../../domain/report/components/record.tsx';

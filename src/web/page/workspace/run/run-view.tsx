@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { Verdict } from '../../../../domain/documents/verdict.ts';
+import type { Verdict } from '../../../../domain/documents/scoring/verdict.ts';
 import { Losses } from '../../../../domain/report/components/outcome.tsx';
 import { Notes, Timeline } from '../../../../domain/report/components/record.tsx';
 import { noteView, SCRIPTED_WARNING } from '../../../../domain/report/view/outcome.ts';

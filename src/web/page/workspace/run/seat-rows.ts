@@ -1,4 +1,4 @@
-import type { LiveDocument } from '../../../../domain/documents/live.ts';
+import type { LiveDocument } from '../../../../domain/documents/runs/live.ts';
 import type { Namer } from '../../../../domain/report/view/seats.ts';
 import type { WorkspaceLeg, WorkspaceRun } from '../../../../operations/workspace/run.ts';
 

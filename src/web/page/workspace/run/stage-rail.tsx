@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { StageName } from '../../../../domain/documents/council-run.ts';
-import type { LiveCouncil } from '../../../../domain/documents/live.ts';
+import type { StageName } from '../../../../domain/documents/council/council-run.ts';
+import type { LiveCouncil } from '../../../../domain/documents/runs/live.ts';
 import { Sign, toneOf } from '../../../../domain/report/components/marks.tsx';
 
 const STAGE_TITLES: Record<StageName, string> = {

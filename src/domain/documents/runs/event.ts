@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { usageSchema } from './usage.ts';
+import { usageSchema } from '../spend/usage.ts';
 
 export const machineNameSchema = z.enum(['leg', 'wave', 'stage', 'retry-unit', 'council']);
 export type MachineName = z.infer<typeof machineNameSchema>;

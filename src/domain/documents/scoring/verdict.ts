@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { debateSummarySchema } from './council-run.ts';
+import { debateSummarySchema } from '../council/council-run.ts';
+import { runStatSchema } from '../council/run-stat.ts';
+import { seatSchema } from '../council/seat.ts';
+import { noteSchema } from '../note.ts';
 import { decisionKindSchema, tierOverrideSchema } from './decisions.ts';
 import { overallVerdictSchema } from './finding.ts';
 import { gateSchema } from './gate.ts';
-import { noteSchema } from './note.ts';
-import { runStatSchema } from './run-stat.ts';
-import { seatSchema } from './seat.ts';
 import { issueSchema, streetCredSchema, talliedFindingSchema, tierCountsSchema } from './tally.ts';
 
 const verdictFindingSchema = talliedFindingSchema.extend({

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { ERROR_CODES } from '../errors.ts';
-import { gateSchema } from './gate.ts';
-import { ownerSchema } from './metadata.ts';
-import { noteSchema } from './note.ts';
-import { packRecordSchema } from './run.ts';
+import { ERROR_CODES } from '../../errors.ts';
+import { noteSchema } from '../note.ts';
+import { ownerSchema } from '../runs/metadata.ts';
+import { packRecordSchema } from '../runs/run.ts';
+import { gateSchema } from '../scoring/gate.ts';
+import { usageSchema } from '../spend/usage.ts';
 import { seatSchema } from './seat.ts';
-import { usageSchema } from './usage.ts';
 
 export const stageRecordSchema = z.object({
   name: z.enum([

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { noteSchema } from './note.ts';
+import { noteSchema } from '../note.ts';
 
 const checkSchema = z.object({
   id: z.string(),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { SPEND_GROUPINGS } from '../spend/names.ts';
+import { SPEND_GROUPINGS } from '../../spend/names.ts';
 import { creditSchema } from './credit.ts';
 import { tokensSchema } from './usage.ts';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { usageSchema, waveUsageSchema } from '../spend/usage.ts';
 import { packRecordSchema, runDocumentSchema, sessionStatusSchema } from './run.ts';
-import { usageSchema, waveUsageSchema } from './usage.ts';
 
 export const waveStatusSchema = z.enum(['running', 'complete', 'partial', 'aborted', 'error']);
 export type WaveStatus = z.infer<typeof waveStatusSchema>;

@@ -1,11 +1,11 @@
 // What `status`, `wait` and `watch` say of a run. They are composed from its files at each call, and never stored.
 import * as z from 'zod';
-import { councilRunSchema, stageRecordSchema } from './council-run.ts';
-import { gateSchema } from './gate.ts';
+import { councilRunSchema, stageRecordSchema } from '../council/council-run.ts';
+import { noteSchema } from '../note.ts';
+import { gateSchema } from '../scoring/gate.ts';
+import { usageSchema, waveUsageSchema } from '../spend/usage.ts';
 import { progressSchema } from './metadata.ts';
-import { noteSchema } from './note.ts';
 import { sessionStatusSchema } from './run.ts';
-import { usageSchema, waveUsageSchema } from './usage.ts';
 import { waveStatusSchema } from './wave.ts';
 
 const phaseSchema = z.enum(['starting', 'generating', 'folding', 'terminal']);

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { CONFORMANCES } from '../scoring/scales.ts';
-import { UNKNOWN_COST } from '../usage.ts';
-import { costSchema, tokensSchema } from './usage.ts';
+import { CONFORMANCES } from '../../scoring/scales.ts';
+import { UNKNOWN_COST } from '../../usage.ts';
+import { costSchema, tokensSchema } from '../spend/usage.ts';
 
 export const conformanceSchema = z.enum(CONFORMANCES);
 export type Conformance = z.infer<typeof conformanceSchema>;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { gateSchema } from './gate.ts';
-import { costSchema } from './usage.ts';
+import { gateSchema } from '../scoring/gate.ts';
+import { costSchema } from '../spend/usage.ts';
 
 export const listRowSchema = z
   .object({

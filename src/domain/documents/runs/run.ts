@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { usageSchema } from './usage.ts';
+import { usageSchema } from '../spend/usage.ts';
 
 export const sessionStatusSchema = z.enum([
   'running',

@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { runStatSchema } from '../council/run-stat.ts';
 import { basisSchema, evidenceSchema, raisedFindingSchema, severitySchema, tierSchema, voteSchema } from './finding.ts';
 import { gateSchema } from './gate.ts';
-import { runStatSchema } from './run-stat.ts';
 import { tallyMetaSchema } from './tally-input.ts';
 
 export const talliedFindingSchema = raisedFindingSchema.extend({

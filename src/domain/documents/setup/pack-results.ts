@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { PACK_KINDS } from '../packs/names.ts';
-import { packRecordSchema } from './run.ts';
+import { PACK_KINDS } from '../../packs/names.ts';
+import { packRecordSchema } from '../runs/run.ts';
 
 const schemaVersion = z.literal(2);
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { FAIL_ON } from '../scoring/scales.ts';
+import { FAIL_ON } from '../../scoring/scales.ts';
 
 export const gateSchema = z.object({
   status: z.enum(['pass', 'fail', 'inconclusive']),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { OVERALL_VERDICTS, SEVERITIES, TIERS } from '../scoring/scales.ts';
+import { OVERALL_VERDICTS, SEVERITIES, TIERS } from '../../scoring/scales.ts';
 
 export const severitySchema = z.enum(SEVERITIES);
 export type Severity = z.infer<typeof severitySchema>;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { tierSchema } from './finding.ts';
+import { tierSchema } from '../scoring/finding.ts';
 
 /** debate.json */
 export const debateRecordSchema = z

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { SPEND_OPS } from '../spend/names.ts';
-import { sessionStatusSchema } from './run.ts';
+import { SPEND_OPS } from '../../spend/names.ts';
+import { sessionStatusSchema } from '../runs/run.ts';
 import { costSchema, tokensSchema } from './usage.ts';
 
 /** One call to one model. */

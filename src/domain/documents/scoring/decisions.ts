@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { DECISIONS } from '../scoring/scales.ts';
+import { DECISIONS } from '../../scoring/scales.ts';
 import { tierSchema } from './finding.ts';
 
 export const decisionKindSchema = z.enum(DECISIONS);

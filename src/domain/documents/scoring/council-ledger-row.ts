@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { conformanceSchema } from '../council/run-stat.ts';
 import { severitySchema } from './finding.ts';
-import { conformanceSchema } from './run-stat.ts';
 
 /** How one model did in one council. */
 export const councilLedgerRowSchema = z

@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { runStatSchema } from '../council/run-stat.ts';
+import { seatSchema } from '../council/seat.ts';
 import { raisedFindingSchema, voteSchema } from './finding.ts';
-import { runStatSchema } from './run-stat.ts';
-import { seatSchema } from './seat.ts';
 
 export const tallyMetaSchema = z.object({
   runId: z.string(),

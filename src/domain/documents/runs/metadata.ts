@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { ReplyPart } from '../leg/message.ts';
+import type { ReplyPart } from '../../leg/message.ts';
+import { tokensSchema, usageSchema } from '../spend/usage.ts';
 import { legExtrasSchema, packRecordSchema, sessionStatusSchema } from './run.ts';
-import { tokensSchema, usageSchema } from './usage.ts';
 import { promptRecordSchema, waveStatusSchema } from './wave.ts';
 
 /** The process that runs something. `pidStart` tells it from a later process that was given the same pid. */

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import type { CouncilPlan } from '../council/plan.ts';
-import type { Message } from '../leg/message.ts';
-import type { CallRecord, LegResult } from '../leg/result.ts';
-import { spendRowSchema } from './spend-row.ts';
+import type { CouncilPlan } from '../../council/plan.ts';
+import type { Message } from '../../leg/message.ts';
+import type { CallRecord, LegResult } from '../../leg/result.ts';
+import { spendRowSchema } from '../spend/spend-row.ts';
 
 /** The runtime's own records are published as plain objects: only a resume reads what is inside them. */
 function opaque<Value>(): z.ZodType<Value> {
