@@ -24,8 +24,16 @@ export interface CouncilLaunch extends Omit<DriveOptions, 'resumed'> {
 function scopeOf({ plan, nonce }: CouncilLaunch): RunScope {
   const { councilName, tag, pack } = plan.labels;
   return {
-    ...{ id: plan.runId, nonce, project: plan.project, op: 'leg', isCouncil: true, maxCost: plan.limits.maxCost },
-    ...{ briefing: `Part of council ${plan.runId}`, councilName, tag, pack },
+    id: plan.runId,
+    nonce,
+    project: plan.project,
+    op: 'leg',
+    isCouncil: true,
+    maxCost: plan.limits.maxCost,
+    briefing: `Part of council ${plan.runId}`,
+    councilName,
+    tag,
+    pack,
   };
 }
 

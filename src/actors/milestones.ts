@@ -67,7 +67,10 @@ function waveDetails(wave: WaveContext, transition: Transition, run: RunIdentity
   const statuses = wave.landed.map((leg) => leg.status);
   const status = waveStatus(statuses);
   return {
-    ...{ ...base, status, counts: waveCounts(statuses), reason: wave.deadReason ?? undefined },
+    ...base,
+    status,
+    counts: waveCounts(statuses),
+    reason: wave.deadReason ?? undefined,
     usage: waveUsage(wave.landed.map((leg) => leg.usage)),
     exitCode: wave.stop === 'abort' ? run.abortExitCode() : waveExitCode(status),
   };

@@ -38,9 +38,13 @@ function progressDocument({ leg, state, receiving, latestText, latestTool, updat
     receiving || answered > 0 ? 'receiving' : state.startsWith('calling') ? 'prompt_sent' : 'initializing';
   const folding = leg.fold === 'asked' ? 'folding' : undefined;
   return {
-    ...{ schemaVersion: 1, type: 'progress', stage: state === 'recording' ? 'complete' : working },
+    schemaVersion: 1,
+    type: 'progress',
+    stage: state === 'recording' ? 'complete' : working,
     stageLabel: receiving ? 'Receiving the answer' : (LABELS[state] ?? state),
-    ...{ updatedAt: new Date(updatedAtMs).toISOString(), latestText, latestTool },
+    updatedAt: new Date(updatedAtMs).toISOString(),
+    latestText,
+    latestTool,
     messagesReceived: answered + (receiving ? 1 : 0),
     retries: (state === 'recording' ? leg.calls.slice(0, -1) : leg.calls).filter((call) => call.status !== 'complete')
       .length,

@@ -61,7 +61,15 @@ interface SessionControls {
 function legPlan(plan: SessionPlan): LegPlan {
   const { route, fallbacks, mode, thinking, toolbox, limits } = plan;
   return {
-    ...{ legId: plan.taskId, waveId: null, role: 'solo', route, fallbacks, mode, thinking, toolbox, limits },
+    legId: plan.taskId,
+    waveId: null,
+    role: 'solo',
+    route,
+    fallbacks,
+    mode,
+    thinking,
+    toolbox,
+    limits,
     messages: plan.messages.reduce(withMessage, plan.history),
     newMessages: plan.messages,
     foldPrompt: plan.interactive ? plan.foldPrompt : undefined,
@@ -73,8 +81,17 @@ function legPlan(plan: SessionPlan): LegPlan {
 function scopeOf(plan: SessionPlan, earlier: SessionMetadata | undefined): RunScope {
   const { project, op, briefing, tag, pack = earlier?.pack, continuesFrom = earlier?.continuesFrom } = plan;
   return {
-    ...{ id: plan.taskId, nonce: randomHex(12), project, op, briefing, tag, pack, continuesFrom },
-    ...{ maxCost: plan.limits.maxCost, isCouncil: false, earlier },
+    id: plan.taskId,
+    nonce: randomHex(12),
+    project,
+    op,
+    briefing,
+    tag,
+    pack,
+    continuesFrom,
+    maxCost: plan.limits.maxCost,
+    isCouncil: false,
+    earlier,
   };
 }
 
@@ -149,8 +166,9 @@ export function launchSession(plan: SessionPlan, controls: SessionControls): Ses
       return isIdle;
     },
     answerApproval: (toolCallId, approved) => {
-      if (actor.getSnapshot().context.approval?.call.id === toolCallId)
+      if (actor.getSnapshot().context.approval?.call.id === toolCallId) {
         actor.send({ type: approved ? 'approve' : 'refuse' });
+      }
     },
     fold: () => actor.send({ type: 'fold' }),
     abort: () => abort(taskId),

@@ -58,8 +58,9 @@ export async function main(words: readonly string[]): Promise<number> {
   const { leading, rest } = commandFirst(words);
   const command = findCommand(rest);
   try {
-    if (rest.length === 0)
+    if (rest.length === 0) {
       return await (await import('./onboarding/first-run.ts')).bareCommand(() => showHelp(commands));
+    }
     if (!command) return await withoutCommand(rest);
     const invocation = parseArguments(command, [...leading, ...rest.slice(command.name.split(' ').length)]);
     if (invocation === 'help') return await showHelp(commands, command);

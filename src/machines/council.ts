@@ -89,7 +89,9 @@ function stage<const Next extends readonly object[]>(
       id: 'stage',
       src: 'stage',
       input: ({ context: { state, stop, earlierWaves } }) => ({
-        ...{ runId: state.plan.runId, stop, earlierWaves },
+        runId: state.plan.runId,
+        stop,
+        earlierWaves,
         plan: planOf(state),
       }),
       onDone: next.map((transition: Next[number]) => ({ ...transition, actions: takeState })),

@@ -77,7 +77,8 @@ function shell(page: Site['page']): string {
 
 function application({ page, api, fragment = '' }: Site, token: string, ticket: string): Hono {
   // Read now, so that an update of the package cannot pair a new page with this server.
-  const [script, styles] = [pageAsset('page.js'), REPORT_STYLES + pageAsset('page.css')];
+  const script = pageAsset('page.js');
+  const styles = REPORT_STYLES + pageAsset('page.css');
   let ticketSpent = false;
   return new Hono()
     .use(strictHeaders, ownPagesOnly)
@@ -106,7 +107,8 @@ function application({ page, api, fragment = '' }: Site, token: string, ticket: 
 
 /** Serves a page and its API on loopback, and opens it where there is a display. */
 export async function serve(site: Site): Promise<LocalServer> {
-  const [token, ticket] = [newSecret(), newSecret()];
+  const token = newSecret();
+  const ticket = newSecret();
   // Left alone, the adapter replaces the global Request and Response, which the rest of the process uses too.
   const listener = getRequestListener(application(site, token, ticket).fetch, { overrideGlobalObjects: false });
   const server = createServer(listener).listen(0, '127.0.0.1');

@@ -73,8 +73,9 @@ export function sessionApi(handle: SessionHandle, settings: WindowSettings): { a
     })
     .post('/approval', async (context) => {
       const { id, approved } = Object(await context.req.json());
-      if (!id || id !== handle.view().approval?.call.id)
+      if (!id || id !== handle.view().approval?.call.id) {
         throw badArgs('That request has been answered.', 'Nothing was changed.');
+      }
       handle.answerApproval(id, approved === true);
       return context.json({});
     })

@@ -44,8 +44,14 @@ function bill(
   const { status, reason } = endingOf(stop, outcome.failure, limits);
   const usage = usageOf(leg.route, outcome);
   const record: CallRecord = {
-    ...{ model: leg.route.model, status, usage, startedAt, completedAt: run.now(), reason },
-    ...{ ttftMs: outcome.ttftMs, failureClass: outcome.failure?.class },
+    model: leg.route.model,
+    status,
+    usage,
+    startedAt,
+    completedAt: run.now(),
+    reason,
+    ttftMs: outcome.ttftMs,
+    failureClass: outcome.failure?.class,
   };
   const charge = usage.cost.amount ?? run.budget?.reservedFor(legId) ?? 0;
   return { legId, charge, record, row: spendRow(leg, run.scope, record, outcome.tokens !== null || !outcome.billable) };

@@ -5,7 +5,10 @@ import { formatTable } from '../table.ts';
 
 export function describeEstimate({ seats, chair, calls, cost, maxCost, notices }: CouncilEstimate): string {
   const rows = [...seats, ...(chair ? [chair] : [])].map(({ id, role, model, gateway, fallbacks, estimate }) => [
-    ...[id, role, [model, ...fallbacks].join(' → '), gateway],
+    id,
+    role,
+    [model, ...fallbacks].join(' → '),
+    gateway,
     formatCost({ amount: estimate, source: 'estimated' }),
   ]);
   const ceiling =

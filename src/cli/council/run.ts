@@ -21,8 +21,9 @@ async function printSummary(run: CouncilRun): Promise<void> {
 
 async function presentRun(run: CouncilRun, { json }: OutputFlags): Promise<number> {
   if (run.error) {
-    if (!json)
+    if (!json) {
       printNotice(`Council ${run.runId} failed. Cost: ${formatCost(run.usage?.cost)}. Files: ${run.options.outDir}`);
+    }
     throw new AmicusError(run.error.code, run.error.message, run.error.hint);
   }
   if (json) printJson(run);

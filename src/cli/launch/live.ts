@@ -26,8 +26,9 @@ export function withLiveProgress<Result>(
 ): Promise<Result> {
   return withInterrupt(async (signal) => {
     if (flags.follow) return work({ signal, onNotice: printNotice, onEvent: eventMirror(flags.json) });
-    if (flags.quiet || !process.stderr.isTTY || process.env.TERM === 'dumb')
+    if (flags.quiet || !process.stderr.isTTY || process.env.TERM === 'dumb') {
       return work({ signal, onNotice: printNotice });
+    }
     const table = await (await import('../observe/launch-table.ts')).launchTable();
     try {
       return await work({ signal, ...table.controls });

@@ -20,8 +20,9 @@ function describeKeys({ keys }: KeyList): string {
 }
 
 function describeChange({ provider, change, verified, path }: KeyChange): string {
-  if (change === 'saved')
+  if (change === 'saved') {
     return `The key for ${provider} ${verified ? 'works, and is saved' : 'is saved, unchecked,'} in ${path}`;
+  }
   return change === 'removed' ? `Removed the key for ${provider} from ${path}` : `${path} has no key for ${provider}.`;
 }
 

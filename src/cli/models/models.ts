@@ -79,11 +79,13 @@ async function check(flags: Flags): Promise<number> {
 }
 
 export async function models({ flags }: Invocation<typeof modelsFlags>): Promise<number> {
-  if (flags.check && flags.search !== undefined)
+  if (flags.check && flags.search !== undefined) {
     throw badArgs('--search does not go with --check.', 'Give one of them.');
+  }
   if (flags.check) return check(flags);
-  if (flags.strict || flags.live)
+  if (flags.strict || flags.live) {
     throw badArgs(`${flags.strict ? '--strict' : '--live'} belongs to --check.`, 'Add --check.');
+  }
   const { listModels } = await import('../../operations/catalog/list.ts');
   const catalog = await listModels(flags);
   printResult(catalog, flags.json, describeCatalog);

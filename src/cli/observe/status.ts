@@ -29,8 +29,9 @@ export async function status(
   flags: { wave?: string; json?: boolean; cwd?: string },
 ): Promise<number> {
   const id = given ?? flags.wave;
-  if (id === undefined || id !== (flags.wave ?? id))
+  if (id === undefined || id !== (flags.wave ?? id)) {
     throw badArgs('amicus status needs one id.', 'Run amicus list to see the ids.');
+  }
   const document = getStatus({ id, project: flags.cwd, allLegs: !flags.json });
   if (flags.json) printJson(document);
   else await printStatus(document);

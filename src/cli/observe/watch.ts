@@ -48,8 +48,9 @@ async function watchLines(options: FollowOptions, json: boolean | undefined): Pr
     if ('event' in item) {
       if (!json) print(formatEvent(item));
     } else if (item.status !== 'running') {
-      if (!json)
+      if (!json) {
         print([oneLine(`${item.taskId} ${item.status} after ${item.elapsed}`), ...outcomeLines(item)].join('\n'));
+      }
       return item;
     } else if (!json) {
       for (const id of stalledIds(item)) if (!stalled.includes(id)) printNotice(`${id} has stalled.`);
@@ -62,8 +63,9 @@ async function watchLines(options: FollowOptions, json: boolean | undefined): Pr
 export function watch(id: string | undefined, flags: WatchFlags): Promise<number> {
   if (id === undefined) throw badArgs('amicus watch needs an id.', 'Run amicus list to see the ids.');
   const { interval = 2, json } = flags;
-  if (interval <= 0)
+  if (interval <= 0) {
     throw badArgs(`--interval cannot be ${interval}.`, `Give ${LEAST_INTERVAL_SECONDS} seconds or more.`);
+  }
   const terminal = process.stdout.isTTY;
   const waitSeconds = flags.wait ?? LAUNCH_WAIT_SECONDS[terminal ? 'terminal' : 'pipe'];
   const intervalMs = Math.max(interval, LEAST_INTERVAL_SECONDS) * 1000;

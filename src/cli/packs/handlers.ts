@@ -13,12 +13,24 @@ export function save({ args: [name = ''], flags }: Invocation<typeof packSaveFla
   const { kind, bench, model, chair, critic, lenses, template, version, description } = flags;
   const { timeout, gateway, debate, agent, thinking } = flags;
   const saved = savePack({
-    ...{ name, version, kind, description, model, chair, critic, lenses, template },
+    name,
+    version,
+    kind,
+    description,
+    model,
+    chair,
+    critic,
+    lenses,
+    template,
     bench: bench?.length === 1 ? bench[0] : bench,
     fromRun: flags['from-run'],
     project: flags.cwd,
     options: {
-      ...{ timeout, gateway, debate, agent, thinking },
+      timeout,
+      gateway,
+      debate,
+      agent,
+      thinking,
       maxCost: flags['max-cost'],
       summaryLength: flags['summary-length'],
       noContext: flags.context === false || undefined,

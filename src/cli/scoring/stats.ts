@@ -37,8 +37,9 @@ function describeStats({ models }: CouncilStats): string {
 
 export function runStats(flags: { json?: boolean }): number {
   const stats = councilStats();
-  if (stats.skippedLines)
+  if (stats.skippedLines) {
     printNotice(`Skipped ${plural(stats.skippedLines, 'unreadable line')} of the council ledger.`);
+  }
   printResult(stats, flags.json, describeStats);
   return 0;
 }

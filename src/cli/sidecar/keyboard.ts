@@ -33,8 +33,10 @@ export function openKeyboard(onEntry: (text: string, prompted: boolean) => void,
   let pasted: string[] = [];
   let timer: NodeJS.Timeout | undefined;
   const deliver = (): void => {
-    const [text, prompted] = [pasted.join('\n'), prompting];
-    [pasted, prompting] = [[], false];
+    const text = pasted.join('\n');
+    const prompted = prompting;
+    pasted = [];
+    prompting = false;
     onEntry(text, prompted);
   };
   reader.on('line', (line) => {

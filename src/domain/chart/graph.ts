@@ -65,10 +65,12 @@ function addEdge({ edges }: Chart, edge: ChartEdge): void {
 function addTransitions(chart: Chart, node: ChartNode, state: AnyStateNode): void {
   for (const siblings of [...state.transitions.values(), state.always ?? []]) {
     for (const transition of siblings) {
-      const [label, kind] = [labelOf(transition, siblings), kindOf(transition)];
+      const label = labelOf(transition, siblings);
+      const kind = kindOf(transition);
       if (!transition.target?.length) node.notes.push(kind === 'event' ? `on ${label}` : label);
-      for (const target of transition.target ?? [])
+      for (const target of transition.target ?? []) {
         addEdge(chart, { from: node.id, to: idOf(target), kind, labels: [label] });
+      }
     }
   }
 }

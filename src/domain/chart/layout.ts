@@ -44,7 +44,8 @@ export function textSize(lines: readonly string[], fontSize: number = TYPE.noteS
 
 function nodeSize({ kind, label, notes }: ChartNode, inside: Size = { width: 0, height: 0 }): Size {
   if (kind === 'initial') return { width: DOT, height: DOT };
-  const [title, body] = [textSize([label], TYPE.titleSize), textSize(notes)];
+  const title = textSize([label], TYPE.titleSize);
+  const body = textSize(notes);
   const width = Math.max(Math.max(title.width, body.width) + 2 * PADDING, inside.width);
   return { width, height: title.height + body.height + 2 * PADDING + inside.height };
 }
@@ -108,7 +109,8 @@ function drawScope(chart: Chart, scope: string | null): Drawing {
     .map((node) => ({ node, inside: node.kind === 'compound' ? drawScope(chart, node.id) : undefined }));
   for (const { node, inside } of members) graph.setNode(node.id, nodeSize(node, inside));
   const links = chart.edges.flatMap((edge, index) => {
-    const [v, w] = [memberOf(chart, scope, edge.from), memberOf(chart, scope, edge.to)];
+    const v = memberOf(chart, scope, edge.from);
+    const w = memberOf(chart, scope, edge.to);
     const drawnDeeper = v === w && edge.from !== v && edge.to !== w;
     return v && w && !drawnDeeper ? { edge, key: { v, w, name: String(index) } } : [];
   });

@@ -1,7 +1,9 @@
 // Colours are attributes, so that the file needs no style sheet and a page's own rules win over them.
 import { type ChartLayout, PADDING, type PlacedEdge, type PlacedNode, TYPE, textSize } from './layout.ts';
 
-const [INK, FAINT_INK, PAPER] = ['#1f2328', '#59636e', '#ffffff'];
+const INK = '#1f2328';
+const FAINT_INK = '#59636e';
+const PAPER = '#ffffff';
 const FILLS = { state: '#eef3fb', compound: '#f9fafb', final: '#f0f1f3', any: PAPER, initial: INK };
 const DASHES = { initial: undefined, event: undefined, always: '6 3', after: '2 3' };
 const HEADING_HEIGHT = 32;
@@ -99,7 +101,8 @@ function machineSvg({ name, nodes, edges }: ChartLayout, top: number): string {
 export function chartSvg(layouts: readonly ChartLayout[]): string {
   const heightOf = (some: readonly ChartLayout[]): number =>
     some.reduce((sum, one) => sum + one.height + HEADING_HEIGHT, 0);
-  const [width, height] = [Math.max(...layouts.map((one) => one.width)), heightOf(layouts)];
+  const width = Math.max(...layouts.map((one) => one.width));
+  const height = heightOf(layouts);
   const font = {
     'font-family': 'ui-monospace, Menlo, Consolas, monospace',
     'font-size': TYPE.noteSize,

@@ -22,12 +22,15 @@ function notesOfLeg(leg: LegResult): Note[] {
     notes.push({ kind: 'info', channel: 'leg-fallback', what: `${who} fell back to ${leg.model}`, why, effect, data });
   }
   if (leg.truncated && leg.status === 'complete') {
-    const [what, why, effect] = [`The reply of ${who} is cut short`, 'it reached the output cap', 'What came is kept'];
+    const what = `The reply of ${who} is cut short`;
+    const why = 'it reached the output cap';
+    const effect = 'What came is kept';
     const remedy = 'Raise outputBudget in config.json, or --max-cost';
     notes.push({ kind: 'info', channel: 'output-truncated', what, why, effect, remedy, data });
   }
   if (leg.late && leg.stoppedBy !== 'abort') {
-    const [what, why] = [`An answer of ${who} came late`, 'its leg had already been given up'];
+    const what = `An answer of ${who} came late`;
+    const why = 'its leg had already been given up';
     notes.push({
       kind: 'degrade',
       channel: 'seat-unbound',

@@ -28,7 +28,12 @@ export function runningCouncil(state: CouncilState, { stages, calls, owner }: Ru
     reviews.length > 0 ? Object.fromEntries(reviews.map((review) => [review.label, name(review)])) : undefined;
   const { timeoutMs, maxCost } = plan.limits;
   return {
-    ...{ schemaVersion: 2, type: 'council-run', runId: plan.runId, status: 'running', project: plan.project, stages },
+    schemaVersion: 2,
+    type: 'council-run',
+    runId: plan.runId,
+    status: 'running',
+    project: plan.project,
+    stages,
     bench: seats.map((seat) => seat.alias),
     chair: state.chair?.alias ?? plan.chair?.modelInput ?? null,
     critic: critic?.alias ?? null,
@@ -39,7 +44,11 @@ export function runningCouncil(state: CouncilState, { stages, calls, owner }: Ru
     labelSeats: byLabel((review) => review.seat.id),
     options: { timeout: timeoutMs / MINUTE_MS, maxCost, gateway: plan.gateway, outDir: plan.runDir },
     usage: usageOf(calls),
-    ...{ ...owner, createdAt: plan.createdAt, completedAt: null, exitCode: null, error: null },
+    ...owner,
+    createdAt: plan.createdAt,
+    completedAt: null,
+    exitCode: null,
+    error: null,
     ...plan.labels,
     overallVerdict: state.verdict?.overallVerdict,
     gate: state.verdict?.gate,

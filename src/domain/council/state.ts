@@ -49,9 +49,21 @@ export interface CouncilState {
 
 export function initialCouncil(plan: CouncilPlan): CouncilState {
   return {
-    ...{ plan, notes: plan.notes, legs: [], runStats: [], budgetRefusals: [], reviews: [], absent: [] },
-    ...{ findings: [], adjudications: [], rankings: [], tally: null, debate: null, chair: null },
-    ...{ verdict: null, error: null },
+    plan,
+    notes: plan.notes,
+    legs: [],
+    runStats: [],
+    budgetRefusals: [],
+    reviews: [],
+    absent: [],
+    findings: [],
+    adjudications: [],
+    rankings: [],
+    tally: null,
+    debate: null,
+    chair: null,
+    verdict: null,
+    error: null,
   };
 }
 

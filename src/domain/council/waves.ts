@@ -38,8 +38,17 @@ export function councilWave(plan: CouncilPlan, name: string, assignments: Assign
   const waveId = `${plan.runId}-${name}`;
   const { replay, budgetShare, limits = plan.limits } = terms;
   const legs = assignments.map(({ speaker, role, prompt, responseSchema, retryOf }, index) => ({
-    ...{ legId: `${waveId}-${index + 1}`, waveId, role, responseSchema, retryOf, limits, budgetShare, replay },
-    ...{ seat: speaker.seat, route: speaker.route, fallbacks: speaker.fallbacks },
+    legId: `${waveId}-${index + 1}`,
+    waveId,
+    role,
+    responseSchema,
+    retryOf,
+    limits,
+    budgetShare,
+    replay,
+    seat: speaker.seat,
+    route: speaker.route,
+    fallbacks: speaker.fallbacks,
     messages: [{ role: 'user' as const, text: prompt }],
     mode: 'Plan' as const,
     toolbox: READERS.includes(role) ? plan.toolbox : undefined,

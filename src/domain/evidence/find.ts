@@ -49,7 +49,8 @@ function offsetsWithGaps(index: TextIndex, pieces: readonly string[]): number[] 
     )
     .sort((a, b) => a.offsets.length - b.offsets.length);
   if (!anchor) return [];
-  const [before, after] = [pieces.slice(0, anchor.position), pieces.slice(anchor.position + 1)];
+  const before = pieces.slice(0, anchor.position);
+  const after = pieces.slice(anchor.position + 1);
   return anchor.offsets
     .filter((at) => followFrom(index.text, at + anchor.piece.length, after))
     .flatMap((at) => leadUpTo(index.text, at, before) ?? []);

@@ -41,7 +41,8 @@ export class View {
       // A removed line is placed on the line that now stands there, or else on the one above.
       if (kind !== 'removed') {
         if (number !== undefined) for (const place of removed) place.line = number;
-        [removed, lastNumber] = [[], number];
+        removed = [];
+        lastNumber = number;
       }
       const solid = squeeze(textOn(side, source) ?? '');
       const piece = `${isNewFile ? NEXT_FILE : ''}${kind === 'gap' ? SKIPPED_LINES + solid + SKIPPED_LINES : solid}`;
@@ -59,7 +60,8 @@ export class View {
   }
 
   placeAt(offset: number): Place {
-    let [low, high] = [0, this.starts.length - 1];
+    let low = 0;
+    let high = this.starts.length - 1;
     while (low < high) {
       const middle = Math.ceil((low + high) / 2);
       if ((this.starts[middle] ?? 0) <= offset) low = middle;

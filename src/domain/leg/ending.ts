@@ -67,7 +67,18 @@ export function legResult(leg: LegState, filesRead: FileRead[], nowMs: number): 
   const complete = ending.status === 'complete';
   const startedAtMs = leg.startedAtMs || nowMs;
   return {
-    ...{ legId, waveId, role, seat, ...ending, stoppedBy, truncated, late, calls, fallback, notices, filesRead },
+    legId,
+    waveId,
+    role,
+    seat,
+    ...ending,
+    stoppedBy,
+    truncated,
+    late,
+    calls,
+    fallback,
+    notices,
+    filesRead,
     model: calls.at(-1)?.model ?? leg.route.model,
     modelInput: leg.plan.route.modelInput,
     text: complete ? latestReply(leg.messages) : '',

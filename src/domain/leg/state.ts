@@ -68,10 +68,30 @@ export interface EndedCall {
 export function initialLeg(plan: LegPlan): LegState {
   const { route, fallbacks, messages, responseSchema } = plan;
   return {
-    ...{ plan, route, fallbacks, messages, responseSchema, tools: [], loweredCap: null, grantedTokens: 0 },
-    ...{ calls: [], failure: plan.unroutable ?? null, partialText: '', truncated: false, late: false },
-    ...{ retriesUsed: 0, backoffMs: 0, stepsUsed: 0, startedAtMs: 0, stoppedBy: null },
-    ...{ fold: 'no', approval: null, fallback: undefined, notices: [], result: null, replayed: false },
+    plan,
+    route,
+    fallbacks,
+    messages,
+    responseSchema,
+    tools: [],
+    loweredCap: null,
+    grantedTokens: 0,
+    calls: [],
+    failure: plan.unroutable ?? null,
+    partialText: '',
+    truncated: false,
+    late: false,
+    retriesUsed: 0,
+    backoffMs: 0,
+    stepsUsed: 0,
+    startedAtMs: 0,
+    stoppedBy: null,
+    fold: 'no',
+    approval: null,
+    fallback: undefined,
+    notices: [],
+    result: null,
+    replayed: false,
   };
 }
 

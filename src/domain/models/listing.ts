@@ -9,7 +9,8 @@ function firstCount(...values: unknown[]): number | undefined {
 function readRates(pricing: JsonObject): CatalogRates | null {
   const rate = (key: string): string | undefined =>
     Number.parseFloat(String(pricing[key])) >= 0 ? String(pricing[key]) : undefined;
-  const [prompt, completion] = [rate('prompt'), rate('completion')];
+  const prompt = rate('prompt');
+  const completion = rate('completion');
   if (prompt === undefined || completion === undefined) return null;
   return {
     prompt,

@@ -8,9 +8,11 @@ function ratesAbove(table: ModelPrice, promptTokens: number): Price | null {
     if (typeof entry !== 'object') return entry === undefined ? undefined : entry / 1e6;
     return (entry.tiers.findLast(({ start }) => start <= promptTokens)?.price ?? entry.base) / 1e6;
   };
-  const [input, output] = [rate('input_mtok'), rate('output_mtok')];
+  const input = rate('input_mtok');
+  const output = rate('output_mtok');
   if (input === undefined || output === undefined) return null;
-  const [cacheRead, cacheWrite] = [rate('cache_read_mtok'), rate('cache_write_mtok')];
+  const cacheRead = rate('cache_read_mtok');
+  const cacheWrite = rate('cache_write_mtok');
   return { input, output, ...(cacheRead && { cacheRead }), ...(cacheWrite && { cacheWrite }) };
 }
 

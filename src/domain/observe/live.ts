@@ -42,8 +42,15 @@ function activity(leg: LiveLeg, nowMs: number): Partial<LiveRun> {
   const lastActivityMs = millisecondsUntil(lastActivityAt, nowMs) ?? 0;
   const recovery = `It may still be thinking. To give up on it: amicus abort ${taskId}`;
   return {
-    ...{ messages, messageCount: messages, latest: leg.latestActivity, latestPreview, stage, retries },
-    ...{ lastActivity: `${formatElapsed(lastActivityMs)} ago`, lastActivityMs, lastActivityAt },
+    messages,
+    messageCount: messages,
+    latest: leg.latestActivity,
+    latestPreview,
+    stage,
+    retries,
+    lastActivity: `${formatElapsed(lastActivityMs)} ago`,
+    lastActivityMs,
+    lastActivityAt,
     ...(leg.stalled && { stalled: true, stalledForSeconds, recovery }),
   };
 }
@@ -52,9 +59,17 @@ export function liveRun(session: ObservedLeg, at: Viewpoint): LiveRun {
   const { taskId, status, model, mode, tag, createdAt, parentWave, councilRunId } = session.metadata;
   const leg = liveLeg(session, at.nowMs, SESSION_STALL_MS);
   return {
-    ...{ schemaVersion: 2, type: 'run', taskId, status },
+    schemaVersion: 2,
+    type: 'run',
+    taskId,
+    status,
     ...frame(status, createdAt, endedAt(session.metadata), at),
-    ...{ model, mode, phase: leg.phase, usage: leg.usage, reason: leg.reason, tag: tag ?? undefined },
+    model,
+    mode,
+    phase: leg.phase,
+    usage: leg.usage,
+    reason: leg.reason,
+    tag: tag ?? undefined,
     recovery: status === 'crashed' ? resumeAdvice({ taskId, waveId: parentWave, councilRunId }) : undefined,
     ...(status === 'running' && activity(leg, at.nowMs)),
   };
@@ -69,14 +84,21 @@ export function liveWave(wave: StoredWave, observed: ObservedLeg[], at: Viewpoin
   const legs = observed.map((leg) => liveLeg(leg, at.nowMs));
   const status = statusOfWave(wave);
   return {
-    ...{ schemaVersion: 2, type: 'wave', taskId, status },
+    schemaVersion: 2,
+    type: 'wave',
+    taskId,
+    status,
     ...frame(status, wave.createdAt, wave.completedAt ?? wave.crashedAt, at),
     usage: legs.some((leg) => leg.usage) ? waveUsage(legs.map((leg) => leg.usage)) : undefined,
     ...(status === 'crashed' && {
       reason: CRASH_REASON,
       recovery: resumeAdvice({ taskId, waveId: taskId, councilRunId }),
     }),
-    ...{ tag: wave.tag ?? undefined, exitCode, legsComplete: countEnded(legs), legsTotal: legs.length, legs },
+    tag: wave.tag ?? undefined,
+    exitCode,
+    legsComplete: countEnded(legs),
+    legsTotal: legs.length,
+    legs,
   };
 }
 
@@ -102,9 +124,13 @@ export function liveCouncil(
   const stalledForSeconds = Math.max(0, ...current.map((leg) => leg.stalledForSeconds ?? 0));
   const cutShort = run.crashedAt || status === 'aborted';
   return {
-    ...{ type: 'council-run', taskId: runId, status },
+    type: 'council-run',
+    taskId: runId,
+    status,
     ...frame(status, run.createdAt, run.completedAt ?? run.crashedAt, at),
-    ...{ runId, runDir, currentStage },
+    runId,
+    runDir,
+    currentStage,
     stages: run.stages.map((stage) => ({ name: stage.name, status: stage.status, waveId: stage.waveId ?? null })),
     legsTotal: current.length > 0 ? current.length : null,
     legsComplete: current.length > 0 ? countEnded(current) : null,
@@ -113,7 +139,10 @@ export function liveCouncil(
     maxCost: run.options?.maxCost ?? null,
     reason: run.error?.message,
     recovery: cutShort ? resumeAdvice({ taskId: runId, councilRunId: runId }) : (run.error?.hint ?? undefined),
-    ...{ overallVerdict: run.overallVerdict, gate: run.gate, scripted: run.scripted, tag: run.tag ?? undefined },
+    overallVerdict: run.overallVerdict,
+    gate: run.gate,
+    scripted: run.scripted,
+    tag: run.tag ?? undefined,
     ...(stalledForSeconds > 0 && { stalled: true, stalledForSeconds }),
     degrades: run.degrades ?? [],
     legs: allLegs ? legs : current.length > 0 ? current : undefined,

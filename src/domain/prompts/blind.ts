@@ -34,7 +34,9 @@ export function blindFinding<Finding extends RaisedFinding & { adjudications?: V
   const { claim, location, rationale, adjudications } = finding;
   return {
     ...finding,
-    ...{ claim: masked(claim), location: masked(location), rationale: masked(rationale) },
+    claim: masked(claim),
+    location: masked(location),
+    rationale: masked(rationale),
     adjudications: adjudications?.map((vote) => ({ ...vote, reason: masked(vote.reason) })),
   };
 }

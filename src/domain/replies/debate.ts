@@ -51,7 +51,8 @@ function readResponse(id: string, fields: JsonObject): DefenceResponse | undefin
 }
 
 function readRevote(id: string, fields: JsonObject): Revote | undefined {
-  const [verdict, reason] = [matchChoice(VOTES, fields.verdict), nonBlank(fields.reason)];
+  const verdict = matchChoice(VOTES, fields.verdict);
+  const reason = nonBlank(fields.reason);
   return verdict && { id, verdict, ...(reason && { reason }) };
 }
 

@@ -62,14 +62,16 @@ function readVotes(written: unknown, { findingIds, ownLabel }: Ballot, errors: R
   const votes = new Map<string, JudgeVote>();
   for (const entry of written.map(fieldsOf)) {
     if (ownLabel && isOwn(entry.id)) continue;
-    const [id, verdict] = [findId(entry.id), matchChoice(VOTES, entry.verdict)];
+    const id = findId(entry.id);
+    const verdict = matchChoice(VOTES, entry.verdict);
     if (!id) errors.push({ code: 'UNKNOWN_FINDING_ID', detail: `${shown(entry.id)} is not an id in the index.` });
     if (!verdict) {
       const detail = `The verdict on ${shown(entry.id)} is ${shown(entry.verdict)}, not one of ${VOTES.join(', ')}.`;
       errors.push({ code: 'BAD_VERDICT', detail });
     }
     if (!id || !verdict) continue;
-    const [reason, sameAs] = [nonBlank(entry.reason), findId(entry.sameAs)];
+    const reason = nonBlank(entry.reason);
+    const sameAs = findId(entry.sameAs);
     votes.set(id, { id, verdict, ...(reason && { reason }), ...(sameAs && sameAs !== id && { sameAs }) });
   }
   return [...votes.values()];

@@ -25,8 +25,9 @@ function findingErrors(finding: JsonObject, number: number, seenIds: Set<unknown
     add('BAD_SEVERITY', `has ${shown(finding.severity)} as its severity, not one of ${SEVERITIES.join(', ')}`);
   }
   for (const field of TEXT_FIELDS) if (!nonBlank(finding[field])) add('MISSING_FIELD', `has no text in "${field}"`);
-  if (EXAMPLE_CLAIM.test(nonBlank(finding.claim) ?? ''))
+  if (EXAMPLE_CLAIM.test(nonBlank(finding.claim) ?? '')) {
     add('MISSING_FIELD', 'has the example\'s words as its "claim"');
+  }
   return errors;
 }
 
@@ -43,7 +44,11 @@ function checkReview(review: JsonObject, prose: string): Reading<ReviewReply> {
   const errors = reviewErrors(review);
   const findings = (errors.length === 0 ? (review.findings as ReviewFinding[]) : []).map(
     ({ id, severity, claim, location, rationale, quote }) => ({
-      ...{ id, severity, claim, location, rationale },
+      id,
+      severity,
+      claim,
+      location,
+      rationale,
       ...(nonBlank(quote) ? { quote } : {}),
     }),
   );

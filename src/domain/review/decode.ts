@@ -1,6 +1,9 @@
 import { decodeText } from '../text/decode.ts';
 
-const [NUL, LF, CR, SPACE] = [0, 10, 13, 32];
+const NUL = 0;
+const LF = 10;
+const CR = 13;
+const SPACE = 32;
 
 /**
  * As `decodeText`, but a lone carriage return among line feeds becomes a space, in place. Git ends no line there,

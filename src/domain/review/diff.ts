@@ -68,7 +68,9 @@ export class DiffReader {
     const [header, oldCount = 1, newStart, newCount = 1] = HUNK.exec(text) ?? [];
     if (header === undefined || !this.file) return undefined;
     this.place = 'hunk';
-    [this.oldLeft, this.newLeft, this.nextNumber] = [Number(oldCount), Number(newCount), Number(newStart)];
+    this.oldLeft = Number(oldCount);
+    this.newLeft = Number(newCount);
+    this.nextNumber = Number(newStart);
     return { kind: 'gap', text: text.slice(header.length) };
   }
 
@@ -89,7 +91,8 @@ export class DiffReader {
   }
 
   private readSides(text: string): void {
-    const [before, after] = [sideName(this.previous), sideName(text)];
+    const before = sideName(this.previous);
+    const after = sideName(text);
     const known = this.place === 'git-header' ? this.file : undefined;
     const change = before === null ? 'added' : after === null ? 'deleted' : 'changed';
     this.file = known ?? { path: pathOf(before, after), change, lines: [] };
@@ -117,7 +120,8 @@ export function* readDiffFiles(diff: string, maxChars: number): Generator<DiffFi
     const line = reader.read(text);
     if (reader.file !== file) {
       if (file) yield file;
-      [file, chars] = [reader.file, 0];
+      file = reader.file;
+      chars = 0;
     }
     if (!file || !line) continue;
     chars += line.text.length + 3;

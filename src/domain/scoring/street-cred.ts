@@ -14,7 +14,8 @@ interface Placing {
 function placingsOf({ order, orderSeats }: Ranking): Placing[] {
   let next = 1;
   return order.flatMap((entry, index) => {
-    const [aliases, seats] = [[entry].flat(), [orderSeats?.[index]].flat()];
+    const aliases = [entry].flat();
+    const seats = [orderSeats?.[index]].flat();
     const position = next + (aliases.length - 1) / 2;
     next += aliases.length;
     return aliases.map((alias, tied) => ({ alias, seat: seats[tied] || undefined, position }));

@@ -12,7 +12,8 @@ function words(commandLine: string): string[] {
 
 export function serverFromFlag(flag: string): McpServerSpec {
   const equals = flag.indexOf('=');
-  const [name, target] = [flag.slice(0, Math.max(0, equals)).trim(), flag.slice(equals + 1).trim()];
+  const name = flag.slice(0, Math.max(0, equals)).trim();
+  const target = flag.slice(equals + 1).trim();
   const [command, ...args] = words(target);
   if (!/^[\w.-]+$/.test(name) || !command) {
     throw badArgs(

@@ -7,7 +7,8 @@ function utf16Encoding(bytes: Uint8Array): 'utf-16le' | 'utf-16be' | null {
   const sample = bytes.subarray(0, SNIFFED_BYTES);
   const zerosAt = (parity: number): number => sample.filter((byte, index) => byte === 0 && index % 2 === parity).length;
   if (bytes.length % 2 === 1 || !sample.includes(0)) return null;
-  const [even, odd] = [zerosAt(0), zerosAt(1)];
+  const even = zerosAt(0);
+  const odd = zerosAt(1);
   if (odd > sample.length / 4 && even < odd / 16) return 'utf-16le';
   if (even > sample.length / 4 && odd < even / 16) return 'utf-16be';
   return null;

@@ -28,8 +28,14 @@ export function runDocument(metadata: SessionMetadata, sessionDir: string, summa
     durationMs: millisecondsBetween(createdAt, completedAt),
     sessionDir,
     usage: metadata.usage ?? null,
-    ...{ attempts, fallback, truncated, remedy, notices },
-    ...{ retryOf: metadata.retryOf, pack: metadata.pack, tag: metadata.tag },
+    attempts,
+    fallback,
+    truncated,
+    remedy,
+    notices,
+    retryOf: metadata.retryOf,
+    pack: metadata.pack,
+    tag: metadata.tag,
   };
 }
 
@@ -81,6 +87,8 @@ export function waveDocument(metadata: WaveMetadata, legs: RunDocument[], notice
     durationMs: millisecondsBetween(metadata.createdAt, metadata.completedAt),
     usage: waveUsage(legs.map((leg) => leg.usage)),
     notices,
-    ...{ pack: metadata.pack, tag: metadata.tag, retryOf: metadata.retryOf },
+    pack: metadata.pack,
+    tag: metadata.tag,
+    retryOf: metadata.retryOf,
   };
 }

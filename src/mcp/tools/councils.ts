@@ -35,7 +35,17 @@ function councilOptions(args: Sitting, project: string): CouncilOptions {
   const { models, council, chair, critic, lenses, debate, failOn, maxCost, fallback, timeoutMinutes, tag } = args;
   const { claudeReviewFile: review, outDir } = args;
   return {
-    ...{ models, council, chair, critic, lenses, debate, failOn, maxCost, fallback, timeoutMinutes, tag },
+    models,
+    council,
+    chair,
+    critic,
+    lenses,
+    debate,
+    failOn,
+    maxCost,
+    fallback,
+    timeoutMinutes,
+    tag,
     gateway: args.gateway,
     costGate: !args.noCostGate,
     claudeReviewFile: review === undefined ? undefined : fileToSend('claudeReviewFile', review, project),

@@ -15,7 +15,9 @@ export async function checkModels(options: CheckModelsOptions = {}): Promise<Ali
   const config = loadConfig();
   const { models } = await patientCatalog(options.refresh);
   const known = { config, keyed: keyedProviders(), models };
-  const [stale, drifted, gatewayFindings] = [staleNames(known), driftedAliases(known), builtinFindings(models)];
+  const stale = staleNames(known);
+  const drifted = driftedAliases(known);
+  const gatewayFindings = builtinFindings(models);
   const probe = options.live ? await (await import('./probe.ts')).probeAliases(config) : [];
   return {
     schemaVersion: 2,

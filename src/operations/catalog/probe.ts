@@ -21,9 +21,16 @@ function callEach(models: string[]): Promise<Probe[]> {
   // An empty project, so that the models are shown nothing of the user's.
   return inScratchDir(async (project) => {
     const { legs } = await runFanout({
-      ...{ project, models, prompt: 'This is a connection check. Reply with the one word OK.', tag: 'models-check' },
-      ...{ includeContext: false, summaryLength: 'brief', timeoutMinutes: WINDOW_MINUTES },
-      ...{ validateModel: false, costGate: false, fallback: false },
+      project,
+      models,
+      prompt: 'This is a connection check. Reply with the one word OK.',
+      tag: 'models-check',
+      includeContext: false,
+      summaryLength: 'brief',
+      timeoutMinutes: WINDOW_MINUTES,
+      validateModel: false,
+      costGate: false,
+      fallback: false,
     });
     return legs.map(probeOf);
   });

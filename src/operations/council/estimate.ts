@@ -10,12 +10,18 @@ function estimateOf({ material, bench, chair, limits }: CouncilPlan): Omit<Counc
   const benchRoutes = bench.map(({ route }) => route);
   const { total: amount, ...costs } = estimateCouncilCost(material.length, benchRoutes, chair);
   const seats = bench.map(({ seat: { id, role }, route, fallbacks }, index) => ({
-    ...{ id, role, model: route.model, gateway: route.gateway, fallbacks: fallbacks.map(({ model }) => model) },
+    id,
+    role,
+    model: route.model,
+    gateway: route.gateway,
+    fallbacks: fallbacks.map(({ model }) => model),
     estimate: costs.seats[index] ?? null,
   }));
   const routes = chair ? [...benchRoutes, chair] : benchRoutes;
   return {
-    ...{ schemaVersion: 2, type: 'council-estimate', seats },
+    schemaVersion: 2,
+    type: 'council-estimate',
+    seats,
     chair: chair && {
       id: chair.modelInput,
       role: 'chair',
@@ -24,7 +30,9 @@ function estimateOf({ material, bench, chair, limits }: CouncilPlan): Omit<Counc
       fallbacks: [],
       estimate: costs.chair,
     },
-    ...{ materialChars: material.length, calls: bench.length * 2 + 1, maxCost: limits.maxCost },
+    materialChars: material.length,
+    calls: bench.length * 2 + 1,
+    maxCost: limits.maxCost,
     cost: { amount, currency: 'USD', source: amount === null ? 'unknown' : 'estimated' },
     unpriced: [...new Set(routes.flatMap((route) => (route.price ? [] : route.model)))],
   };

@@ -34,8 +34,9 @@ export function readOnlyToolbox(tools: readonly string[] | undefined, project: s
   const wanted = tools.map((tool) => tool.toLowerCase());
   const builtin = READ_TOOLS.filter((tool) => wanted.includes(tool));
   const unknown = wanted.find((tool) => !builtin.some((known) => known === tool));
-  if (unknown !== undefined)
+  if (unknown !== undefined) {
     throw badArgs(`A council has no tool "${unknown}".`, `Choose from ${READ_TOOLS.join(', ')}.`);
+  }
   return { project, mode: 'Plan', builtin, mcpServers: [] };
 }
 
@@ -73,7 +74,8 @@ async function seatCouncil(options: CouncilOptions, config: Config): Promise<Sea
 function droppedNotes(dropped: Seating['dropped'], council: string | undefined): Note[] {
   if (dropped.length === 0) return [];
   const note: Note = {
-    ...{ kind: 'degrade', channel: 'dropped-members' },
+    kind: 'degrade',
+    channel: 'dropped-members',
     what: `The council ${council} sits without ${dropped.map(({ member }) => member).join(', ')}`,
     why: [...new Set(dropped.map(({ reason }) => reason))].join(' '),
     effect: 'The bench is smaller',
@@ -106,12 +108,27 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
   const claudeReview = claudeReviewFile === undefined ? null : readClaudeReview(claudeReviewFile);
   const { bench, chair, dropped, notices } = await seatCouncil(options, config);
   const plan: CouncilPlan = {
-    ...{ runId, createdAt: new Date().toISOString(), project, runDir, bench, chair, limits, failOn, toolbox },
-    ...{ material: prompt.text, materialTruncated: extras.materialTruncated ?? false, claudeReview },
-    ...{ debate: options.debate ?? false, gateway: options.gateway ?? 'auto' },
+    runId,
+    createdAt: new Date().toISOString(),
+    project,
+    runDir,
+    bench,
+    chair,
+    limits,
+    failOn,
+    toolbox,
+    material: prompt.text,
+    materialTruncated: extras.materialTruncated ?? false,
+    claudeReview,
+    debate: options.debate ?? false,
+    gateway: options.gateway ?? 'auto',
     notes: [...(extras.notes ?? []), ...droppedNotes(dropped, options.council)],
     labels: {
-      ...{ councilName: benchLabel(options), tag, template, pack, scripted: extras.scripted ? true : undefined },
+      councilName: benchLabel(options),
+      tag,
+      template,
+      pack,
+      scripted: extras.scripted ? true : undefined,
       droppedMembers: dropped.length > 0 ? dropped : undefined,
     },
   };

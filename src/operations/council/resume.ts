@@ -95,7 +95,11 @@ export async function resumeCouncil(options: ResumeCouncilOptions): Promise<Coun
     const { plan: earlier, nonce } = latestPlan(earlierJournal, runDir);
     const timeoutMs = timeoutMinutes === undefined ? earlier.limits.timeoutMs : timeoutMinutes * MINUTE_MS;
     const plan: CouncilPlan = {
-      ...{ ...earlier, ...(await rerouted(earlier)), runId, runDir, project },
+      ...earlier,
+      ...(await rerouted(earlier)),
+      runId,
+      runDir,
+      project,
       limits: { ...earlier.limits, timeoutMs, maxCost: maxCost ?? earlier.limits.maxCost },
       toolbox: earlier.toolbox && readOnlyToolbox(earlier.toolbox.builtin, project),
     };

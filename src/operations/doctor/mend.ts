@@ -39,8 +39,9 @@ async function mendHosts(): Promise<Note[]> {
   const { steps } = await initHosts({ hosts });
   return steps.flatMap(({ host, step, path, status, message, hint }): Note[] => {
     const subject = { channel: step === 'server' ? 'mcp' : 'skills', what: `the ${step} of ${HOST_NAMES[host]}` };
-    if (status === 'failed')
+    if (status === 'failed') {
       return [{ kind: 'degrade', ...subject, why: message ?? 'it failed', effect: UNCHANGED, remedy: hint }];
+    }
     if (status !== 'added' && status !== 'updated') return [];
     return [
       { kind: 'heal', ...subject, why: status === 'added' ? 'missing' : 'out of date', effect: `Written to ${path}` },

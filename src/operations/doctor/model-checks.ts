@@ -90,11 +90,12 @@ export const creditCheck: Check = {
     const check = (await keyChecks()).find(({ provider }) => provider === 'openrouter');
     if (!check) return ok('There is no OpenRouter key.');
     const { credit, problem } = check;
-    if (!credit)
+    if (!credit) {
       return warn(
         `OpenRouter did not say: ${problem ?? 'its answer has no figures'}.`,
         'Check the network and the key.',
       );
+    }
     const noCredit = creditProblem(credit);
     if (noCredit) return warn(noCredit, CREDIT_HINT);
     const left = creditLeft(credit);

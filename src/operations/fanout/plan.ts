@@ -33,7 +33,11 @@ export async function planFanout(options: FanoutOptions, project: string, config
   );
   const { notices, ...session } = await prepareSession(fitted, setting);
   return {
-    ...{ project, briefing: prompt.text, prompt: prompt.record, councilName: benchLabel(options), tag: options.tag },
+    project,
+    briefing: prompt.text,
+    prompt: prompt.record,
+    councilName: benchLabel(options),
+    tag: options.tag,
     legs: routed.map((leg) => ({ ...leg, ...session, thinking: options.thinking })),
     notices: [
       ...prompt.notices,

@@ -31,8 +31,9 @@ function finishedWave(waveId: string, searchedFrom: string): StoredWave {
   const found = findRun(searchedFrom, waveId);
   if (found?.type !== 'wave') throw badArgs(`There is no wave "${waveId}".`, 'Run amicus list to see the ids.');
   const wave = readWaveMetadata(found.project, waveId);
-  if (wave.councilRunId)
+  if (wave.councilRunId) {
     throw badArgs(`${waveId} is part of a council.`, `Run amicus council resume ${wave.councilRunId}.`);
+  }
   if (statusOfWave(wave) === 'running') {
     throw badArgs(`${waveId} is still running.`, `Wait for it: amicus watch ${waveId}`);
   }
@@ -81,8 +82,9 @@ export async function planRetry(
     interactive: false,
     defaultAgent: inherited.mode,
   });
-  if (retriedBy.length > 0)
+  if (retriedBy.length > 0) {
     notices.push(`${waveId} was retried before, as ${retriedBy.join(', ')}; its failed legs run again.`);
+  }
   const router = routerFor(options, config);
   const routed = await routeLegs(
     failed.map((leg) => wantedBy(leg, options)),
@@ -96,12 +98,20 @@ export async function planRetry(
     return { ...leg, ...equipment, thinking, messages: messagesFirstSent(wave, legId), retryOf: { waveId, legId } };
   });
   return {
-    ...{ project, prompt, tag, pack, legs, retryOf: waveId, councilName: benchLabel(options) },
+    project,
+    prompt,
+    tag,
+    pack,
+    legs,
+    retryOf: waveId,
+    councilName: benchLabel(options),
     briefing: readWaveBriefing(project, waveId) ?? wave.briefing,
     notices: [...router.notices, ...notices],
     effective: (document) =>
       document.legs.map(({ model, status, usage, retryOf: origLegId = '' }, index) => ({
-        ...{ origLegId, model, status },
+        origLegId,
+        model,
+        status,
         usage: sumUsage([failed[index]?.usage ?? [], usage ?? []].flat()),
       })),
   };

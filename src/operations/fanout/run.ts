@@ -26,7 +26,13 @@ function wavePlan(waveId: string, { legs: drafts, retryOf }: FanoutPlan, limits:
   const budgetShare = shareEach(1, drafts);
   const legs = drafts.map(
     (draft, index): LegPlan => ({
-      ...{ ...draft, legId: `${waveId}-${index + 1}`, waveId, role: 'leg', limits, budgetShare, replay },
+      ...draft,
+      legId: `${waveId}-${index + 1}`,
+      waveId,
+      role: 'leg',
+      limits,
+      budgetShare,
+      replay,
       // An agent brings its own tools.
       toolbox: draft.unroutable || draft.route.gateway === 'agent' ? undefined : draft.toolbox,
     }),
@@ -54,7 +60,10 @@ async function launch(
     const taskIds = wave.legs.map((leg) => leg.legId);
     const { done } = inRealWorld({ project, dir, workers: new Workers(), onNotice }, (world) =>
       startFanout(world, {
-        ...{ plan: wave, scope, signal, onEvent },
+        plan: wave,
+        scope,
+        signal,
+        onEvent,
         extend: (document) => ({ ...document, notices, effective: plan.effective?.(document) }),
         onOpened: () => options.onStarted?.({ id, type: 'wave', project, dir, taskIds }),
       }),

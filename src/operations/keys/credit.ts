@@ -21,9 +21,11 @@ export async function askOpenRouter(
   const ask = (path: string): Promise<JsonAnswer> =>
     getJson(`${hostedBaseURL('openrouter')}/${path}`, { headers: bearer(key), timeoutMs });
   const [answer, accountAnswer] = await Promise.all([ask('key'), ask('credits')]);
-  const [details, account] = [dataOf(answer), dataOf(accountAnswer)];
+  const details = dataOf(answer);
+  const account = dataOf(accountAnswer);
   if (!details) return { answer, credit: null };
-  const [bought, used] = [dollars(account?.total_credits), dollars(account?.total_usage)];
+  const bought = dollars(account?.total_credits);
+  const used = dollars(account?.total_usage);
   const credit = {
     limit: dollars(details.limit),
     limitRemaining: dollars(details.limit_remaining),

@@ -54,8 +54,9 @@ function describe({ final: { taskId, status }, aborted }: Outcome): string {
 
 /** Asks through the run's own directory, waits up to AMICUS_ABORT_GRACE_MS, and reports what was seen to stop. */
 export async function abortRun({ id, all, project }: AbortOptions): Promise<AbortDocument> {
-  if ((id === undefined) === !all)
+  if ((id === undefined) === !all) {
     throw badArgs('Name one run to abort, or all of them.', 'Give an id or --all, not both.');
+  }
   const owners = (): string[] =>
     listRuns({ project, status: 'running' }).flatMap((row) => (row.parentWave || row.councilRunId ? [] : row.id));
   const outcomes = await Promise.all((id === undefined ? owners() : [id]).map((target) => stop(target, project)));

@@ -65,8 +65,9 @@ function matches({ row, searchable }: Entry, needle: string): boolean {
 /** Sessions, waves, legs and councils, newest first. */
 export function listRuns(options: ListOptions = {}): ListRow[] {
   const { project, all, status, search, limit = 0, withoutCouncilParts } = options;
-  if (!Number.isInteger(limit) || limit < 0)
+  if (!Number.isInteger(limit) || limit < 0) {
     throw badArgs(`The limit cannot be ${limit}.`, 'Give a whole number; 0 lists all.');
+  }
   const wanted = checkedStatus(status);
   const needle = search?.toLowerCase();
   const found: { row: ListRow; createdMs: number }[] = [];

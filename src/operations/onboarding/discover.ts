@@ -69,8 +69,9 @@ export async function discover(): Promise<Discovery> {
   const agents = findAgents(config);
   const noCredit = checks.map(({ credit }) => creditProblem(credit)).find(Boolean);
   const keyNotices = checks.flatMap(({ provider, outcome, problem }) => {
-    if (outcome === 'rejected')
+    if (outcome === 'rejected') {
       return `${HOSTED[provider].name} rejects its key. Replace it with: amicus key ${provider}`;
+    }
     return outcome === 'unchecked' ? `The key for ${HOSTED[provider].name} could not be checked: ${problem}.` : [];
   });
   return {

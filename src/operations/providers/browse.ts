@@ -33,11 +33,13 @@ export async function probeProvider(id: string, provider: LocalProvider): Promis
   if (provider.apiKeyEnv && !localKey(provider)) return outcome(false, `${provider.apiKeyEnv} is not set`, keyHint);
   const listing = await listLocal(id, provider);
   if (listing.models?.length === 0) return outcome(true, 'it has no models', 'Pull or load a model.');
-  if (listing.models)
+  if (listing.models) {
     return { reachable: true, models: listing.models.map((model) => model.id), problem: null, hint: null };
+  }
   if (isKeyRejected(listing.status)) return outcome(false, listing.problem, keyHint);
-  if (listing.status === null || listing.status >= 500)
+  if (listing.status === null || listing.status >= 500) {
     return outcome(false, listing.problem, 'Start the server, or check its address.');
+  }
   return outcome(true, `it lists no models: ${listing.problem}`, 'Check the address, which usually ends in /v1.');
 }
 

@@ -48,8 +48,9 @@ function checkedURL(url: string): string {
 function describedProvider(id: string, options: AddProviderOptions): LocalProvider {
   const { url, bearer, bearerEnv, pricingIn, pricingOut, preset = isPreset(id) ? id : undefined } = options;
   if (!isLocalId(id)) throw badArgs(`"${id}" cannot be a local provider's id.`, `Choose an id of ${LOCAL_ID_RULE}.`);
-  if (bearer !== undefined && bearerEnv !== undefined)
+  if (bearer !== undefined && bearerEnv !== undefined) {
     throw badArgs('--bearer and --bearer-env exclude each other.', 'Give one of them.');
+  }
   if (bearerEnv !== undefined && !/^[A-Za-z_]\w*$/.test(bearerEnv)) {
     throw badArgs('--bearer-env takes the name of a variable.', 'Give the token itself with --bearer.');
   }

@@ -77,9 +77,9 @@ export async function routeHosted(
   const found = lookUp(target, provider, models);
   if (context.validate && !found.entry) {
     const { name } = HOSTED[provider];
-    if (!found.missing)
+    if (!found.missing) {
       context.notify(`The list of ${name}'s models could not be had, so model names are not checked.`);
-    else if (request.inherited) context.notify(`${name} no longer lists ${found.id}; it is tried all the same.`);
+    } else if (request.inherited) context.notify(`${name} no longer lists ${found.id}; it is tried all the same.`);
     else throw notListed(target, provider, request, models, context);
   }
   return {

@@ -70,7 +70,8 @@ export async function rebuildVerdict(options: RebuildOptions): Promise<{ verdict
 
 /** Adds decisions to a finished run's decisions.json, and brings its verdict and reports up to date. */
 export async function decide(runDir: string, decisions: unknown): Promise<Verdict> {
-  const [tallyFile, decisionsFile] = [join(runDir, 'tally.json'), join(runDir, 'decisions.json')];
+  const tallyFile = join(runDir, 'tally.json');
+  const decisionsFile = join(runDir, 'decisions.json');
   const out = join(runDir, 'verdict.json');
   if (!isFile(out)) {
     throw new AmicusError(

@@ -14,7 +14,7 @@ export function planUpdate(): UpdatePlan {
   const origin = installOrigin();
   const { directory } = origin;
   if (origin.kind === 'unknown') return { directory, commands: [] };
-  if (origin.kind === 'checkout')
+  if (origin.kind === 'checkout') {
     return {
       directory,
       commands: [
@@ -22,6 +22,7 @@ export function planUpdate(): UpdatePlan {
         ['npm', 'install'],
       ],
     };
+  }
   // A URL or a path has a colon or a slash. Anything else is a range of versions in a registry.
   return {
     directory,

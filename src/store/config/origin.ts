@@ -20,7 +20,8 @@ export type Origin =
 export function installOrigin(): Origin {
   const root = packagePath();
   if (existsSync(join(root, '.git'))) return { kind: 'checkout', directory: root };
-  const [name, modules] = [basename(root), dirname(root)];
+  const name = basename(root);
+  const modules = dirname(root);
   const directory = dirname(modules);
   const manifest =
     basename(modules) === 'node_modules' ? readJsonIfPresent<Manifest>(join(directory, 'package.json')) : undefined;

@@ -24,7 +24,10 @@ export class LineTail {
   /** Reports each line finished since the last call. A missing file has none, and a shortened one starts over. */
   read(onLine: (line: string) => void): void {
     const size = statSync(this.#path, { throwIfNoEntry: false })?.size ?? 0;
-    if (size < this.#offset) [this.#offset, this.#unfinished] = [0, Buffer.alloc(0)];
+    if (size < this.#offset) {
+      this.#offset = 0;
+      this.#unfinished = Buffer.alloc(0);
+    }
     if (size === this.#offset) return;
     const descriptor = openSync(this.#path, 'r');
     try {

@@ -10,7 +10,13 @@ import { CONVERSATION_FILE } from './results.ts';
 function linesOf(message: Message, timestamp: string): ConversationLine[] {
   if (message.role === 'tool') {
     return message.results.map(({ toolCallId: toolUseId, name: toolName, output: content, isError }) => ({
-      ...{ role: 'tool', type: 'tool_result', content, timestamp, toolUseId, toolName, isError },
+      role: 'tool',
+      type: 'tool_result',
+      content,
+      timestamp,
+      toolUseId,
+      toolName,
+      isError,
     }));
   }
   if (message.role !== 'assistant') return [{ role: message.role, content: message.text, timestamp }];

@@ -11,12 +11,31 @@ import { claimRun } from './claim.ts';
 export const JOURNAL_FILE = 'journal.jsonl';
 
 const RESULT_FILES = [
-  ...['briefing-stage1.md', 'bundle-stage2.md', 'chair-packet.md', 'chair-output.md', 'debate.json', 'events.jsonl'],
-  ...['tally-input.json', 'tally-provisional.json', 'tally.json', 'verdict.json', 'report.html', 'report.md'],
+  'briefing-stage1.md',
+  'bundle-stage2.md',
+  'chair-packet.md',
+  'chair-output.md',
+  'debate.json',
+  'events.jsonl',
+  'tally-input.json',
+  'tally-provisional.json',
+  'tally.json',
+  'verdict.json',
+  'report.html',
+  'report.md',
 ];
 const OWN_FILES = [
-  ...['.gitignore', 'run.json', JOURNAL_FILE, 'decisions.json', 'abort.request', 'claim-*', ...RESULT_FILES],
-  ...['review-*.md', 'judge-*.md', 'rebuttal-*.md', 'revote-*.md'],
+  '.gitignore',
+  'run.json',
+  JOURNAL_FILE,
+  'decisions.json',
+  'abort.request',
+  'claim-*',
+  ...RESULT_FILES,
+  'review-*.md',
+  'judge-*.md',
+  'rebuttal-*.md',
+  'revote-*.md',
 ];
 
 interface CouncilPlace {

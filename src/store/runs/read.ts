@@ -41,8 +41,9 @@ function isOrphaned(stored: Recorded, dir: string): boolean {
 function readOwned<Stored extends Recorded>(dir: string, file: string): (Stored & { crashedAt?: string }) | undefined {
   const stored = readJsonIfPresent<Stored | null>(join(dir, file)) ?? undefined;
   // A resumed run may still carry the date of its crash.
-  if (!stored || !isOrphaned(stored, dir))
+  if (!stored || !isOrphaned(stored, dir)) {
     return stored?.status === 'running' ? { ...stored, crashedAt: undefined } : stored;
+  }
   // It may have finished and exited, or been resumed, since the first read.
   const again = readJsonIfPresent<Stored>(join(dir, file));
   const unchanged = again?.status === 'running' && again.pid === stored.pid;
@@ -134,11 +135,12 @@ export function readWaveDocument(project: string, id: string): WaveDocument {
   const wave = readWaveMetadata(project, id);
   const path = join(sessionDir(project, id), 'wave.json');
   const written = wave.status === 'running' ? undefined : readJsonIfPresent<WaveDocument>(path);
-  if (!written?.legs)
+  if (!written?.legs) {
     return waveDocument(
       wave,
       readLegs(project, wave).map((leg) => withSummary(project, leg)),
     );
+  }
   const legs = written.legs.map((leg) => ({ ...leg, status: storedStatus(leg.status) }));
   return { ...written, legs, notices: written.notices ?? [] };
 }

@@ -26,7 +26,8 @@ export interface Loaded<Data> {
 export function useLoaded<Data>(path: string, intervalMs?: number, revision?: unknown): Loaded<Data> {
   const [state, setState] = useState<Loaded<Data> & { path?: string; text?: string }>({});
   useEffect(() => {
-    let [stopped, loaded] = [false, false];
+    let stopped = false;
+    let loaded = false;
     let timer: ReturnType<typeof setTimeout>;
     const load = async (): Promise<void> => {
       try {

@@ -84,8 +84,9 @@ export async function openSession(agent: ClientContext, request: CallRequest, no
 export function promptText(messages: Message[]): string {
   const isConversation = messages.some(({ role }) => role === 'assistant');
   const turns = messages.map((message) => {
-    if (message.role === 'tool')
+    if (message.role === 'tool') {
       return message.results.map(({ name, output }) => `[Result of ${name}]\n${output}`).join('\n\n');
+    }
     if (message.role === 'assistant') return `[You]\n${textOf(message.parts)}`;
     return isConversation && message.role === 'user' ? `[User]\n${message.text}` : message.text;
   });

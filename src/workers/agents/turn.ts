@@ -65,12 +65,11 @@ export class Turn {
 
   finish({ stopReason, usage }: PromptResponse): void {
     if (usage) {
-      const [cacheRead, cacheWrite] = [amount(usage.cachedReadTokens), amount(usage.cachedWriteTokens)];
-      const [input, output, reasoning] = [
-        amount(usage.inputTokens),
-        amount(usage.outputTokens),
-        amount(usage.thoughtTokens),
-      ];
+      const cacheRead = amount(usage.cachedReadTokens);
+      const cacheWrite = amount(usage.cachedWriteTokens);
+      const input = amount(usage.inputTokens);
+      const output = amount(usage.outputTokens);
+      const reasoning = amount(usage.thoughtTokens);
       // Codex counts reasoning inside its output, and OpenCode beside it: the total tells which.
       const overlaps = input + output + reasoning + cacheRead + cacheWrite > usage.totalTokens;
       this.reply.tokens = {

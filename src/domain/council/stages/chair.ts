@@ -93,8 +93,9 @@ function walkNotes({ tries, served, closing }: Walk, hasVerdict: boolean, log: S
       effect: 'A seat judged its own council',
     });
   }
-  if (!served && !isAccountedFor(first.leg, stop))
+  if (!served && !isAccountedFor(first.leg, stop)) {
     notes.push({ ...failed, what: `The chair ${name} failed`, ...cause, effect });
+  }
   if (closing && !hasVerdict && stop !== 'abort') {
     const why = isAnswer(closing.leg)
       ? 'it gave none when asked again'

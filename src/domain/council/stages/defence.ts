@@ -27,7 +27,10 @@ type Defender = Debater<ReturnType<typeof readDefence>>;
 function afterDefences(state: CouncilState, defenders: readonly Defender[]): CouncilState {
   const responses = defenders.flatMap(({ mended }) => (mended?.reading.ok ? mended.reading.value.responses : []));
   const debated: DebateRecord['findings'] = debatable(state.tally).map(({ id, raiser, tier }) => ({
-    ...{ id, raiser, action: 'no-response', previousTier: tier },
+    id,
+    raiser,
+    action: 'no-response',
+    previousTier: tier,
     ...responses.find((response) => response.id === id),
   }));
   const findings = state.findings.map((finding) => {

@@ -104,8 +104,13 @@ export function judgeStage(state: CouncilState): StagePlan<CouncilState> {
     const findingIds = others.flatMap((review) => review.findings.map((finding) => finding.id));
     const responseSchema = judgementReplySchema(labels, findingIds);
     const rules: RepairRules<Reading<Judgement>> = {
-      ...{ plan, speaker, terms, name: `q${speaker.seat.position}`, limit: REPAIRS },
-      ...{ shape: judgementShape(others), responseSchema },
+      plan,
+      speaker,
+      terms,
+      name: `q${speaker.seat.position}`,
+      limit: REPAIRS,
+      shape: judgementShape(others),
+      responseSchema,
       read: (text) => readJudgement(text, { labels, findingIds, ownLabel: reviews[own]?.label }),
     };
     const fitted = fitToWindow(others, speaker.route, (shown) => judgePrompt(shown, settingOf(plan)));

@@ -58,13 +58,17 @@ function labelReviews(plan: CouncilPlan, outcomes: readonly SeatOutcome[]): Pick
     const letter = String.fromCharCode(65 + index);
     const own = written.findings.map((finding) => ({
       ...finding,
-      ...{ id: `${letter}${finding.id}`, raiser: seat.alias, raiserSeat: twinId(seat) },
+      id: `${letter}${finding.id}`,
+      raiser: seat.alias,
+      raiserSeat: twinId(seat),
       evidence: evidenceOf(finding.quote, finding.location),
     }));
     for (const finding of own) findings.push(finding);
     const mask = masker(author ? [author.route, ...author.fallbacks] : [CLAUDE_NAMES], lowerCaseMaterial);
     return {
-      ...{ label: `Review ${letter}`, seat, author },
+      label: `Review ${letter}`,
+      seat,
+      author,
       prose: mask(paragraphs(prose.trim(), overall && `Overall: ${overall}`)),
       findings: own.map((finding) => blindFinding(finding, mask)),
     };
@@ -90,11 +94,13 @@ function otherNotes(outcome: SeatOutcome, log: StageLog, stop: RunStop | null): 
   const data = { seat: member.seat.id };
   const why = whyUnusable(log, waveId, member, outcome);
   if (mended?.conformance === 'unstructured') {
-    const [what, effect] = [`No findings were taken from ${data.seat}`, 'Its prose is still ranked'];
+    const what = `No findings were taken from ${data.seat}`;
+    const effect = 'Its prose is still ranked';
     return [{ kind: 'info', channel: 'unstructured-review', what, why, effect, data }];
   }
   if (loss || leg?.stoppedBy !== 'abort' || stop === 'abort') return [];
-  const [what, effect] = [`Seat ${data.seat} gave no review`, 'The council has one review fewer'];
+  const what = `Seat ${data.seat} gave no review`;
+  const effect = 'The council has one review fewer';
   return [{ kind: 'degrade', channel: 'dead-leg', what, why: 'its leg was aborted', effect, data }];
 }
 

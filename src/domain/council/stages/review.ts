@@ -40,8 +40,14 @@ function groupsOf(plan: CouncilPlan): Group[] {
 
 function repairRules(plan: CouncilPlan, speaker: BenchSeat, terms: WaveTerms): RepairRules<ReviewReading> {
   return {
-    ...{ plan, speaker, terms, name: `p${speaker.seat.position}`, limit: REPAIRS },
-    ...{ shape: REVIEW_SHAPE, responseSchema: REVIEW_REPLY_SCHEMA, read: readReview },
+    plan,
+    speaker,
+    terms,
+    name: `p${speaker.seat.position}`,
+    limit: REPAIRS,
+    shape: REVIEW_SHAPE,
+    responseSchema: REVIEW_REPLY_SCHEMA,
+    read: readReview,
     objection: ({ findingCount: before }, { findingCount: after }) =>
       before === null || before === after
         ? null

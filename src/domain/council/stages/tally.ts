@@ -13,7 +13,11 @@ export function tallyInput(state: CouncilState): TallyInput {
   const seats = plan.bench.map(({ seat }) => seat);
   const claudeInCouncil = plan.claudeReview !== null;
   const meta = {
-    ...{ runId: plan.runId, runType: 'headless', date: settingOf(plan).date, seats, claudeInCouncil },
+    runId: plan.runId,
+    runType: 'headless',
+    date: settingOf(plan).date,
+    seats,
+    claudeInCouncil,
     models: [...seats.map((seat) => seat.alias), ...(claudeInCouncil ? [CLAUDE] : [])],
     chair: state.chair?.alias ?? plan.chair?.modelInput ?? null,
     materialTruncated: plan.materialTruncated || undefined,

@@ -10,7 +10,8 @@ function closingNotes(state: CouncilState): Note[] {
   const { gate } = tallyOf(state);
   const notes: Note[] = [];
   if (plan.failOn && gate.status === 'inconclusive') {
-    const [what, why] = ['The gate is inconclusive', gate.reasons?.join('; ') ?? ''];
+    const what = 'The gate is inconclusive';
+    const why = gate.reasons?.join('; ') ?? '';
     notes.push({ kind: 'degrade', channel: 'gate-inconclusive', what, why, effect: 'It neither passes nor fails' });
   }
   const unknown = legs.flatMap((leg) => leg.calls).filter((call) => call.usage.cost.amount === null);
@@ -43,8 +44,12 @@ export function verdictStage(state: CouncilState): StagePlan<CouncilState> {
     const notes = [...state.notes, ...closingNotes(state)];
     const endedAtMs = Math.max(...legs.map((leg) => Date.parse(leg.completedAt)));
     const verdict = buildVerdict(tally, {
-      ...{ overallVerdict: chair?.overallVerdict, synthesis: chair?.synthesis, seatLoss: seatLossOf(state) },
-      ...{ degrades: notes, debate: state.debateSummary, scripted: plan.labels.scripted },
+      overallVerdict: chair?.overallVerdict,
+      synthesis: chair?.synthesis,
+      seatLoss: seatLossOf(state),
+      degrades: notes,
+      debate: state.debateSummary,
+      scripted: plan.labels.scripted,
       durationMs: endedAtMs - Date.parse(plan.createdAt),
     });
     const files = { 'tally-input.json': input, 'tally.json': tally, 'verdict.json': verdict };

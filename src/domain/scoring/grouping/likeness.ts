@@ -41,7 +41,8 @@ export class Likeness {
 
   /** The mean likeness of a finding to what other seats raised in a group. Pairs count as no less than `floor`. */
   fit(item: number, group: readonly number[], floor = NEVER): number {
-    let [sum, count] = [0, 0];
+    let sum = 0;
+    let count = 0;
     for (const member of group) {
       if (this.seats[member] === this.seats[item]) continue;
       sum += Math.max(floor, this.of(item, member));

@@ -27,7 +27,8 @@ export class Clusters {
 
   /** Joins the clusters of two items, however unlike they are. */
   join(itemA: number, itemB: number): void {
-    const [a = 0, b = 0] = [this.clusterOf[itemA], this.clusterOf[itemB]];
+    const a = this.clusterOf[itemA] ?? 0;
+    const b = this.clusterOf[itemB] ?? 0;
     const [kept = [], joining = []] = [this.members[a], this.members[b]];
     if (a === b) return;
     const share = kept.length / (kept.length + joining.length);
@@ -75,8 +76,9 @@ export class Clusters {
   /** Forgets what the items that are still alone have in common, so that they can only join existing clusters. */
   forgetLonerPairs(): void {
     const loners = this.members.filter((members) => members.length === 1).flat();
-    for (const a of loners)
+    for (const a of loners) {
       for (const b of loners) this.similarities[a * this.count + b] = Math.min(0, this.between(a, b));
+    }
   }
 
   list(): number[][] {

@@ -91,8 +91,9 @@ function nearnessOfSpots(ofOne: readonly Spot[], ofOther: readonly Spot[]): Near
       if (!inOneFile(a, b)) continue;
       const gap = a.first && b.first ? Math.max(a.first - b.last, b.first - a.last) : undefined;
       if (gap !== undefined && gap <= 1) return 'same';
-      if ((gap ?? 0) <= (a.isVerified && b.isVerified ? VERIFIED_REACH_LINES : STATED_REACH_LINES))
+      if ((gap ?? 0) <= (a.isVerified && b.isVerified ? VERIFIED_REACH_LINES : STATED_REACH_LINES)) {
         nearness = 'unknown';
+      }
     }
   }
   return nearness;

@@ -25,11 +25,15 @@ export function withRepeatsJoined(
   const bySeat = groupBy(memberships, ({ own }) => likeness.seats[own]);
 
   function homeOf(item: number): number[] | undefined {
-    let [home, best] = [undefined as number[] | undefined, leastFit];
+    let home: number[] | undefined;
+    let best = leastFit;
     for (const { own, group } of bySeat.get(likeness.seats[item]) ?? []) {
       if (likeness.of(item, own) <= LEAST_LIKENESS_TO_OWN || findings[item]?.severity !== group.severity) continue;
       const fit = likeness.fit(item, group.core);
-      if (fit > best && fit >= LEAST_SHARE_OF_FIT * likeness.fit(own, group.core)) [home, best] = [group.members, fit];
+      if (fit > best && fit >= LEAST_SHARE_OF_FIT * likeness.fit(own, group.core)) {
+        home = group.members;
+        best = fit;
+      }
     }
     return home;
   }

@@ -16,7 +16,8 @@ export function sameAsLinks(findings: readonly TalliedFinding[]): SameAsLink[] {
     for (const vote of adjudications) {
       const other = vote.sameAs ? indexOf.get(vote.sameAs) : undefined;
       if (other === undefined || other === index) continue;
-      const [a, b] = [Math.min(index, other), Math.max(index, other)];
+      const a = Math.min(index, other);
+      const b = Math.max(index, other);
       const link = links.get(`${a} ${b}`) ?? { a, b, judges: new Set() };
       links.set(`${a} ${b}`, link);
       link.judges.add(voterOf(vote));

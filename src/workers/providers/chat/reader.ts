@@ -79,8 +79,9 @@ export class ChatReader {
     this.content.end();
     if (this.refusal) reply.ending = { kind: 'refusal', reason: this.refusal };
     if (details.length > 0) reply.open('reasoning').providerData = { openrouter: { reasoning_details: details } };
-    for (const [index, { id, name, json }] of this.calls.entries())
+    for (const [index, { id, name, json }] of this.calls.entries()) {
       reply.addToolCall(id || `${idPrefix}${index}`, name, json);
+    }
   }
 
   private readDelta(delta: Delta): void {

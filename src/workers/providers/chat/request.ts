@@ -15,8 +15,9 @@ export function reasoningOf(parts: readonly ReplyPart[]): string {
 
 /** The earlier reasoning that a provider needs back to go on with a tool loop. */
 function earlierReasoning(parts: ReplyPart[], { route, tools }: CallRequest): object {
-  if (route.provider === 'openrouter')
+  if (route.provider === 'openrouter') {
     return parts.find((part) => part.providerData?.openrouter)?.providerData?.openrouter ?? {};
+  }
   const reasoning = reasoningOf(parts);
   const wanted = route.provider === 'deepseek' || (route.gateway === 'local' && reasoning);
   return wanted && tools?.length ? { reasoning_content: reasoning } : {};

@@ -22,8 +22,9 @@ function remedyFor(failureClass: FailureClass, { provider, flavor, gateway }: Ro
   if (failureClass === 'context') {
     return `Send less material, or ${WIDER_WINDOW[flavor ?? ''] ?? 'use a model with a longer context'}.`;
   }
-  if (failureClass === 'connection' && gateway === 'local')
+  if (failureClass === 'connection' && gateway === 'local') {
     return `Check the server with: amicus provider test ${provider}`;
+  }
   return undefined;
 }
 

@@ -34,7 +34,8 @@ async function transportsFor(server: McpServerSpec, cwd: string, onLog: (text: s
     import('@modelcontextprotocol/sdk/client/streamableHttp.js'),
     import('@modelcontextprotocol/sdk/client/sse.js'),
   ]);
-  const [url, options] = [new URL(server.url), { requestInit: { headers: server.headers } }];
+  const url = new URL(server.url);
+  const options = { requestInit: { headers: server.headers } };
   return [new StreamableHTTPClientTransport(url, options), new SSEClientTransport(url, options)];
 }
 

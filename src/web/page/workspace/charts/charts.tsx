@@ -61,7 +61,8 @@ export function Charts({ runId, running, name }: { runId: string; running: boole
   const total = events?.length ?? 0;
   const count = Math.min(heldAt ?? total, total);
   const actors = useMemo(() => actorsAfter(events ?? [], count, runId), [events, count]);
-  const [first, latest] = [events?.[0], events?.[count - 1]];
+  const first = events?.[0];
+  const latest = events?.[count - 1];
   const chosen = actors.find((actor) => actor.id === chosenId) ?? actors[0];
   if (!events) return <Alert text={error} />;
   if (!first || !latest || !chosen) return <Empty title="This run has recorded no transitions" />;
