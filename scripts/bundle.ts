@@ -40,7 +40,10 @@ function licenceNotices(metafiles: Metafile[]): string {
  */
 async function writeAsCommonJs({ path, text }: OutputFile): Promise<void> {
   const { code } = await transform(text, {
-    ...{ format: 'cjs', platform: 'node', target: TARGET, minifyWhitespace: true },
+    format: 'cjs',
+    platform: 'node',
+    target: TARGET,
+    minifyWhitespace: true,
     // Only libraries fill chunks this large. Ours keep their names, for the sake of stack traces.
     minifyIdentifiers: text.length > LIBRARY_CHUNK_CHARS,
     supported: { 'dynamic-import': false },
@@ -62,13 +65,24 @@ export async function bundle(): Promise<void> {
   const common = { absWorkingDir: root, bundle: true, format: 'esm', metafile: true, logLevel: 'error' } as const;
   const [program, page] = await Promise.all([
     build({
-      ...{ ...common, entryPoints: entryPoints(), outdir: dist, write: false },
-      ...{ platform: 'node', target: TARGET, mainFields: ['module', 'main'], external: ['@napi-rs/nice'] },
-      ...{ splitting: true, chunkNames: '[name]-[hash]', minifySyntax: true },
+      ...common,
+      entryPoints: entryPoints(),
+      outdir: dist,
+      write: false,
+      platform: 'node',
+      target: TARGET,
+      mainFields: ['module', 'main'],
+      external: ['@napi-rs/nice'],
+      splitting: true,
+      chunkNames: '[name]-[hash]',
+      minifySyntax: true,
     }),
     build({
-      ...{ ...common, entryPoints: { page: 'src/web/page/main.tsx' }, outdir: join(dist, 'web') },
-      ...{ target: 'es2022', minify: true },
+      ...common,
+      entryPoints: { page: 'src/web/page/main.tsx' },
+      outdir: join(dist, 'web'),
+      target: 'es2022',
+      minify: true,
     }),
   ]);
   await Promise.all(program.outputFiles.map(writeAsCommonJs));
