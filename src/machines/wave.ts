@@ -7,6 +7,9 @@ import type { WavePlan, WaveResult } from '../domain/wave/plan.ts';
 import { effect, type StopEvent } from './effects.ts';
 import { legMachine } from './leg.ts';
 
+/** A wave of more legs than this lets the event loop turn between batches. */
+const LAUNCH_BATCH = 32;
+
 export interface WaveInput {
   plan: WavePlan;
   /** Whether there is a parent to tell of each leg as it lands. */
@@ -16,13 +19,15 @@ export interface WaveInput {
 }
 
 export interface WaveContext extends WaveInput {
+  /** How many legs have been started, from the first on. */
+  launched: number;
   landed: LegResult[];
   deadReason: string | null;
 }
 
 export type LandedEvent = { type: 'landed'; result: LegResult };
 
-type WaveEvent = StopEvent | { type: 'xstate.done.actor.*'; output: LegResult };
+type WaveEvent = StopEvent | { type: 'launch' } | { type: 'xstate.done.actor.*'; output: LegResult };
 
 export function waveResult({ plan, landed, deadReason }: WaveContext): WaveResult {
   const byId = new Map(landed.map((result) => [result.legId, result]));
@@ -41,13 +46,18 @@ export const waveMachine = setup({
   },
   actions: {
     markStopped: assign({ stop: ({ context, event }) => context.stop ?? (event.type === 'stop' ? event.cause : null) }),
-    launchLegs: enqueueActions(({ context, enqueue }) => {
-      for (const plan of context.plan.legs) enqueue.spawnChild('leg', { id: plan.legId, input: plan });
+    launchLegs: enqueueActions(({ context: { plan, launched, stop }, enqueue }) => {
+      const batch = plan.legs.slice(launched, launched + LAUNCH_BATCH);
+      enqueue.assign({ launched: launched + batch.length });
+      for (const leg of batch) enqueue.spawnChild('leg', { id: leg.legId, input: leg });
+      if (stop) for (const { legId } of batch) enqueue.sendTo(legId, { type: 'stop', cause: stop });
+      if (launched + batch.length < plan.legs.length) enqueue.raise({ type: 'launch' }, { delay: 0 });
     }),
-    stopLegs: enqueueActions(({ context: { plan, landed, stop }, enqueue }) => {
+    stopLegs: enqueueActions(({ context: { plan, launched, landed, stop }, enqueue }) => {
       if (!stop) return;
       const done = new Set(landed.map((result) => result.legId));
-      for (const { legId } of plan.legs) if (!done.has(legId)) enqueue.sendTo(legId, { type: 'stop', cause: stop });
+      const running = plan.legs.slice(0, launched).filter(({ legId }) => !done.has(legId));
+      for (const { legId } of running) enqueue.sendTo(legId, { type: 'stop', cause: stop });
     }),
     takeResult: enqueueActions(({ context, enqueue }, result: LegResult) => {
       enqueue.assign({ landed: [...context.landed, result] });
@@ -64,7 +74,7 @@ export const waveMachine = setup({
   },
 }).createMachine({
   id: 'wave',
-  context: ({ input }) => ({ ...input, landed: [], deadReason: null }),
+  context: ({ input }) => ({ ...input, launched: 0, landed: [], deadReason: null }),
   output: ({ context }) => waveResult(context),
   initial: 'opening',
   states: {
@@ -78,10 +88,11 @@ export const waveMachine = setup({
       on: { stop: { actions: 'markStopped' } },
     },
     running: {
-      entry: ['launchLegs', 'stopLegs'],
+      entry: 'launchLegs',
       always: { guard: 'allLanded', target: 'recording' },
       on: {
         'xstate.done.actor.*': { actions: { type: 'takeResult', params: ({ event }) => event.output } },
+        launch: { actions: 'launchLegs' },
         stop: { actions: ['markStopped', 'stopLegs'] },
       },
     },

@@ -22,6 +22,7 @@ export const waveModel: Model = {
     return [
       ABORT,
       ...endings(snapshot, 'openWave', [undefined], { fails: true }),
+      ...(snapshot.matches('running') ? [{ type: 'launch' }] : []),
       ...out.flatMap(({ legId }) =>
         ['complete', 'error', 'aborted'].map((status) => childDone(legId, { legId, status })),
       ),
