@@ -1,8 +1,12 @@
+import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { symlinkSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { readPrompt } from '../../src/operations/launch/prompt.ts';
 import { applyPack } from '../../src/operations/packs/apply.ts';
-import { type Sandbox, sandbox } from '../support/sandbox.ts';
+import { scriptedCouncil } from '../support/council.ts';
+import { CLI, type Sandbox, sandbox } from '../support/sandbox.ts';
 
 let box: Sandbox;
 beforeEach(() => {
@@ -130,6 +134,22 @@ describe('a prompt', () => {
     const secrets = box.write('.env', 'KEY=secret');
     await expect(readPrompt({ template: secrets }, box.project)).rejects.toThrow('credential file');
     await expect(filled('{{artifact}}', { artifact: secrets })).rejects.toThrow('credential file');
+  });
+
+  test.skipIf(process.platform === 'win32')('refuses a credential file that is reached through links', async () => {
+    box.write('real/sub/file', '');
+    symlinkSync(box.write('real/.env', 'KEY=secret'), box.path('real/notes.txt'));
+    symlinkSync(box.path('real/sub'), box.path('link'));
+    const artifact = `${box.path('link')}/../notes.txt`;
+    await expect(filled('{{artifact}}', { artifact })).rejects.toThrow('credential file');
+  });
+
+  test.skipIf(process.platform === 'win32')('takes its artifact from a pipe', async () => {
+    const { write, project, env, provider } = await scriptedCouncil(undefined, { env: { AMICUS_CONFIG_DIR: '' } });
+    write('quote.md', 'Look: {{artifact}}');
+    const script = 'echo piped | "$0" "$1" fanout --models a --template quote.md --artifact /dev/stdin';
+    await promisify(execFile)('/bin/sh', ['-c', script, process.execPath, CLI], { cwd: project, env });
+    expect(provider.requests[0].prompt).toContain('Look: piped');
   });
 
   test('refuses an artifact over 256 KB', async () => {

@@ -73,10 +73,12 @@ describe('what is reviewed', () => {
 
   it.each([true, false])('lets a nested .gitignore take a file back (in a repository: %s)', async (inGit) => {
     const box = inGit ? repository(sandbox()) : sandbox();
-    box.write('.gitignore', '*.gen\n');
+    box.write('.gitignore', '*.gen\ntmp/\n');
+    box.write('tmp/.gitignore', '!private.js\n');
+    box.write('tmp/private.js', 'step();\n');
     box.write('src/.gitignore', '!kept.gen\n');
     for (const name of ['kept.gen', 'dropped.gen']) box.write(`src/${name}`, 'step();\n');
-    expect((await review(box, { paths: ['src'] })).paths).toEqual(['src/.gitignore', 'src/kept.gen']);
+    expect((await review(box, { paths: ['src', 'tmp'] })).paths).toEqual(['src/.gitignore', 'src/kept.gen']);
   });
 
   it.each([true, false])('takes named paths whole and heeds .gitignore (in a repository: %s)', async (inGit) => {

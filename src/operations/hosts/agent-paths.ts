@@ -6,7 +6,7 @@ import { isCredentialPath } from '../../domain/credential-files.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { isFileReference } from '../../domain/packs/names.ts';
 import { configPath } from '../../store/config/config.ts';
-import { isFile, pathWithin, realPath } from '../../store/files/inspect.ts';
+import { isDirectory, isFile, pathExists, pathWithin, realPath } from '../../store/files/inspect.ts';
 import { isSaved } from '../../store/packs/saved.ts';
 import { resolveProject } from '../../store/paths.ts';
 import { councilHeldBy } from '../../store/runs/results.ts';
@@ -57,7 +57,7 @@ export function fileToSend(name: string, typed: string, project: string): string
 export function directoryToWrite(typed: string, project: string, ownRunId?: string): string {
   const { path, real } = guardedPath('outDir', typed, project);
   const hint = 'Name a new directory, or leave outDir out.';
-  if (isFile(real)) throw badArgs(`outDir ${path} is a file.`, hint);
+  if (pathExists(real) && !isDirectory(real)) throw badArgs(`outDir ${path} is a file.`, hint);
   const inGit = pathWithin(realPath(join(project, '.git')), real) !== undefined;
   if (inGit) throw badArgs(`outDir ${path} is inside git's own directory.`, hint);
   const held = councilHeldBy(real);

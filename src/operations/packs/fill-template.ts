@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { isCredentialPath } from '../../domain/credential-files.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { renderTemplate } from '../../domain/packs/template.ts';
@@ -18,7 +17,7 @@ function today(): string {
 
 /** A pack from someone else names its own template. */
 function refuseCredentials(path: string | null | undefined): void {
-  if (!path || ![path, realPath(resolve(path))].some(isCredentialPath)) return;
+  if (!path || ![path, realPath(path)].some(isCredentialPath)) return;
   throw badArgs(`${path} is a credential file, and is not sent to models.`, 'Name another file.');
 }
 

@@ -1,6 +1,8 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 
+export { existsSync as pathExists };
+
 export function isFile(path: string): boolean {
   return existsSync(path) && statSync(path).isFile();
 }
@@ -9,11 +11,14 @@ export function isDirectory(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
 
-/** Resolves the links of a path whose end may not exist yet. `onMissing` hears of each part that does not. */
-export function realPath(path: string, onMissing?: (path: string) => void): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  onMissing?.(path);
-  return dirname(path) === path ? path : join(realPath(dirname(path), onMissing), basename(path));
+/** Resolves a path's links as far as they lead. `onUnresolved` hears of each part beyond, such as a new file or a pipe. */
+export function realPath(path: string, onUnresolved?: (path: string) => void): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    onUnresolved?.(path);
+    return dirname(path) === path ? path : join(realPath(dirname(path), onUnresolved), basename(path));
+  }
 }
 
 /** The way from a directory to a path inside it, with forward slashes. Undefined when the path is elsewhere. */

@@ -70,16 +70,27 @@ function ignoreFilesDownTo(root: string, directory: string): IgnoreFile[] {
   return [...ignoreFilesDownTo(root, posix.dirname(directory)), ignoreFile(directory, text)];
 }
 
-/** For a project that is not a repository: its files as git would list them. */
-export function walkFiles(root: string, directory: string): string[] {
+function walk(root: string, directory: string): string[] {
   const ignoreFiles = ignoreFilesDownTo(root, directory);
   return readdirSync(join(root, directory), { withFileTypes: true }).flatMap((entry) => {
     const path = posix.join(directory, entry.name);
     const slash = entry.isDirectory() ? '/' : '';
     if (isIgnored(path + slash, ignoreFiles)) return [];
     const isLeaf = !entry.isDirectory() || omissionByPath(`${path}/`) || existsSync(join(root, path, '.git'));
-    return isLeaf ? path + slash : walkFiles(root, path);
+    return isLeaf ? path + slash : walk(root, path);
   });
+}
+
+function liesInIgnored(root: string, directory: string): boolean {
+  if (directory === '.') return false;
+  const parent = posix.dirname(directory);
+  return isIgnored(`${directory}/`, ignoreFilesDownTo(root, parent)) || liesInIgnored(root, parent);
+}
+
+/** For a project that is not a repository: its files as git would list them. */
+export function walkFiles(root: string, directory: string): string[] {
+  // No rule inside an ignored directory takes a file back.
+  return liesInIgnored(root, directory) ? [] : walk(root, directory);
 }
 
 /** The credential files that lie directly in these directories, whether git ignores them or not. */

@@ -51,14 +51,20 @@ export function scoresFileIn(runDir: string): ScoresFile | null {
   return null;
 }
 
-/** The id of the council in a directory. It may be any directory, so a run.json there may be someone else's. */
-export function councilHeldBy(directory: string): string | undefined {
-  const path = join(directory, 'run.json');
+function parsedRunFile(path: string): unknown {
   try {
-    if (!isFile(path) || statSync(path).size > MAX_JSON_BYTES) return undefined;
-    const { type, runId } = fieldsOf(parseJson(readTextIfPresent(path) ?? ''));
-    return type === 'council-run' ? String(runId) : undefined;
+    return statSync(path).size > MAX_JSON_BYTES ? undefined : parseJson(readTextIfPresent(path) ?? '');
   } catch {
     return undefined;
   }
+}
+
+/** The id of the council in a directory. It may be any directory, so a run.json there may be someone else's. */
+export function councilHeldBy(directory: string): string | undefined {
+  const path = join(directory, 'run.json');
+  if (!isFile(path)) return undefined;
+  const run = parsedRunFile(path);
+  if (run === undefined) return isFile(join(directory, 'briefing-stage1.md')) ? '(damaged)' : undefined;
+  const { type, runId } = fieldsOf(run);
+  return type === 'council-run' ? String(runId) : undefined;
 }
