@@ -8,7 +8,6 @@ import type { Message } from '../../domain/leg/message.ts';
 import { type StoredWave, statusOfWave } from '../../domain/observe/stored.ts';
 import { inheritedSettings } from '../../domain/sidecar/resumption.ts';
 import { sumUsage } from '../../domain/usage.ts';
-import { sessionDir } from '../../store/paths.ts';
 import { readHistory } from '../../store/runs/conversation.ts';
 import { readWaveBriefing } from '../../store/runs/list.ts';
 import { findRun } from '../../store/runs/locate.ts';
@@ -43,7 +42,7 @@ function finishedWave(waveId: string, searchedFrom: string): StoredWave {
 /** All the legs of a wave are sent the same, so one that never started takes another's. */
 function messagesFirstSent({ project, taskId, legs }: StoredWave, legId: string): Message[] {
   for (const id of [legId, ...legs]) {
-    const history = readHistory(sessionDir(project, id));
+    const history = readHistory(project, id);
     const firstReply = history.findIndex(({ role }) => role === 'assistant');
     const opening = firstReply < 0 ? history : history.slice(0, firstReply);
     if (opening.at(-1)?.role === 'user') return opening;

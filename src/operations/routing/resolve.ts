@@ -2,15 +2,16 @@ import { AmicusError } from '../../domain/errors.ts';
 import { AGENT_PREFIX } from '../../domain/models/providers.ts';
 import type { Target } from '../../domain/models/target.ts';
 import type { Route } from '../../domain/route.ts';
-import { findAgents } from '../onboarding/agents.ts';
+import { knownAgents } from '../../store/config/credentials.ts';
+import { findAgent } from '../onboarding/agents.ts';
 import type { RouteRequest, RoutingContext } from './context.ts';
 import { routeLocal } from './local.ts';
 
 function routeAgent(id: string, name: string, { modelInput }: RouteRequest, context: RoutingContext): Route {
-  const agents = findAgents(context.config);
-  const agent = agents.find((known) => known.id === id);
+  const agent = findAgent(id, context.config);
   if (!agent) {
-    const hint = `Choose one of ${agents.map((known) => known.id).join(', ')}, or add it under "agents" in config.json.`;
+    const ids = Object.keys(knownAgents(context.config));
+    const hint = `Choose one of ${ids.join(', ')}, or add it under "agents" in config.json.`;
     throw new AmicusError('BAD_MODEL', `There is no agent "${id}".`, hint);
   }
   if (context.validate && !agent.installed) {

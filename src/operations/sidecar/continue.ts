@@ -1,7 +1,6 @@
 import { historyEntries, selectContext } from '../../domain/sidecar/context.ts';
 import { inheritedSettings } from '../../domain/sidecar/resumption.ts';
 import { loadConfig } from '../../store/config/config.ts';
-import { sessionDir } from '../../store/paths.ts';
 import { readHistory } from '../../store/runs/conversation.ts';
 import { readPrompt } from '../launch/prompt.ts';
 import { contextWindow, fittedTo } from './context.ts';
@@ -28,7 +27,7 @@ export async function continueSession(id: string, options: ContinueOptions): Pro
     prompt: prompt.text,
     interactive: !options.noUi,
     defaultAgent: inherited.mode,
-    context: selectContext(historyEntries(readHistory(sessionDir(project, id))), window).text,
+    context: selectContext(historyEntries(readHistory(project, id)), window).text,
   });
   const origin = { op: 'continue', continuesFrom: id, tag, thinking: options.thinking ?? inherited.thinking } as const;
   return launch(

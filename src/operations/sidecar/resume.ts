@@ -1,7 +1,6 @@
 import { AmicusError } from '../../domain/errors.ts';
 import { inheritedSettings, resumingMessages } from '../../domain/sidecar/resumption.ts';
 import { loadConfig } from '../../store/config/config.ts';
-import { sessionDir } from '../../store/paths.ts';
 import { readHistory } from '../../store/runs/conversation.ts';
 import type { ContinueOptions } from './continue.ts';
 import { earlierSession, launch, routeSession, type Session } from './launch.ts';
@@ -26,7 +25,7 @@ export async function resumeSession(id: string, options: ResumeOptions = {}): Pr
   const { notices, toolbox, mode } = await equipSession(options, { ...setting, defaultAgent: inherited.mode });
   const config = loadConfig();
   const { notices: routeNotices, ...routing } = await routeSession(earlier, options, config);
-  const history = readHistory(sessionDir(project, id));
+  const history = readHistory(project, id);
   const summaryLength = options.summaryLength ?? 'normal';
   const messages = resumingMessages(earlier, history, { ...setting, mode, summaryLength });
   const origin = { op: 'resume', continuesFrom, tag, pack, thinking: options.thinking ?? inherited.thinking } as const;

@@ -1,4 +1,5 @@
-import { type Answer, type Content, contentText, type Format, joinTexts, type WireEvent } from './format.ts';
+import { paragraphs } from '../../domain/text/plain.ts';
+import { type Answer, type Content, contentText, type Format, type WireEvent } from './format.ts';
 
 interface AnthropicBody {
   system?: Content;
@@ -36,7 +37,7 @@ export const anthropic: Format = {
   read({ system, messages = [], tools = [], max_tokens }: AnthropicBody) {
     const allBlocks = messages.flatMap(({ content }) => (typeof content === 'string' ? [] : content));
     return {
-      prompt: joinTexts([system, ...messages.map(({ content }) => content)].map(contentText)),
+      prompt: paragraphs(...[system, ...messages.map(({ content }) => content)].map(contentText)),
       toolResults: allBlocks.filter(({ type }) => type === 'tool_result').map(({ content }) => contentText(content)),
       tools: tools.map(({ name }) => name),
       maxOutputTokens: max_tokens,

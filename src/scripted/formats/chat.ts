@@ -1,12 +1,5 @@
-import {
-  type Answer,
-  type Content,
-  contentText,
-  type Format,
-  joinTexts,
-  promptTokens,
-  type WireEvent,
-} from './format.ts';
+import { paragraphs } from '../../domain/text/plain.ts';
+import { type Answer, type Content, contentText, type Format, promptTokens, type WireEvent } from './format.ts';
 
 interface ChatBody {
   messages?: { role: string; content?: Content }[];
@@ -36,7 +29,9 @@ function chatFormat(reasoningDelta: (answer: Answer) => object): Format {
   return {
     read({ messages = [], tools = [], max_tokens, max_completion_tokens }: ChatBody) {
       return {
-        prompt: joinTexts(messages.filter(({ role }) => role !== 'tool').map(({ content }) => contentText(content))),
+        prompt: paragraphs(
+          ...messages.filter(({ role }) => role !== 'tool').map(({ content }) => contentText(content)),
+        ),
         toolResults: messages.filter(({ role }) => role === 'tool').map(({ content }) => contentText(content)),
         tools: tools.map((tool) => tool.function.name),
         maxOutputTokens: max_completion_tokens ?? max_tokens,

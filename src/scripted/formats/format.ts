@@ -25,11 +25,7 @@ export interface Format {
 export type Content = string | { text?: string }[] | null | undefined;
 
 export function contentText(content: Content): string {
-  return typeof content === 'string' ? content : joinTexts((content ?? []).map((block) => block.text));
-}
-
-export function joinTexts(texts: (string | undefined)[]): string {
-  return paragraphs(...texts);
+  return typeof content === 'string' ? content : paragraphs(...(content ?? []).map((block) => block.text));
 }
 
 export function promptTokens(tokens: Tokens): number {

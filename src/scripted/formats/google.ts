@@ -1,4 +1,5 @@
-import { type Format, joinTexts, promptTokens } from './format.ts';
+import { paragraphs } from '../../domain/text/plain.ts';
+import { type Format, promptTokens } from './format.ts';
 
 interface Parts {
   parts: { text?: string; thought?: boolean; functionResponse?: { response: { content?: unknown } } }[];
@@ -21,7 +22,7 @@ export const google: Format = {
   read({ systemInstruction, contents = [], tools = [], generationConfig }: GoogleBody) {
     const parts = [systemInstruction, ...contents].flatMap((content) => content?.parts ?? []);
     return {
-      prompt: joinTexts(parts.map(({ text, thought }) => (thought ? undefined : text))),
+      prompt: paragraphs(...parts.map(({ text, thought }) => (thought ? undefined : text))),
       toolResults: parts.flatMap((part) =>
         part.functionResponse ? String(part.functionResponse.response.content) : [],
       ),

@@ -1,12 +1,5 @@
-import {
-  type Answer,
-  type Content,
-  contentText,
-  type Format,
-  joinTexts,
-  promptTokens,
-  type WireEvent,
-} from './format.ts';
+import { paragraphs } from '../../domain/text/plain.ts';
+import { type Answer, type Content, contentText, type Format, promptTokens, type WireEvent } from './format.ts';
 
 interface ResponsesBody {
   instructions?: string;
@@ -40,7 +33,7 @@ const ERROR_CODES: Record<number, string> = { 429: 'rate_limit_exceeded', 503: '
 export const responses: Format = {
   read({ instructions, input = [], tools = [], max_output_tokens }: ResponsesBody) {
     return {
-      prompt: joinTexts([instructions, ...input.map(({ content }) => contentText(content))]),
+      prompt: paragraphs(instructions, ...input.map(({ content }) => contentText(content))),
       toolResults: input.filter(({ type }) => type === 'function_call_output').map(({ output }) => contentText(output)),
       tools: tools.map(({ name }) => name),
       maxOutputTokens: max_output_tokens,

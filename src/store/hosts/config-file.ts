@@ -1,7 +1,7 @@
-import { accessSync, constants, existsSync, mkdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { MAX_JSON_BYTES, readUserText } from '../files/user-file.ts';
-import { writeAtomic } from '../files/write.ts';
+import { makeDir, writeAtomic } from '../files/write.ts';
 
 /** Empty when the host has no config yet. */
 export function readHostConfig(path: string): string {
@@ -11,7 +11,7 @@ export function readHostConfig(path: string): string {
 /** Keeps the file's mode, its line ends and a link to it. It is written as UTF-8, which every host reads. */
 export function writeHostConfig(path: string, text: string): void {
   if (!existsSync(path)) {
-    mkdirSync(dirname(path), { recursive: true });
+    makeDir(dirname(path));
     writeAtomic(path, text);
     return;
   }

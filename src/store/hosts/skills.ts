@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readTextIfPresent } from '../files/read.ts';
-import { writeAtomic } from '../files/write.ts';
+import { makeDir, writeAtomic } from '../files/write.ts';
 import { packagePath } from '../install.ts';
 
 const USERS_FILE = 'MODEL-NOTES.md';
@@ -45,7 +45,7 @@ export function setAsidePath({ path }: SkillFile): string {
 }
 
 export function installSkillFile(file: SkillFile): void {
-  mkdirSync(dirname(file.path), { recursive: true });
+  makeDir(dirname(file.path));
   if (file.state === 'foreign') renameSync(file.path, setAsidePath(file));
   writeAtomic(file.path, file.shipped, 0o644);
 }

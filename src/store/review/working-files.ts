@@ -62,35 +62,34 @@ export function* readWorkingFiles(
   }
 }
 
-/** The .gitignore files of a directory and of those above it, up to the root. */
-function ignoreFilesDownTo(root: string, directory: string): IgnoreFile[] {
+function ignoreFileIn(root: string, directory: string): IgnoreFile {
   const file = join(root, directory, '.gitignore');
   const text = existsSync(file) ? (decodeText(readFileSync(file)) ?? '') : '';
-  if (directory === '.') return [ignoreFile('', text)];
-  return [...ignoreFilesDownTo(root, posix.dirname(directory)), ignoreFile(directory, text)];
+  return ignoreFile(directory === '.' ? '' : directory, text);
 }
 
-function walk(root: string, directory: string): string[] {
-  const ignoreFiles = ignoreFilesDownTo(root, directory);
+function walk(root: string, directory: string, rulesAbove: readonly IgnoreFile[]): string[] {
+  const ignoreFiles = [...rulesAbove, ignoreFileIn(root, directory)];
   return readdirSync(join(root, directory), { withFileTypes: true }).flatMap((entry) => {
     const path = posix.join(directory, entry.name);
     const slash = entry.isDirectory() ? '/' : '';
     if (isIgnored(path + slash, ignoreFiles)) return [];
     const isLeaf = !entry.isDirectory() || omissionByPath(`${path}/`) || existsSync(join(root, path, '.git'));
-    return isLeaf ? path + slash : walk(root, path);
+    return isLeaf ? path + slash : walk(root, path, ignoreFiles);
   });
-}
-
-function liesInIgnored(root: string, directory: string): boolean {
-  if (directory === '.') return false;
-  const parent = posix.dirname(directory);
-  return isIgnored(`${directory}/`, ignoreFilesDownTo(root, parent)) || liesInIgnored(root, parent);
 }
 
 /** For a project that is not a repository: its files as git would list them. */
 export function walkFiles(root: string, directory: string): string[] {
-  // No rule inside an ignored directory takes a file back.
-  return liesInIgnored(root, directory) ? [] : walk(root, directory);
+  const rulesAbove: IgnoreFile[] = [];
+  let reached = '.';
+  for (const name of directory === '.' ? [] : directory.split('/')) {
+    rulesAbove.push(ignoreFileIn(root, reached));
+    reached = posix.join(reached, name);
+    // No rule inside an ignored directory takes a file back.
+    if (isIgnored(`${reached}/`, rulesAbove)) return [];
+  }
+  return walk(root, directory, rulesAbove);
 }
 
 /** The credential files that lie directly in these directories, whether git ignores them or not. */

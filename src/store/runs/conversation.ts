@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import type { ConversationLine } from '../../domain/documents/runs/metadata.ts';
 import { withMessage } from '../../domain/leg/history.ts';
 import { type Message, type ReplyPart, textOf, toolCallsOf } from '../../domain/leg/message.ts';
-import { appendJsonLines, readJsonLines } from '../files/jsonl.ts';
-import { CONVERSATION_FILE } from './results.ts';
+import { appendJsonLines } from '../files/jsonl.ts';
+import { CONVERSATION_FILE, readConversationLines } from './results.ts';
 
 function linesOf(message: Message, timestamp: string): ConversationLine[] {
   if (message.role === 'tool') {
@@ -60,6 +60,6 @@ function withLine(messages: Message[], line: ConversationLine): Message[] {
 }
 
 /** The messages as they were sent. The last may be a step whose tool calls have no results. */
-export function readHistory(sessionDir: string): Message[] {
-  return readJsonLines<ConversationLine>(join(sessionDir, CONVERSATION_FILE)).reduce(withLine, []);
+export function readHistory(project: string, id: string): Message[] {
+  return readConversationLines(project, id).reduce(withLine, []);
 }

@@ -29,8 +29,9 @@ export class Clusters {
   join(itemA: number, itemB: number): void {
     const a = this.clusterOf[itemA] ?? 0;
     const b = this.clusterOf[itemB] ?? 0;
-    const [kept = [], joining = []] = [this.members[a], this.members[b]];
     if (a === b) return;
+    const kept = this.members[a] ?? [];
+    const joining = this.members[b] ?? [];
     const share = kept.length / (kept.length + joining.length);
     for (let other = 0; other < this.count; other++) {
       const average = share * this.between(a, other) + (1 - share) * this.between(b, other);

@@ -1,12 +1,12 @@
 // edit and write.
 
 import { isUtf8 } from 'node:buffer';
-import { accessSync, chmodSync, constants, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { accessSync, chmodSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { ToolCall } from '../../../domain/leg/message.ts';
 import type { ToolPreview } from '../../../domain/leg/tools.ts';
 import { MEGABYTE } from '../../../domain/units.ts';
-import { writeAtomic } from '../../../store/files/write.ts';
+import { makeDir, writeAtomic } from '../../../store/files/write.ts';
 import { readInput, type ToolInputs } from '../input.ts';
 import type { ToolOutput } from '../output.ts';
 import { confine, kindOf, type ProjectPath, type Reach } from './reach.ts';
@@ -62,7 +62,7 @@ function planChange(reach: Reach, call: ToolCall): Change {
 export function applyChange(reach: Reach, call: ToolCall): ToolOutput {
   const { file, before, after } = planChange(reach, call);
   if (before === null) {
-    mkdirSync(dirname(file.real), { recursive: true });
+    makeDir(dirname(file.real));
     writeAtomic(file.real, after, 0o666);
     return { output: `Created ${file.shown}.` };
   }
