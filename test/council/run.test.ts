@@ -247,3 +247,30 @@ test.each([
   expect([byRole('judge').tools, byRole('chair').tools]).toEqual([['read', 'grep'], []]);
   expect(byRole('seat').toolResults.join()).not.toContain('"runId"');
 });
+
+test('a quote is checked against the lines that a seat was shown, however large the file and whatever became of it', async () => {
+  const quotes = [
+    'const rate = 0.2;\n\nconst total = rate * sum;',
+    'const limit = 99;',
+    'const total = rate * sum; const limit = 99;',
+    'const unseen = 1;',
+  ];
+  const box = await scriptedCouncil(({ legId, toolResults }) => {
+    if (legId !== 'r-s1-1') return undefined;
+    if (toolResults.length === 0) {
+      const read = (offset: number) => ({ name: 'read', input: { path: 'big.js', offset, limit: 2 } });
+      return { toolCalls: [read(200_003), read(200_001), { name: 'grep', input: { pattern: 'const (limit|rate)' } }] };
+    }
+    box.write('big.js', 'const unseen = 1;\n');
+    return { text: review(quotes.map((quote, index) => ({ ...FINDING, id: index + 1, quote }))) };
+  });
+  const end = 'const rate = 0.2;\n\nconst total = rate * sum;\n\nconst unseen = 1;\nconst limit = 99;\n';
+  box.write('big.js', `${'// A filler.\n'.repeat(200_000)}${end}`);
+  expect((await box.council('--tools', 'read,grep')).code).toBe(0);
+  expect(box.runFile('tally.json').findings.slice(0, 4)).toMatchObject([
+    { evidence: { status: 'verified', path: 'big.js', line: 200_001 } },
+    { evidence: { status: 'verified', path: 'big.js', line: 200_006 } },
+    { evidence: { status: 'not-found' } },
+    { evidence: { status: 'not-found' } },
+  ]);
+});

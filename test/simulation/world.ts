@@ -68,7 +68,6 @@ export class Simulation {
         appendMessage: () => write(),
         writeProgress: () => write(),
         closeLeg: () => write(),
-        readProjectFiles: () => [],
         appendJournal: (entry) => write(() => disk.journal.push(JSON.stringify(entry))),
         appendEvents: (events) => write(() => disk.events.push(...events)),
         writeRunFiles: (files) => write(() => Object.assign(disk.files, files)),

@@ -1,5 +1,5 @@
 import { fromPromise } from 'xstate';
-import { legResult, pathsRead } from '../../domain/leg/ending.ts';
+import { legResult } from '../../domain/leg/ending.ts';
 import type { ToolCall } from '../../domain/leg/message.ts';
 import type { LegPlan } from '../../domain/leg/plan.ts';
 import { mostPromptTokens, wantedOutputTokens, worstCase } from '../../domain/leg/pricing.ts';
@@ -61,8 +61,7 @@ export function wireLeg(run: RunContext): typeof legMachine {
     const [hasDirectory] = await Promise.all([directories.get(legId), world.executor.release(legId)]);
     // The journal, because a leg that is stopped as it opens has not yet heard of its calls before a resume.
     const calls = [...journal.leg(legId).calls];
-    const filesRead = plan.seat && plan.role !== 'judge' ? world.store.readProjectFiles(pathsRead(leg)) : [];
-    const result = legResult({ ...leg, calls }, filesRead, world.nowMs());
+    const result = legResult({ ...leg, calls }, world.nowMs());
     if (hasDirectory) {
       run.progress.finish(legId);
       run.keepGoing(() => world.store.closeLeg(closedLegMetadata(plan, scope, world.owner, result), result));

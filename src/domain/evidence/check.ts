@@ -1,6 +1,7 @@
 import type { Evidence } from '../documents/scoring/finding.ts';
+import type { Excerpt } from './excerpts.ts';
 import { findQuote, hasWords } from './find.ts';
-import { type FileRead, sourceLines } from './source-lines.ts';
+import { sourceLines } from './source-lines.ts';
 import { spellingsOf } from './spellings.ts';
 import { type Place, type Side, View } from './view.ts';
 
@@ -34,13 +35,13 @@ function isTelling(spelling: string, places: readonly Place[]): boolean {
   return hasWords(solid) && solid.length >= (places.length === 1 ? TELLING_CHARS_IF_UNIQUE : TELLING_CHARS);
 }
 
-/** Looks for quotes in a briefing, and in the files that seats read. A quote too slight to show anything is `none`. */
-export function createEvidenceChecker(material: string, filesRead: readonly FileRead[] = []): EvidenceChecker {
+/** Looks for quotes in a briefing, and in what seats read of the project. A quote too slight to show anything is `none`. */
+export function createEvidenceChecker(material: string, excerpts: readonly Excerpt[] = []): EvidenceChecker {
   // Most quotes are found as shown, so the other sides are built only when one is not.
   const views = new Map<Side, View | null>();
   const viewOf = (side: Side): View | null => {
     if (!views.has(side)) {
-      const view = new View(side, sourceLines(material, filesRead));
+      const view = new View(side, sourceLines(material, excerpts));
       views.set(side, view.index.text === views.get('shown')?.index.text ? null : view);
     }
     return views.get(side) ?? null;

@@ -1,10 +1,6 @@
 import { DiffReader, linesOf } from '../review/diff.ts';
 import { type MaterialLine, readMaterialHeader, readMaterialLine } from '../review/material.ts';
-
-export interface FileRead {
-  path: string;
-  text: string;
-}
+import type { Excerpt } from './excerpts.ts';
 
 /** A line with no path is prose. */
 export interface SourceLine extends MaterialLine {
@@ -25,12 +21,37 @@ function* briefingLines(briefing: string): Generator<SourceLine> {
   }
 }
 
+/** By line number. A long line is shown only in part, so it can have several texts. */
+type ShownLines = Map<number, string[]>;
+
+function withText(texts: readonly string[], text: string): string[] {
+  const holds = (whole: string, part: string): boolean => whole.includes(part.replace(/…$/, ''));
+  if (texts.some((known) => holds(known, text))) return [...texts];
+  return [...texts.filter((known) => !holds(text, known)), text];
+}
+
+/** Seats read the same lines, and read a file in pieces. Each line must stand once, beside its neighbours. */
+function mergedByFile(excerpts: readonly Excerpt[]): Map<string, ShownLines> {
+  const files = new Map<string, ShownLines>();
+  for (const { path, text, firstLine = 1 } of excerpts) {
+    const lines: ShownLines = files.get(path) ?? new Map();
+    files.set(path, lines);
+    let number = firstLine;
+    for (const line of linesOf(`${text}\n`)) {
+      lines.set(number, withText(lines.get(number) ?? [], line));
+      number++;
+    }
+  }
+  return files;
+}
+
 /** Every line that a seat saw, with its place: in review material, in a unified diff, in prose or in a file. */
-export function* sourceLines(briefing: string, filesRead: readonly FileRead[]): Generator<SourceLine> {
+export function* sourceLines(briefing: string, excerpts: readonly Excerpt[]): Generator<SourceLine> {
   yield* briefingLines(briefing);
-  for (const { path, text: content } of filesRead) {
-    let number = 0;
-    yield { kind: 'gap', text: '', path };
-    for (const text of linesOf(content)) yield { kind: 'kept', text, number: ++number, path };
+  for (const [path, lines] of mergedByFile(excerpts)) {
+    for (const [number, texts] of [...lines].sort(([a], [b]) => a - b)) {
+      if (!lines.has(number - 1)) yield { kind: 'gap', text: '', path };
+      for (const text of texts) yield { kind: 'kept', text, number, path };
+    }
   }
 }

@@ -1,7 +1,7 @@
 // From a leg's last state to its result.
 
 import type { SessionStatus } from '../documents/runs/run.ts';
-import type { FileRead } from '../evidence/source-lines.ts';
+import { excerptsShown } from '../evidence/excerpts.ts';
 import { formatDollars, formatDuration } from '../text/format.ts';
 import { sumUsage } from '../usage.ts';
 import type { Failure } from './call.ts';
@@ -55,12 +55,7 @@ function latestReply(messages: readonly Message[]): string {
   return reply ? textOf(reply.parts) : '';
 }
 
-export function pathsRead(leg: LegState): string[] {
-  const results = leg.messages.flatMap((message) => (message.role === 'tool' ? message.results : []));
-  return [...new Set(results.flatMap((result) => result.filesRead ?? []))];
-}
-
-export function legResult(leg: LegState, filesRead: FileRead[], nowMs: number): LegResult {
+export function legResult(leg: LegState, nowMs: number): LegResult {
   const { legId, waveId, role, seat, limits } = leg.plan;
   const { stoppedBy, truncated, late, calls, fallback, notices } = leg;
   const ending = endingOf(stoppedBy, leg.failure, limits);
@@ -78,7 +73,7 @@ export function legResult(leg: LegState, filesRead: FileRead[], nowMs: number): 
     calls,
     fallback,
     notices,
-    filesRead,
+    filesRead: seat && role !== 'judge' ? excerptsShown(leg.messages) : [],
     model: calls.at(-1)?.model ?? leg.route.model,
     modelInput: leg.plan.route.modelInput,
     text: complete ? latestReply(leg.messages) : '',

@@ -1,7 +1,7 @@
 import type { Seat } from '../documents/council/seat.ts';
 import type { Attempt, SessionStatus } from '../documents/runs/run.ts';
 import type { Usage } from '../documents/spend/usage.ts';
-import type { FileRead } from '../evidence/source-lines.ts';
+import type { Excerpt } from '../evidence/excerpts.ts';
 import type { Failure, LegRole } from './call.ts';
 import type { LegStop } from './plan.ts';
 
@@ -35,7 +35,7 @@ export interface LegResult {
   usage: Usage;
   fallback?: { from: string; reason: string; attempts: number };
   notices: string[];
-  filesRead: FileRead[];
+  filesRead: Excerpt[];
   startedAt: string;
   completedAt: string;
   durationMs: number;

@@ -3,7 +3,6 @@ import type { RunEvent } from '../documents/runs/event.ts';
 import type { Progress, SessionMetadata, WaveMetadata } from '../documents/runs/metadata.ts';
 import type { WaveDocument } from '../documents/runs/wave.ts';
 import type { Verdict } from '../documents/scoring/verdict.ts';
-import type { FileRead } from '../evidence/source-lines.ts';
 import type { RunFiles } from '../wave/stage.ts';
 import type { Message } from './message.ts';
 import type { LegResult } from './result.ts';
@@ -19,7 +18,6 @@ export interface RunStore {
   appendMessage(legId: string, message: Message): void;
   writeProgress(legId: string, progress: Progress): void;
   closeLeg(metadata: SessionMetadata, result: LegResult): void;
-  readProjectFiles(paths: readonly string[]): FileRead[];
   appendJournal(entry: JournalEntry): void;
   appendEvents(events: readonly RunEvent[]): void;
   writeRunFiles(files: RunFiles): void;

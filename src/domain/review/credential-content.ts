@@ -1,5 +1,10 @@
 import type { MaterialFile } from './material.ts';
 
+export interface CredentialFile {
+  path: string;
+  text: string;
+}
+
 /** Templates are never sent either, but what they hold is public, and READMEs repeat it. */
 const TEMPLATE = /[._-](?:example|sample|template|dist|defaults?)\b[^/]{0,16}$/i;
 const SECRET_SETTING =

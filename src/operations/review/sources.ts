@@ -1,7 +1,7 @@
 import { posix, resolve } from 'node:path';
 import { badArgs } from '../../domain/errors.ts';
-import type { FileRead } from '../../domain/evidence/source-lines.ts';
 import type { ReviewSubject } from '../../domain/review/briefing.ts';
+import type { CredentialFile } from '../../domain/review/credential-content.ts';
 import { type DiffFile, readDiffFiles } from '../../domain/review/diff.ts';
 import { holdsCredentials } from '../../domain/review/omissions.ts';
 import { plainText } from '../../domain/text/plain.ts';
@@ -30,7 +30,7 @@ export interface Source {
   subject: ReviewSubject;
   files: Iterable<DiffFile>;
   /** Read only so that their content is recognised elsewhere. */
-  credentialFiles: FileRead[];
+  credentialFiles: CredentialFile[];
 }
 
 type Request = ReviewOptions & { project: string; maxBytes: number };

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { isCredentialPath } from '../../domain/credential-files.ts';
 import { badArgs } from '../../domain/errors.ts';
-import type { FileRead } from '../../domain/evidence/source-lines.ts';
+import type { CredentialFile } from '../../domain/review/credential-content.ts';
 import { decodeGitDiff } from '../../domain/review/decode.ts';
 import { decodeText } from '../../domain/text/decode.ts';
 import { git, gitLine, gitList, tryGit } from './git.ts';
@@ -66,7 +66,11 @@ export async function listFiles(root: string, which: 'untracked' | 'all', paths:
 }
 
 /** Every version of a credential file in `start`, in the commits since, and in the index. */
-export async function committedCredentials(root: string, start: string, sinceStart: boolean): Promise<FileRead[]> {
+export async function committedCredentials(
+  root: string,
+  start: string,
+  sinceStart: boolean,
+): Promise<CredentialFile[]> {
   const log = ['log', '-z', '--raw', '--no-abbrev', '--no-renames', '--no-color', '--format=', `${start}..HEAD`, '--'];
   const [tree, index, commits] = await Promise.all([
     gitList(root, ['ls-tree', '-z', '-r', start]),
@@ -80,7 +84,7 @@ export async function committedCredentials(root: string, start: string, sinceSta
     const [, id, path] = /([0-9a-f]{40,64})(?: \w)?\t(.*)$/s.exec(entry) ?? [];
     if (id && path && isCredentialPath(path)) blobs.set(id, path);
   }
-  const files: FileRead[] = [];
+  const files: CredentialFile[] = [];
   for (const [id, path] of [...blobs].slice(0, MAX_CREDENTIAL_BLOBS)) {
     files.push({ path, text: decodeText((await tryGit(root, ['cat-file', 'blob', id])).stdout) ?? '' });
   }

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync } from '
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import { isCredentialPath } from '../../domain/credential-files.ts';
 import { badArgs, systemCodeOf } from '../../domain/errors.ts';
-import type { FileRead } from '../../domain/evidence/source-lines.ts';
+import type { CredentialFile } from '../../domain/review/credential-content.ts';
 import { decodeKeepingLines } from '../../domain/review/decode.ts';
 import { type DiffFile, linesOf } from '../../domain/review/diff.ts';
 import { omissionByPath } from '../../domain/review/omissions.ts';
@@ -93,7 +93,7 @@ export function walkFiles(root: string, directory: string): string[] {
 }
 
 /** The credential files that lie directly in these directories, whether git ignores them or not. */
-export function credentialsOnDisk(directories: readonly string[]): FileRead[] {
+export function credentialsOnDisk(directories: readonly string[]): CredentialFile[] {
   return [...new Set(directories)].flatMap((directory) =>
     readdirSync(directory, { withFileTypes: true }).flatMap((entry) => {
       if (!entry.isFile() || !isCredentialPath(entry.name)) return [];

@@ -1,12 +1,9 @@
 // The files that a run writes. Results go first and statuses last, so that a reader who sees an end finds its result.
 
-import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FileRead } from '../../domain/evidence/source-lines.ts';
 import type { Message } from '../../domain/leg/message.ts';
 import type { RunStore } from '../../domain/leg/run-store.ts';
-import { decodeText } from '../../domain/text/decode.ts';
-import { MEGABYTE } from '../../domain/units.ts';
 import { appendJsonLines } from '../files/jsonl.ts';
 import { makePrivateDir, writeAtomic, writeJson, writePrivate } from '../files/write.ts';
 import { pacer } from '../pacer.ts';
@@ -16,24 +13,10 @@ import { JOURNAL_FILE } from './council-dir.ts';
 import { writeReports } from './reports.ts';
 import { CONVERSATION_FILE, eventsPath } from './results.ts';
 
-const MOST_BYTES_OF_A_FILE_READ = MEGABYTE;
-
 function initialContext(messages: readonly Message[]): string {
   const textOf = (role: 'system' | 'user'): string =>
     messages.flatMap((message) => (message.role === role ? message.text : [])).join('\n\n');
   return `# System Prompt\n\n${textOf('system')}\n\n# User Message (Task)\n\n${textOf('user')}\n`;
-}
-
-function readProjectFile(project: string, path: string): FileRead[] {
-  try {
-    const file = join(project, path);
-    // Decoded as the read tool does it, since that is the text which the seat quotes.
-    const text = statSync(file).size > MOST_BYTES_OF_A_FILE_READ ? null : decodeText(readFileSync(file));
-    return text === null ? [] : [{ path, text }];
-  } catch {
-    // It has gone since the seat read it, so its quotes cannot be checked.
-    return [];
-  }
 }
 
 /** `runDir` is the directory of the council, fanout wave or solo session. */
@@ -73,7 +56,6 @@ export function runStore(project: string, runDir: string): RunStore {
       if (partialText) writePrivate(join(dir, 'partial.md'), partialText);
       writeJson(join(dir, 'metadata.json'), metadata);
     },
-    readProjectFiles: (paths) => paths.flatMap((path) => readProjectFile(project, path)),
     appendJournal: (entry) => appendJsonLines(join(runDir, JOURNAL_FILE), [entry]),
     appendEvents: (events) => appendJsonLines(eventsPath(runDir), events),
     writeRunFiles(files) {

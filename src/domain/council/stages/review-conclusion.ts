@@ -50,8 +50,8 @@ function writtenReviews(plan: CouncilPlan, outcomes: readonly SeatOutcome[]): Wr
 }
 
 function labelReviews(plan: CouncilPlan, outcomes: readonly SeatOutcome[]): Pick<CouncilState, 'reviews' | 'findings'> {
-  const filesRead = new Map(outcomes.flatMap(({ leg }) => leg?.filesRead ?? []).map((file) => [file.path, file]));
-  const evidenceOf = createEvidenceChecker(plan.material, [...filesRead.values()]);
+  const excerpts = outcomes.flatMap(({ leg }) => leg?.filesRead ?? []);
+  const evidenceOf = createEvidenceChecker(plan.material, excerpts);
   const lowerCaseMaterial = plan.material.toLowerCase();
   const findings: RaisedFinding[] = [];
   const reviews = writtenReviews(plan, outcomes).map(({ seat, author, prose, overall, ...written }, index): Review => {

@@ -1,6 +1,7 @@
 // read, grep and glob. They block for as long as they take, so they run in a thread of their own.
 import picomatch from 'picomatch';
 import { messageOf, systemCodeOf } from '../../../domain/errors.ts';
+import { grepRow, readRow } from '../../../domain/evidence/excerpts.ts';
 import { plural, shorten, wholeCharacters } from '../../../domain/text/plain.ts';
 import { readInput, type ToolInputs } from '../input.ts';
 import { MAX_OUTPUT_CHARS, type ToolOutput } from '../output.ts';
@@ -41,7 +42,7 @@ function read(reach: Reach, { path, offset, limit }: ToolInputs['read']): ToolOu
   const first = offset || 1;
   let number = 0;
   function* numbered(): Generator<string> {
-    for (const line of linesOf(file.real)) if (++number >= first) yield `${number}\t${shorten(line, MAX_LINE_CHARS)}`;
+    for (const line of linesOf(file.real)) if (++number >= first) yield readRow(number, shorten(line, MAX_LINE_CHARS));
   }
   const maxRows = Math.min(limit || MAX_READ_LINES, MAX_READ_LINES);
   const output = page(numbered(), maxRows, (taken) => `The file goes on: read from offset ${first + taken}.`);
@@ -74,7 +75,7 @@ function* matchesIn(file: ProjectPath, expression: RegExp): Generator<string> {
       if (index < 0) continue;
       const from = line.length > MAX_MATCH_CHARS ? Math.max(0, index - MAX_MATCH_CHARS / 3) : 0;
       const excerpt = wholeCharacters(line.slice(from));
-      yield `${file.shown}:${number}: ${shorten(excerpt, MAX_MATCH_CHARS)}`;
+      yield grepRow(file.shown, number, shorten(excerpt, MAX_MATCH_CHARS));
     }
   } catch (error) {
     if (!(error instanceof BinaryFileError || systemCodeOf(error))) throw error;
