@@ -81,6 +81,15 @@ describe('what is reviewed', () => {
     expect((await review(box, { paths: ['src', 'tmp'] })).paths).toEqual(['src/.gitignore', 'src/kept.gen']);
   });
 
+  it.each([true, false])('lets a nested .gitignore take a directory back (in a repository: %s)', async (inGit) => {
+    const box = inGit ? repository(sandbox()) : sandbox();
+    box.write('.gitignore', '*.gen\nbuild/\n');
+    box.write('src/.gitignore', '!/build/\n');
+    for (const name of ['a.js', 'b.gen', 'deep/c.js', 'deep/build/d.js']) box.write(`src/build/${name}`, 'run();\n');
+    const { paths } = await review(box, { paths: ['src'] });
+    expect(paths).toEqual(['src/.gitignore', 'src/build/a.js', 'src/build/deep/c.js']);
+  });
+
   it.each([true, false])('takes named paths whole and heeds .gitignore (in a repository: %s)', async (inGit) => {
     const box = inGit ? repository(sandbox()) : sandbox();
     box.write('.gitignore', '*.tmp\n');

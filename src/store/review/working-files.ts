@@ -7,7 +7,7 @@ import { decodeKeepingLines } from '../../domain/review/decode.ts';
 import { type DiffFile, linesOf } from '../../domain/review/diff.ts';
 import { omissionByPath } from '../../domain/review/omissions.ts';
 import { decodeText } from '../../domain/text/decode.ts';
-import { type IgnoreFile, ignoreFile, isIgnored } from '../files/ignore-rules.ts';
+import { type IgnoreFile, ignoreFile, isIgnored, rulesAbove } from '../files/ignore-rules.ts';
 import { pathWithin, realPath } from '../files/inspect.ts';
 import { readStart } from '../files/read.ts';
 
@@ -68,8 +68,8 @@ function ignoreFileIn(root: string, directory: string): IgnoreFile {
   return ignoreFile(directory === '.' ? '' : directory, text);
 }
 
-function walk(root: string, directory: string, rulesAbove: readonly IgnoreFile[]): string[] {
-  const ignoreFiles = [...rulesAbove, ignoreFileIn(root, directory)];
+function walk(root: string, directory: string, above: readonly IgnoreFile[]): string[] {
+  const ignoreFiles = [...above, ignoreFileIn(root, directory)];
   return readdirSync(join(root, directory), { withFileTypes: true }).flatMap((entry) => {
     const path = posix.join(directory, entry.name);
     const slash = entry.isDirectory() ? '/' : '';
@@ -81,15 +81,8 @@ function walk(root: string, directory: string, rulesAbove: readonly IgnoreFile[]
 
 /** For a project that is not a repository: its files as git would list them. */
 export function walkFiles(root: string, directory: string): string[] {
-  const rulesAbove: IgnoreFile[] = [];
-  let reached = '.';
-  for (const name of directory === '.' ? [] : directory.split('/')) {
-    rulesAbove.push(ignoreFileIn(root, reached));
-    reached = posix.join(reached, name);
-    // No rule inside an ignored directory takes a file back.
-    if (isIgnored(`${reached}/`, rulesAbove)) return [];
-  }
-  return walk(root, directory, rulesAbove);
+  const above = rulesAbove(directory === '.' ? [] : directory.split('/'), (parent) => [ignoreFileIn(root, parent)]);
+  return above === 'ignored' ? [] : walk(root, directory, above);
 }
 
 /** The credential files that lie directly in these directories, whether git ignores them or not. */

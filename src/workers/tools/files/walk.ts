@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../../../domain/text/decode.ts';
-import { type IgnoreFile, ignoreFile, isIgnored } from '../../../store/files/ignore-rules.ts';
+import { type IgnoreFile, ignoreFile, isIgnored, rulesAbove } from '../../../store/files/ignore-rules.ts';
 import { councilHeldBy } from '../../../store/runs/results.ts';
 import { barrier, confine, kindOf, type ProjectPath, type Reach } from './reach.ts';
 
@@ -58,7 +58,6 @@ function* walk(reach: Reach, directory: ProjectPath, above: readonly IgnoreFile[
 /** The files at or under a path, less those that git ignores. An ignored path is searched when it is asked for. */
 export function filesUnder(reach: Reach, start: ProjectPath): Iterable<ProjectPath> {
   if (kindOf(start) === 'file') return [start];
-  const segments = start.shown ? start.shown.split('/') : [];
-  const above = segments.flatMap((_, depth) => ignoreFileIn(reach, segments.slice(0, depth).join('/')));
-  return walk(reach, start, isIgnored(`${start.shown}/`, above) ? [] : above);
+  const above = rulesAbove(start.shown ? start.shown.split('/') : [], (directory) => ignoreFileIn(reach, directory));
+  return walk(reach, start, above === 'ignored' ? [] : above);
 }
