@@ -46,7 +46,7 @@ export const legModel: Model = {
       ...(snapshot.matches('calling') ? [{ type: 'output' }, ...callEndings(context)] : []),
       ...endings(snapshot, 'previewTool', [{ kind: 'diff' }], { fails: true }),
       ...endings(snapshot, 'runTool', [{ toolCallId, output: '' }], { fails: true }),
-      ...endings(snapshot, 'recordLeg', [legResult(context, [], START_MS)]),
+      ...endings(snapshot, 'recordLeg', [legResult(context, START_MS)]),
       ...[
         { type: 'stop', cause: 'abort' },
         { type: 'say', text: 'More.' },
