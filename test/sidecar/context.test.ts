@@ -43,6 +43,14 @@ describe('reading a transcript', () => {
     );
   });
 
+  test("what the user's own commands printed shrinks too, and starts no turn", () => {
+    const printed = ['<bash-stdout>DB=live</bash-stdout>', [{ type: 'text', text: '<local-command-stdout>Hi' }]];
+    const { said } = host(
+      transcript(user('Old.'), user('<bash-input>env</bash-input>'), ...printed.map((text) => user(text))),
+    );
+    expect(said({ contextTurns: 1 })).toEqual(['<bash-input>env</bash-input>', '[tool_result]', '[tool_result]']);
+  });
+
   test('an abandoned branch stays out', () => {
     const records = [
       user('a'),

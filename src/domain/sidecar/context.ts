@@ -43,6 +43,13 @@ export interface Context {
 
 type Block = { type?: unknown; text?: unknown; name?: unknown } | null;
 
+/** Claude Code records what a `!` or `/` command printed, and a background task's report, as text from the user. */
+const COMMAND_OUTPUT = /^\s*<(?:(?:bash|local-command)-std(?:out|err)|task-notification)>/;
+
+function outputAsResult(block: Block): Block {
+  return typeof block?.text === 'string' && COMMAND_OUTPUT.test(block.text) ? { type: 'tool_result' } : block;
+}
+
 function blockText(block: Block): string {
   if (block?.type === 'text') return typeof block.text === 'string' ? block.text : '';
   if (block?.type === 'tool_use') return `[tool_use: ${typeof block.name === 'string' ? block.name : 'unknown'}]`;
@@ -55,7 +62,8 @@ export function* transcriptEntries(records: Iterable<TranscriptRecord>): Generat
   for (const { type, isMeta, isSidechain, isCompactSummary, timestamp, message } of records) {
     if ((type !== 'user' && type !== 'assistant') || isMeta || isSidechain) continue;
     const content = message?.content;
-    const blocks: Block[] = Array.isArray(content) ? content : [{ type: 'text', text: content }];
+    const recorded: Block[] = Array.isArray(content) ? content : [{ type: 'text', text: content }];
+    const blocks = type === 'user' ? recorded.map(outputAsResult) : recorded;
     yield {
       speaker: type === 'user' ? 'User' : 'Assistant',
       text: blocks.map(blockText).filter(Boolean).join('\n'),
