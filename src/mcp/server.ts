@@ -9,6 +9,7 @@ import { shorten } from '../domain/text/plain.ts';
 import { logDefect, version } from '../operations/about.ts';
 import { inputSchemaOf, parseArguments } from './arguments.ts';
 import { type Caller, callerOf } from './caller.ts';
+import { hintFor } from './hints.ts';
 import type { Reply } from './tool.ts';
 import { aboutTools } from './tools/about.ts';
 import { councilTools } from './tools/councils.ts';
@@ -40,7 +41,9 @@ async function callTool(name: string, args: Record<string, unknown>, caller: Cal
     throw badArgs(`There is no tool "${shorten(name, 80)}".`, `Did you mean ${nearest}?`);
   } catch (error) {
     logDefect(error);
-    return { isError: true, content: textBlocks([JSON.stringify(errorDocument(error, tool ? name : null))]) };
+    const document = errorDocument(error, tool ? name : null);
+    if (tool) document.error.hint = hintFor(tool, document.error);
+    return { isError: true, content: textBlocks([JSON.stringify(document)]) };
   }
 }
 

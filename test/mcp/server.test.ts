@@ -90,7 +90,8 @@ test("a long council's read leads with the verdict in under 10 KB, and verdict r
   const offset = Number(/offset (\d+)/.exec(reply.texts.slice(1).join())?.[1]);
   expect(await mcp.text('read', { taskId: runId, offset })).toContain('breaks thing');
 
-  await mcp.text('verdict', { runId, decisions: [{ id: 'A1', decision: 'denied' }] });
+  const decided = await mcp.call('verdict', { runId, decisions: [{ id: 'A1', decision: 'denied' }], render: true });
+  expect(decided.texts.at(-1)).toMatch(/^# .*Fix these first/ms);
   expect(box.readJson(runDir, 'verdict.json').findings[0]).toMatchObject({ id: 'A1', decision: 'denied' });
 });
 
@@ -189,6 +190,8 @@ test('bad arguments give an error document, and touch nothing', async () => {
     ['start', { ...SESSION, maxcost: 1 }, 'maxCost'],
     ['start', { ...SESSION, parentSession: '../../x' }, 'parentSession'],
     ['fanout', { prompt: 'Hi', models: ['a'], onComplete: 'touch x' }, 'onComplete'],
+    ['start', { ...SESSION, maxCost: -1 }, 'In amicus_start, --max-cost is maxCost.'],
+    ['council_run', { ...COUNCIL, timeoutMinutes: 0 }, '--timeout is timeoutMinutes'],
     ['wait', { taskId: 'x', timeoutMs: 5 }, 'timeoutMs'],
     ...['status', 'read', 'abort', 'resume'].map((tool) => [tool, { taskId: '../old' }, 'id']),
     ['council_run', { ...COUNCIL, models: ['a'] }, 'seats'],

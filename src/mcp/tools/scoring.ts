@@ -61,8 +61,8 @@ const verdict = defineTool({
     const project = await caller.project(given);
     if (runId !== undefined && [record, overallVerdict, outDir].every((value) => value === undefined)) {
       const run = locate({ id: runId, project });
-      await decide(run.dir, decisions);
-      return readReply(run);
+      const decided = await decide(run.dir, decisions);
+      return [...(await readReply(run)), ...(render ? [fenceUntrusted(renderMarkdown(decided))] : [])];
     }
     if (runId !== undefined || !record) {
       throw badArgs('Pass runId or record.', 'overallVerdict and outDir go with record; a run has its own.');
