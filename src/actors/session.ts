@@ -13,6 +13,8 @@ import type { LegResult } from '../domain/leg/result.ts';
 import type { SessionHandle, SessionView } from '../domain/leg/session.ts';
 import type { AgentMode, ToolboxSpec } from '../domain/leg/tools.ts';
 import type { Route } from '../domain/route.ts';
+import type { SummaryLength } from '../domain/sidecar/choices.ts';
+import { foldPrompt } from '../domain/sidecar/prompts.ts';
 import { sumUsage } from '../domain/usage.ts';
 import { runDocument } from '../domain/wave/document.ts';
 import type { legMachine } from '../machines/leg.ts';
@@ -44,7 +46,7 @@ export interface SessionPlan {
   thinking?: Thinking;
   toolbox?: ToolboxSpec;
   interactive: boolean;
-  foldPrompt: string;
+  summaryLength: SummaryLength;
   limits: Limits;
   tag?: string;
   pack?: PackRecord;
@@ -72,7 +74,7 @@ function legPlan(plan: SessionPlan): LegPlan {
     limits,
     messages: plan.messages.reduce(withMessage, plan.history),
     newMessages: plan.messages,
-    foldPrompt: plan.interactive ? plan.foldPrompt : undefined,
+    foldPrompt: plan.interactive ? foldPrompt(plan.summaryLength) : undefined,
     budgetShare: STEP_SHARE,
     replay: { phase: 0 },
   };
@@ -89,6 +91,7 @@ function scopeOf(plan: SessionPlan, earlier: SessionMetadata | undefined): RunSc
     tag,
     pack,
     continuesFrom,
+    summaryLength: plan.summaryLength,
     maxCost: plan.limits.maxCost,
     isCouncil: false,
     earlier,

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { scriptedCouncil } from '../support/council.ts';
 import { until } from '../support/sandbox.ts';
@@ -111,4 +112,60 @@ test('the ceiling refuses a wave that it cannot cover, and lowers the caps of on
   expect((await box.run(fanout('a,b', '--max-cost', '0.2'))).code).toBe(0);
   const caps = box.provider.requests.reduce((sum, request) => sum + request.maxOutputTokens, 0);
   expect(caps * PRICING.completion).toBeLessThan(0.2);
+});
+
+test('a retry keeps the ceiling of its wave, and refuses flags that could not change the saved messages', async () => {
+  const box = await scriptedCouncil(undefined, { pricing: PRICING });
+  await box.run(fanout('a,b', '--max-cost', '0.000001', '--no-cost-gate'));
+  const retry = (...flags: string[]) => box.run(['fanout', '--retry-failed', '00123456', ...flags]);
+  expect((await retry()).stderr).toContain('over the ceiling');
+  expect((await retry('--no-cost-gate')).stderr).toContain('the ceiling that it had before');
+  for (const flags of [['--no-context'], ['--summary-length', 'brief'], ['--agent', 'Build']]) {
+    expect(await retry('--max-cost', '5', ...flags)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(`Leave out ${flags[0]}`),
+    });
+  }
+  expect(box.provider.requests).toEqual([]);
+  const { usage, waveId } = (await retry('--max-cost', '5', '--agent', 'Plan', '--json')).json();
+  expect(usage.cost.amount).toBeGreaterThan(0);
+  const rows = (await box.run(['list', '--json'])).json();
+  expect(rows.find(({ id }) => id === waveId).cost.amount).toBe(usage.cost.amount);
+});
+
+test("an id whose waves or legs would replace another run is refused, though not for an earlier run's own", async () => {
+  const box = await scriptedCouncil();
+  const start = (id: string) =>
+    box.run(['start', '--no-ui', '--model', 'a', '--prompt', 'Keep this.', '--task-id', id]);
+  for (const id of ['00123456-3', 'r-s2', 'other-fix']) await start(id);
+  for (const refused of [await box.run(fanout('a,b,c')), await box.council()]) {
+    expect(refused).toMatchObject({ code: 1, stderr: expect.stringMatching(/would need (00123456-3|r-s2) too/) });
+  }
+  expect(box.provider.requests).toHaveLength(3);
+  expect((await box.run(['read', 'r-s2', '--conversation'])).stdout).toContain('Keep this.');
+  expect((await box.run(fanout('a,b'))).code).toBe(0);
+  const other = () => box.run(['council', 'run', '--prompt-file', 'brief.md', '--models', 'a,b', '--run-id', 'other']);
+  expect((await other()).code).toBe(0);
+  rmSync(box.path('council-other'), { recursive: true });
+  expect((await other()).code).toBe(0);
+});
+
+test('an answer that was cut, or that another model gave, says so wherever it is read', async () => {
+  const config = { fallbacks: { chains: { 'lab/a': ['lab/c'] } } };
+  const replies = { a: { status: 429 }, b: { text: 'Half an ans', finish: 'length' } };
+  const box = await scriptedCouncil(({ model }) => replies[model], { config, env: { COLUMNS: '120' } });
+  const launched = await box.run(fanout('a,b', '--fallback'));
+  for (const { stdout } of [launched, await box.run(['read', '00123456']), await box.run(['status', '00123456'])]) {
+    expect(stdout).toMatch(/in place of lab\/a[\s\S]*cut at the output cap/);
+  }
+  expect((await box.run(['status', '00123456-2', '--json'])).json().truncated).toBe(true);
+});
+
+test('LOG_LEVEL=info tells of each call on stderr', async () => {
+  const box = await scriptedCouncil(({ model }) => (model === 'b' ? { status: 500 } : undefined), {
+    env: { LOG_LEVEL: 'info' },
+  });
+  const { stderr } = await box.run(fanout('a,b'));
+  for (const line of ['-1: calling lab/a (local)', '-1: answered', '-2: failed (server)'])
+    expect(stderr).toContain(line);
 });

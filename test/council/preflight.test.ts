@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { MATERIAL, scriptedCouncil } from '../support/council.ts';
+import { closedPort } from '../support/ports.ts';
 import { expectValid } from '../support/schemas.ts';
 import { PRICING } from './support.ts';
 
@@ -87,4 +88,15 @@ test('an agent that is not installed is named before the other seats are paid fo
   const box = await scriptedCouncil(undefined, { env: { PATH: '' } });
   const { code, stderr } = await box.council('--models', 'a,b,acp/gemini');
   expect([code, stderr, box.provider.requests]).toEqual([1, expect.stringContaining('@google/gemini-cli'), []]);
+});
+
+test('a configured chair that would take the material of a local bench off the machine is announced', async () => {
+  const env = {
+    DEEPSEEK_API_KEY: 'scripted-provider-key',
+    DEEPSEEK_BASE_URL: `http://127.0.0.1:${await closedPort()}`,
+  };
+  const box = await scriptedCouncil(undefined, { config: { chair: 'deepseek' }, env });
+  const estimate = (...flags: string[]) => box.council('--dry-run', '--no-validate-model', ...flags);
+  expect((await estimate()).stdout).toMatch(/The bench is local, but the chair in config.json, deepseek/);
+  for (const chair of ['boss', 'deepseek']) expect((await estimate('--chair', chair)).stdout).not.toContain('is local');
 });

@@ -195,6 +195,13 @@ describe('start', () => {
     expect([code, stdout.includes('Summed up.'), existsSync(box.path('made'))]).toEqual([0, true, false]);
   });
 
+  test('a chat whose prompt took all its input folds, with each reply on a line of its own', async () => {
+    const box = await scripted(inOrder({ text: 'One.' }, { text: 'Summed up.' }, { text: 'Two.' }, { text: 'Three.' }));
+    const { stdout, code } = await box.run(['start', '--prompt-file', '-'], { input: 'Fix the test' });
+    expect([code, stdout]).toEqual([0, expect.stringContaining('Summed up.')]);
+    expect((await box.run(START, { input: 'More\n' })).stderr).toMatch(/Two\.\n(> \n)?Three\./);
+  });
+
   test('a chat says why a turn failed, each time, and stays open', async () => {
     const box = await scripted(
       inOrder({ status: 401 }, { status: 401 }, { text: 'Here now.' }, { text: 'Summed up.' }),
@@ -244,6 +251,18 @@ describe('continue and resume', () => {
     const { stderr, code } = await box.run(['resume', 's1'], { input: 'And then?\n' });
     expect([code, stderr, box.requests.length]).toEqual([0, expect.stringMatching(/First\.[\s\S]*Second\./), 3]);
     expect(box.requests[1].prompt).toMatch(/Fix the test\s+First\.\s+And then\?$/);
+  });
+
+  test('resume keeps the ceiling and the summary length, and read points to an answer from before a failure', async () => {
+    const box = await scripted(inOrder({ text: 'First.' }, { status: 401 }));
+    const priced = ['--model', MODELS.anthropic, '--max-cost', '0.3'];
+    await box.run([...HEADLESS, ...priced, '--no-validate-model', '--summary-length', 'brief']);
+    const { stderr } = await box.run(['resume', 's1', '--no-ui', '--no-validate-model']);
+    expect(stderr).toContain('up to $0.3000 more');
+    expect(box.requests[1].maxOutputTokens).toBeLessThan(20_000);
+    expect(box.requests[1].prompt).toMatch(/The session is resumed[\s\S]*Findings/);
+    expect(box.requests[1].prompt).not.toContain('Open Questions');
+    expect((await box.run(['read', 's1'])).stdout).toMatch(/ended as error[\s\S]*amicus read s1 --conversation/);
   });
 
   test('a finished headless session is asked to finish what is left', async () => {

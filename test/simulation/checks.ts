@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { chartOf } from '../../src/domain/chart/graph.ts';
 import { seatFileStems } from '../../src/domain/council/seats.ts';
+import { COUNCIL_PART } from '../../src/domain/council/waves.ts';
 import { machines } from '../../src/machines/index.ts';
 import { fateOfLeg, isDeadWave } from './scenario.ts';
 import type { Simulation } from './world.ts';
@@ -126,7 +127,12 @@ function checkMilestones({ disk: { events }, provider, crashes }: Simulation) {
   if (crashes === 0) assert.equal(calls, provider.served.length, 'each call has its line');
 }
 
+/** The pre-flight keeps other runs' directories safe by this pattern. */
+function checkIds({ disk }: Simulation) {
+  for (const id of [...disk.seatOfLeg.keys(), ...disk.closedWaves]) assert.match(id.slice('r-'.length), COUNCIL_PART);
+}
+
 export function checkRun(simulation: Simulation) {
   assert.ok(simulation.run, 'the run ends');
-  for (const check of [checkExit, checkSeats, checkMoney, checkNoRepeat, checkMilestones]) check(simulation);
+  for (const check of [checkExit, checkSeats, checkMoney, checkNoRepeat, checkMilestones, checkIds]) check(simulation);
 }

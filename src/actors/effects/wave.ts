@@ -2,6 +2,7 @@ import { fromPromise } from 'xstate';
 import type { WaveDocument } from '../../domain/documents/runs/wave.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { closedLegMetadata, openWaveMetadata } from '../../domain/leg/records.ts';
+import { sumUsage } from '../../domain/usage.ts';
 import { runDocument, waveDocument } from '../../domain/wave/document.ts';
 import type { WavePlan, WaveResult } from '../../domain/wave/plan.ts';
 import { waveMachine } from '../../machines/wave.ts';
@@ -53,7 +54,12 @@ export function wireWave(run: RunContext, hooks: WaveHooks): typeof waveMachine 
     const document = hooks.finish?.(plain) ?? plain;
     // A council waits for its rows once, at its end.
     if (!scope.isCouncil) await world.ledgers.drained();
-    run.keepGoing(() => world.store.closeWave({ ...metadata, status: document.status }, document));
+    run.keepGoing(() =>
+      world.store.closeWave(
+        { ...metadata, status: document.status, usage: sumUsage(results.map(({ usage }) => usage)) },
+        document,
+      ),
+    );
   }
 
   return waveMachine.provide({

@@ -4,6 +4,7 @@ import type { ToolCall, ToolResult } from '../../domain/leg/message.ts';
 import type { OpenedToolbox, ToolboxSpec, ToolPreview } from '../../domain/leg/tools.ts';
 import type { Credentials, Route } from '../../domain/route.ts';
 import { credentialsFor } from '../../store/config/credentials.ts';
+import { log } from '../../store/log.ts';
 import type { LegExecutor } from '../world.ts';
 import { Lane, takeLane } from './lane.ts';
 
@@ -54,7 +55,14 @@ export class Workers implements LegExecutor {
 
   async call(request: CallRequest, controls: CallControls, batchMs: number): Promise<CallOutcome> {
     const input = { request, credentials: this.#credentialsOf(request.route), batchMs };
-    return this.#seat(request.legId).lane.stream('call', input, controls);
+    const { legId, route, maxOutputTokens } = request;
+    log('info', `${legId}: calling ${route.model} (${route.gateway}), for up to ${maxOutputTokens} tokens`);
+    const outcome = await this.#seat(legId).lane.stream('call', input, controls);
+    log(
+      'info',
+      `${legId}: ${outcome.failure ? `failed (${outcome.failure.class}): ${outcome.failure.message}` : 'answered'}`,
+    );
+    return outcome;
   }
 
   openToolbox(legId: string, spec: ToolboxSpec): Promise<OpenedToolbox> {

@@ -1,5 +1,6 @@
 import type { RunDocument } from '../../domain/documents/runs/run.ts';
 import type { WaveDocument } from '../../domain/documents/runs/wave.ts';
+import { statusText } from '../../domain/observe/session-text.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { formatCost, formatDuration } from '../../domain/text/format.ts';
 import { oneLine, plainText } from '../../domain/text/plain.ts';
@@ -12,9 +13,9 @@ import { print, printJson, printNotice } from '../output.ts';
 
 /** Times, costs and ids go to stderr, so that the same answers always give the same stdout. */
 function describeLeg(leg: RunDocument, index: number): string {
-  const { model, modelInput, status, summary, error, remedy, truncated } = leg;
+  const { model, modelInput, summary, error, remedy } = leg;
   const name = modelInput && modelInput !== model ? `${modelInput} (${model})` : model;
-  const heading = `## ${index + 1}. ${oneLine(name ?? leg.taskId)}: ${status}${truncated ? ', cut at the output cap' : ''}`;
+  const heading = `## ${index + 1}. ${oneLine(name ?? leg.taskId)}: ${oneLine(statusText(leg))}`;
   const failure = [oneLine(error ?? ''), ...(remedy ? [`  → ${oneLine(remedy)}`] : [])].join('\n');
   return `${heading}\n\n${summary ? fenceUntrusted(plainText(summary).trim()) : failure}\n`;
 }

@@ -1,5 +1,6 @@
 // The picture of a run that `status`, `watch` and the launching commands all show.
 import type { LiveCouncil, LiveDocument, LiveLeg } from '../../domain/documents/runs/live.ts';
+import { caveatsOf } from '../../domain/observe/session-text.ts';
 import { formatCost, formatCount, formatDollars, formatDuration } from '../../domain/text/format.ts';
 import { oneLine } from '../../domain/text/plain.ts';
 import { totalTokens } from '../../domain/usage.ts';
@@ -45,7 +46,7 @@ function legCells(leg: Leg, screen: Screen): Cell[] {
 
 function detail(leg: Leg): string {
   if (leg.status === 'running') return leg.latestPreview ?? leg.latestActivity ?? '';
-  return leg.status === 'complete' ? '' : oneLine(leg.reason ?? '');
+  return oneLine(leg.status === 'complete' ? caveatsOf(leg).join(', ') : (leg.reason ?? ''));
 }
 
 /** The column titles, and the lines of each leg. */

@@ -97,6 +97,7 @@ class Chat {
   }
 
   private converse(view: SessionView): void {
+    this.screen.endLine();
     for (let entry = this.entries.shift(); entry; entry = this.entries.shift()) {
       this.keyboard.hidePrompt();
       if (!entry.prompted && entry.text) this.screen.line(`${colours.bold('>')} ${entry.text}`);

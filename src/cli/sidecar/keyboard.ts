@@ -53,6 +53,8 @@ export function openKeyboard(onEntry: (text: string, prompted: boolean) => void,
     hidePrompt();
     setTimeout(onEnd, PASTE_MS);
   });
+  // The prompt may have taken all of it, and an end that has passed is not told again.
+  if (process.stdin.readableEnded) reader.close();
 
   return {
     prompt(text: string): void {

@@ -1,6 +1,7 @@
 import type { RunDocument } from '../../domain/documents/runs/run.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { abortExitCode } from '../../domain/observe/endings.ts';
+import { statusText } from '../../domain/observe/session-text.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { formatCost, formatDuration } from '../../domain/text/format.ts';
 import { plainText } from '../../domain/text/plain.ts';
@@ -25,7 +26,7 @@ function printOutcome(run: RunDocument, header: string | undefined): void {
     print(header && run.status === 'complete' ? `${header}\n${summary}` : summary);
   }
   const facts = [run.model, formatDuration(run.durationMs ?? 0), formatCost(run.usage?.cost)].join(', ');
-  printNotice(`Session ${run.taskId}: ${run.status}${run.truncated ? ', cut at the output cap' : ''} (${facts})`);
+  printNotice(`Session ${run.taskId}: ${statusText(run)} (${facts})`);
   if (run.status === 'complete') return;
   const hints = [run.remedy, `amicus resume ${run.taskId}${header ? '' : ' --no-ui'}`].filter(Boolean);
   printNotice([run.error, ...hints.map((hint) => `  → ${hint}`)].filter(Boolean).join('\n'));

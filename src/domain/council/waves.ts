@@ -6,6 +6,9 @@ import { isFree } from '../usage.ts';
 import type { StageLog, WavePlan } from '../wave/plan.ts';
 import type { BenchSeat, CouncilPlan } from './plan.ts';
 
+/** What follows `<runId>-` in the id of any wave or leg of a council. */
+export const COUNCIL_PART = /^(?:[scldpq]\d+|ch\d|rv\d*)(?:r1)?(?:a\d)?(?:-\d+)?$/;
+
 /** In the order that they run. Each step of the chair's walk is a phase of its own, from `chair` on. */
 export const PHASES = { review: 0, retry: 1, judge: 2, defence: 3, revote: 4, chair: 5 } as const;
 

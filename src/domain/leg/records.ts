@@ -28,6 +28,7 @@ export interface RunScope {
   pack?: PackRecord;
   prompt?: PromptRecord;
   continuesFrom?: string;
+  summaryLength?: SessionMetadata['summaryLength'];
   /** What a resumed session already has. */
   earlier?: Pick<SessionMetadata, 'createdAt' | 'usage'>;
 }
@@ -55,6 +56,8 @@ export function openLegMetadata(plan: LegPlan, scope: RunScope, owner: Owner, st
     tag,
     pack,
     continuesFrom,
+    maxCost: plan.waveId ? undefined : (scope.maxCost ?? undefined),
+    summaryLength: scope.summaryLength,
   };
 }
 
@@ -94,6 +97,7 @@ export function openWaveMetadata(plan: WavePlan, scope: RunScope, owner: Owner, 
     models: plan.legs.map((leg) => leg.route.model),
     councilRunId: scope.isCouncil ? scope.id : undefined,
     retryOf: plan.retryOf,
+    maxCost: scope.isCouncil ? undefined : (scope.maxCost ?? undefined),
     prompt,
     tag,
     pack,

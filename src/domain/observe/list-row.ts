@@ -41,6 +41,7 @@ export function waveRow(wave: StoredWave): ListRow {
     legCount: wave.legs.length,
     tag: wave.tag ?? undefined,
     models: wave.models,
+    cost: storedUsage(wave.usage)?.cost,
     councilRunId: wave.councilRunId ?? undefined,
   };
 }

@@ -69,6 +69,8 @@ export function liveRun(session: ObservedLeg, at: Viewpoint): LiveRun {
     phase: leg.phase,
     usage: leg.usage,
     reason: leg.reason,
+    truncated: leg.truncated,
+    fallback: leg.fallback,
     tag: tag ?? undefined,
     recovery: status === 'crashed' ? resumeAdvice({ taskId, waveId: parentWave, councilRunId }) : undefined,
     ...(status === 'running' && activity(leg, at.nowMs)),

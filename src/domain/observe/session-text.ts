@@ -1,5 +1,6 @@
 import type { ConversationLine } from '../documents/runs/metadata.ts';
 import type { RunDocument } from '../documents/runs/run.ts';
+import { paragraphs } from '../text/plain.ts';
 
 function entry({ role, content, timestamp, type, toolCall, isError }: ConversationLine): string {
   const speaker = type === 'tool_result' ? `tool result${isError ? ', error' : ''}` : (role ?? type);
@@ -12,9 +13,25 @@ export function conversationText(lines: readonly ConversationLine[]): string {
   return lines.map(entry).join('\n\n') || 'No conversation has been recorded.';
 }
 
+/** Why an answer may not be what was asked for. */
+export function caveatsOf({ truncated, fallback }: Pick<RunDocument, 'truncated' | 'fallback'>): string[] {
+  return [
+    ...(truncated ? ['cut at the output cap'] : []),
+    ...(fallback ? [`in place of ${fallback.from} (${fallback.reason})`] : []),
+  ];
+}
+
+export function statusText(run: Pick<RunDocument, 'status' | 'truncated' | 'fallback'>): string {
+  return [run.status, ...caveatsOf(run)].join(', ');
+}
+
 /** The summary; and for a session that did not complete, why. */
-export function summaryText({ taskId, status, summary, error }: RunDocument): string {
-  if (status === 'complete') return summary?.trim() || `${taskId} completed, and left no summary.`;
+export function summaryText(run: RunDocument): string {
+  const { taskId, status, summary, error } = run;
+  if (status === 'complete') {
+    const caveat = caveatsOf(run).length > 0 ? `[The answer of ${run.model}: ${caveatsOf(run).join(', ')}]` : undefined;
+    return paragraphs(caveat, summary?.trim() || `${taskId} completed, and left no summary.`);
+  }
   if (status === 'running') return `${taskId} is still running, and has no summary yet.`;
   const outcome = `${taskId} ended as ${status}${error && error !== status ? `: ${error}` : '.'}`;
   return summary?.trim() ? `${outcome}\n\n${summary.trim()}` : outcome;

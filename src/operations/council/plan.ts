@@ -3,15 +3,17 @@ import { resolve } from 'node:path';
 import type { Config } from '../../domain/config/config.ts';
 import type { BenchSeat, CouncilPlan } from '../../domain/council/plan.ts';
 import { CLAUDE, mintSeats } from '../../domain/council/seats.ts';
+import { COUNCIL_PART } from '../../domain/council/waves.ts';
 import type { Note } from '../../domain/documents/note.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
 import { READ_TOOLS, type ToolboxSpec } from '../../domain/leg/tools.ts';
+import type { Route } from '../../domain/route.ts';
 import { FAIL_ON } from '../../domain/scoring/scales.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { resolveProject } from '../../store/paths.ts';
 import { randomHex } from '../../store/random.ts';
-import { checkIdIsFree } from '../../store/runs/claim.ts';
+import { checkIdIsFree, checkPartsAreFree } from '../../store/runs/claim.ts';
 import { checkOutDir } from '../../store/runs/council-dir.ts';
 import { benchLabel, chooseBench, fallbacksOf, routerFor } from '../launch/bench.ts';
 import { checkPositive, launchLimits } from '../launch/limits.ts';
@@ -38,6 +40,14 @@ export function readOnlyToolbox(tools: readonly string[] | undefined, project: s
     throw badArgs(`A council has no tool "${unknown}".`, `Choose from ${READ_TOOLS.join(', ')}.`);
   }
   return { project, mode: 'Plan', builtin, mcpServers: [] };
+}
+
+/** Whoever names only local models expects the material to stay local, and may have forgotten the configured chair. */
+function outsideChairNotices(bench: readonly BenchSeat[], chair: Route | null): string[] {
+  if (!chair || chair.gateway === 'local' || bench.some(({ route }) => route.gateway !== 'local')) return [];
+  return [
+    `The bench is local, but the chair in config.json, ${chair.model}, is not, and gets the material too. To keep it local, name a local --chair.`,
+  ];
 }
 
 /** The configured chair stands aside when it could not serve; a named one is refused. */
@@ -68,7 +78,8 @@ async function seatCouncil(options: CouncilOptions, config: Config): Promise<Sea
   ]);
   const routes = [...bench.map(({ route }) => route), ...(chair ? [chair] : [])];
   if (options.costGate !== false) checkPriceCap(routes, config);
-  return { bench, chair, dropped, notices: [...router.notices, ...unpricedNotices(routes)] };
+  const ofChair = options.chair === undefined ? outsideChairNotices(bench, chair) : [];
+  return { bench, chair, dropped, notices: [...router.notices, ...unpricedNotices(routes), ...ofChair] };
 }
 
 function droppedNotes(dropped: Seating['dropped'], council: string | undefined): Note[] {
@@ -103,6 +114,7 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
   const runDir = resolve(project, options.outDir ?? `council-${runId}`);
   checkOutDir(runDir);
   checkIdIsFree(project, runId);
+  if (options.runId !== undefined) checkPartsAreFree(project, runId, COUNCIL_PART);
   const toolbox = readOnlyToolbox(options.tools, project);
   const prompt = await readPrompt(options, project);
   const claudeReview = claudeReviewFile === undefined ? null : readClaudeReview(claudeReviewFile);

@@ -12,6 +12,8 @@ export interface FanoutPlan extends Pick<RunScope, 'project' | 'briefing' | 'pro
   legs: LegDraft[];
   notices: string[];
   retryOf?: string;
+  /** The ceiling of the wave that is retried. */
+  earlierMaxCost?: number;
   /** For a retry: what its legs and those before them come to. */
   effective?(document: WaveDocument): WaveDocument['effective'];
 }

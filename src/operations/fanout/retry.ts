@@ -18,10 +18,20 @@ import { equipSession } from '../sidecar/prepare.ts';
 import { routeLegs, type WantedModel } from './legs.ts';
 import type { FanoutPlan } from './plan.ts';
 
+/** The saved messages are sent again, so nothing that would shape new ones can be given. */
 const INHERITED = {
   prompt: '--prompt',
   promptFile: '--prompt-file',
   template: '--template',
+  artifact: '--artifact',
+  vars: '--var',
+  summaryLength: '--summary-length',
+  sessionId: '--session-id',
+  sessionDir: '--session-dir',
+  includeContext: '--no-context',
+  contextTurns: '--context-turns',
+  contextSince: '--context-since',
+  contextMaxTokens: '--context-max-tokens',
   council: '--council',
   tag: '--tag',
 } as const;
@@ -64,7 +74,8 @@ export async function planRetry(
   config: Config,
 ): Promise<FanoutPlan | WaveDocument> {
   const given = Object.entries(INHERITED).find(([name]) => options[name as keyof typeof INHERITED] !== undefined);
-  if (given) throw badArgs(`A retry takes its prompt, models and tag from ${waveId}.`, `Leave out ${given[1]}.`);
+  if (given)
+    throw badArgs(`A retry takes its prompt, context, models and tag from ${waveId}.`, `Leave out ${given[1]}.`);
   const wave = finishedWave(waveId, from);
   const { project, prompt, tag, pack, retriedBy = [] } = wave;
   const isChosen = ({ model, modelInput }: SessionMetadata): boolean =>
@@ -76,6 +87,9 @@ export async function planRetry(
     return { ...readWaveDocument(project, waveId), notices: [notice], exitCode: 0 };
   }
   const inherited = inheritedSettings(failed[0]);
+  if (options.agent !== undefined && options.agent !== inherited.mode) {
+    throw badArgs(`The messages of ${waveId} were written for the ${inherited.mode} agent.`, 'Leave out --agent.');
+  }
   const { notices, ...equipment } = await equipSession(options, {
     project,
     interactive: false,
@@ -103,6 +117,7 @@ export async function planRetry(
     pack,
     legs,
     retryOf: waveId,
+    earlierMaxCost: wave.maxCost,
     councilName: benchLabel(options),
     briefing: readWaveBriefing(project, waveId) ?? wave.briefing,
     notices: [...router.notices, ...notices],

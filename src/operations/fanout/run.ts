@@ -11,11 +11,11 @@ import type { WavePlan } from '../../domain/wave/plan.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { resolveProject, sessionDir } from '../../store/paths.ts';
 import { randomHex } from '../../store/random.ts';
-import { claimRun } from '../../store/runs/claim.ts';
+import { checkPartsAreFree, claimRun } from '../../store/runs/claim.ts';
 import { markRetried } from '../../store/runs/retried.ts';
 import { indexRun } from '../../store/runs/sessions-index.ts';
 import { completeRun } from '../launch/complete.ts';
-import { launchLimits } from '../launch/limits.ts';
+import { inheritedCeiling, launchLimits } from '../launch/limits.ts';
 import type { FanoutOptions } from '../launch/options.ts';
 import { guardPrices } from '../launch/price-guard.ts';
 import { applyPack } from '../packs/apply.ts';
@@ -81,7 +81,7 @@ async function launch(
 export async function runFanout(given: FanoutOptions): Promise<WaveDocument> {
   const { options, pack } = await applyPack('fanout', given);
   const config = loadConfig();
-  const limits = launchLimits(options, config);
+  const ownLimits = launchLimits(options, config);
   const waveId = checkId(options.waveId ?? randomHex(8), 'wave id');
   const project = resolveProject(options.project);
   const planned =
@@ -89,9 +89,19 @@ export async function runFanout(given: FanoutOptions): Promise<WaveDocument> {
       ? await planFanout(options, project, config)
       : await (await import('./retry.ts')).planRetry(options.retryFailed, options, project, config);
   if ('waveId' in planned) return planned;
+  if (options.waveId !== undefined) {
+    const legNumbers = planned.legs.map((_, index) => index + 1);
+    checkPartsAreFree(planned.project, waveId, new RegExp(`^(?:${legNumbers.join('|')})$`));
+  }
+  const { maxCost, notices: ofCeiling } = inheritedCeiling(options, planned.earlierMaxCost);
+  const limits = { ...ownLimits, maxCost: maxCost ?? ownLimits.maxCost };
   const routes = planned.legs.flatMap((leg) => (leg.unroutable ? [] : leg.route));
   const promptChars = charsOf(planned.legs[0]?.messages ?? []);
-  const notices = [...planned.notices, ...guardPrices(routes, promptChars, options, config)];
+  const notices = [
+    ...planned.notices,
+    ...ofCeiling,
+    ...guardPrices(routes, promptChars, { ...options, maxCost }, config),
+  ];
   const plan = { ...planned, pack: pack ?? planned.pack, notices };
   const document = await launch(wavePlan(waveId, plan, limits), plan, limits.maxCost, options);
   const resultFile = join(sessionDir(plan.project, waveId), 'wave.json');

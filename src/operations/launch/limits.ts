@@ -2,6 +2,7 @@ import type { Config } from '../../domain/config/config.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
 import type { Limits } from '../../domain/leg/plan.ts';
+import { formatDollars } from '../../domain/text/format.ts';
 import { MINUTE_MS } from '../../domain/units.ts';
 import { setting } from '../../store/settings.ts';
 import type { LaunchOptions } from './options.ts';
@@ -18,6 +19,16 @@ export function checkPositive(value: number | undefined, flag: string, unit: str
 export function ceilingOf(options: Pick<LaunchOptions, 'maxCost'>, config: Config): number | null {
   const maxCost = options.maxCost ?? config.maxCost ?? 0;
   return maxCost > 0 ? maxCost : null;
+}
+
+/** Going on with a run must not lift its ceiling unasked. */
+export function inheritedCeiling(
+  { maxCost }: Pick<LaunchOptions, 'maxCost'>,
+  earlier: number | undefined,
+): { maxCost?: number; notices: string[] } {
+  if (maxCost !== undefined || earlier === undefined) return { maxCost, notices: [] };
+  const notice = `This may spend up to ${formatDollars(earlier)} more, the ceiling that it had before. --max-cost sets another.`;
+  return { maxCost: earlier, notices: [notice] };
 }
 
 /** Also checks the options that every launch shares. */

@@ -16,7 +16,7 @@ import {
   readWaveDocument,
   readWaveMetadata,
 } from '../../store/runs/read.ts';
-import { readConversationLines } from '../../store/runs/results.ts';
+import { readConversationLines, readReplyText } from '../../store/runs/results.ts';
 import { locate, type RunReference, statusAt } from './status.ts';
 
 export interface ReadOptions extends RunReference {
@@ -63,7 +63,10 @@ function summary(location: RunLocation): Content | Promise<Content> {
       ? [summaryText(document)]
       : document.legs.map((leg) => `${legHeading(leg)}\n\n${summaryText(leg)}`);
   const recovery = document.status === 'running' ? undefined : statusAt(location).recovery;
-  return { text: paragraphs(...parts, recovery), document };
+  const saidMore =
+    document.type === 'run' && !document.summary && document.status !== 'running' && readReplyText(project, id);
+  const earlier = saidMore ? `For what it said until then: amicus read ${id} --conversation` : undefined;
+  return { text: paragraphs(...parts, earlier, recovery), document };
 }
 
 function legsOf({ type, id, project, dir }: RunLocation): SessionMetadata[] {

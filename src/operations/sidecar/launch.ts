@@ -8,7 +8,7 @@ import { checkId } from '../../domain/ids.ts';
 import { charsOf } from '../../domain/leg/history.ts';
 import type { SessionHandle } from '../../domain/leg/session.ts';
 import type { Route } from '../../domain/route.ts';
-import { foldHeader, foldPrompt } from '../../domain/sidecar/prompts.ts';
+import { foldHeader } from '../../domain/sidecar/prompts.ts';
 import { resolveProject } from '../../store/paths.ts';
 import { randomHex } from '../../store/random.ts';
 import { hasSession } from '../../store/runs/claim.ts';
@@ -42,7 +42,7 @@ interface Routing {
   notices: string[];
 }
 
-type Plan = Omit<Parameters<typeof launchSession>[0], 'limits' | 'interactive' | 'foldPrompt'>;
+type Plan = Omit<Parameters<typeof launchSession>[0], 'limits' | 'interactive' | 'summaryLength'>;
 
 export function newTaskId({ taskId }: StartOptions, project: string): string {
   if (taskId === undefined) return randomHex(8);
@@ -92,7 +92,7 @@ export function launch(plan: Plan, notices: readonly string[], options: StartOpt
       toolbox: route.gateway === 'agent' ? undefined : plan.toolbox,
       limits,
       interactive,
-      foldPrompt: foldPrompt(options.summaryLength ?? 'normal'),
+      summaryLength: options.summaryLength ?? 'normal',
     },
     options,
   );

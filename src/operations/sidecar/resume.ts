@@ -2,6 +2,7 @@ import { AmicusError } from '../../domain/errors.ts';
 import { inheritedSettings, resumingMessages } from '../../domain/sidecar/resumption.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { readHistory } from '../../store/runs/conversation.ts';
+import { inheritedCeiling } from '../launch/limits.ts';
 import type { ContinueOptions } from './continue.ts';
 import { earlierSession, launch, routeSession, type Session } from './launch.ts';
 import { equipSession } from './prepare.ts';
@@ -26,13 +27,14 @@ export async function resumeSession(id: string, options: ResumeOptions = {}): Pr
   const config = loadConfig();
   const { notices: routeNotices, ...routing } = await routeSession(earlier, options, config);
   const history = readHistory(project, id);
-  const summaryLength = options.summaryLength ?? 'normal';
+  const summaryLength = options.summaryLength ?? earlier.summaryLength ?? 'normal';
+  const { maxCost, notices: ofCeiling } = inheritedCeiling(options, earlier.maxCost);
   const messages = resumingMessages(earlier, history, { ...setting, mode, summaryLength });
   const origin = { op: 'resume', continuesFrom, tag, pack, thinking: options.thinking ?? inherited.thinking } as const;
   return launch(
     { ...origin, taskId: id, project, ...routing, toolbox, mode, history, messages, briefing },
-    [...routeNotices, ...notices],
-    options,
+    [...routeNotices, ...notices, ...ofCeiling],
+    { ...options, maxCost, summaryLength },
     config,
   );
 }

@@ -10,8 +10,10 @@ import { sessionDir, sessionStoreDir } from '../paths.ts';
 import { clearAbortRequests } from './abort-request.ts';
 import { councilDir } from './locate.ts';
 import { isAlive, thisProcess } from './owner.ts';
+import { readStoredMetadata } from './results.ts';
 
 const CLAIM_FILE = /^claim-(\d+)$/;
+const OTHER_ID = 'Choose another id, or leave it out to have one made.';
 
 export function alreadyRunning(id: string, pid: number | undefined): AmicusError {
   return badArgs(
@@ -26,7 +28,21 @@ export function hasSession(project: string, id: string): boolean {
 
 export function checkIdIsFree(project: string, id: string): void {
   if (hasSession(project, id) || councilDir(project, id)) {
-    throw badArgs(`The id ${id} is taken in this project.`, 'Choose another id, or leave it out to have one made.');
+    throw badArgs(`The id ${id} is taken in this project.`, OTHER_ID);
+  }
+}
+
+/** A run's waves and legs lie beside other runs, as `<id>-<part>`. It may replace only what an earlier run of its id left. */
+export function checkPartsAreFree(project: string, id: string, part: RegExp): void {
+  const store = sessionStoreDir(project);
+  for (const name of existsSync(store) ? readdirSync(store) : []) {
+    // Some file systems ignore letter case.
+    const own = `${id}-${name.slice(id.length + 1).toLowerCase()}`;
+    if (name.toLowerCase() !== own.toLowerCase() || !part.test(own.slice(id.length + 1))) continue;
+    const holder = readStoredMetadata(sessionDir(project, own));
+    if (holder && (holder.councilRunId ?? holder.parentWave) !== id) {
+      throw badArgs(`The id ${id} would need ${own} too, which is taken in this project.`, OTHER_ID);
+    }
   }
 }
 

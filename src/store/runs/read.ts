@@ -69,7 +69,8 @@ export function readSessionMetadata(project: string, id: string): SessionMetadat
   const metadata = readMetadata(project, id);
   if (!metadata) throw unknownRun(project, id);
   if (!isWave(metadata)) return metadata;
-  throw new AmicusError('BAD_SESSION', `${id} is a wave, not a session.`, `Name one of its legs, such as ${id}-1.`);
+  const hint = `Follow up one leg with amicus continue ${id}-1, or run those that failed with amicus fanout --retry-failed ${id}.`;
+  throw new AmicusError('BAD_SESSION', `${id} is a wave, not a session.`, hint);
 }
 
 export function readWaveMetadata(project: string, id: string): StoredWave {

@@ -5,7 +5,7 @@ import { noteSchema } from '../note.ts';
 import { gateSchema } from '../scoring/gate.ts';
 import { usageSchema, waveUsageSchema } from '../spend/usage.ts';
 import { progressSchema } from './metadata.ts';
-import { sessionStatusSchema } from './run.ts';
+import { legExtrasSchema, sessionStatusSchema } from './run.ts';
 import { waveStatusSchema } from './wave.ts';
 
 const phaseSchema = z.enum(['starting', 'generating', 'folding', 'terminal']);
@@ -29,6 +29,7 @@ const common = {
 };
 
 const stall = { stalled: z.boolean().optional(), stalledForSeconds: z.number().optional() };
+const caveats = legExtrasSchema.pick({ truncated: true, fallback: true }).shape;
 
 const liveLegSchema = z.object({
   taskId: z.string(),
@@ -52,6 +53,7 @@ const liveLegSchema = z.object({
   durationMs: z.number().nullable(),
   usage: usageSchema.optional(),
   reason: z.string().optional(),
+  ...caveats,
 });
 export type LiveLeg = z.infer<typeof liveLegSchema>;
 
@@ -74,6 +76,7 @@ export const liveRunSchema = z
     lastActivityMs: z.number().optional(),
     lastActivityAt: z.string().nullable().optional(),
     retries: z.number().optional(),
+    ...caveats,
     ...stall,
   })
   .meta({ title: 'live-run' });

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { ReplyPart } from '../../leg/message.ts';
+import { SUMMARY_LENGTHS } from '../../sidecar/choices.ts';
 import { tokensSchema, usageSchema } from '../spend/usage.ts';
 import { legExtrasSchema, packRecordSchema, sessionStatusSchema } from './run.ts';
 import { promptRecordSchema, waveStatusSchema } from './wave.ts';
@@ -32,6 +33,9 @@ export const sessionMetadataSchema = z
     seat: z.string().optional(),
     councilRunId: z.string().optional(),
     continuesFrom: z.string().optional(),
+    /** A solo session keeps these two for a resume. */
+    maxCost: z.number().optional(),
+    summaryLength: z.enum(SUMMARY_LENGTHS).optional(),
     ...legExtrasSchema.shape,
   })
   .meta({ title: 'session-metadata' });
@@ -57,6 +61,10 @@ export const waveMetadataSchema = z
     councilRunId: z.string().optional(),
     retryOf: z.string().optional(),
     retriedBy: z.array(z.string()).optional(),
+    /** A fanout keeps its ceiling for a retry. */
+    maxCost: z.number().optional(),
+    /** Of all its legs, once it has ended. */
+    usage: usageSchema.optional(),
     pack: packRecordSchema.optional(),
     tag: z.string().optional(),
   })
