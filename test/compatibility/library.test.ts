@@ -17,10 +17,14 @@ test('a program drives every export of the built library, which prints nothing a
     const aborted = await amicus.runCouncil({ promptFile: 'brief.md', models, runId: 'r', signal: stop.signal, onEvent });
     const resumed = await amicus.resumeCouncil({ run: 'r' });
     const review = await amicus.runReview({ paths: ['brief.md'], models });
-    const wave = await amicus.runFanout({ prompt: 'Hi', models, includeContext: false });
+    const notices = [];
+    const careless = { onEvent: () => null.x, onNotice: (text) => notices.push(text).x.y };
+    const wave = await amicus.runFanout({ prompt: 'Hi', models, includeContext: false, ...careless });
+    const unknown = await amicus.runCouncil({ promptFile: 'brief.md', models, maxcost: 1 }).catch((error) => error);
     const refusal = await amicus.runCouncil({ promptFile: 'brief.md', models: ['a'] }).catch((error) => error);
     console.log(JSON.stringify({
       exports: Object.keys(amicus),
+      told: [...notices, unknown.hint],
       statuses: [aborted, resumed, review, wave].map(({ status }) => status),
       issues: amicus.tally(JSON.parse(readFileSync('council-r/tally-input.json', 'utf8'))).issues.length,
       refusal: refusal instanceof amicus.AmicusError && refusal.code,
@@ -31,6 +35,7 @@ test('a program drives every export of the built library, which prints nothing a
     {
       exports: ['AmicusError', 'resumeCouncil', 'runCouncil', 'runFanout', 'runReview', 'tally'],
       statuses: ['aborted', 'complete', 'complete', 'complete'],
+      told: [expect.stringContaining('a callback threw'), 'Did you mean maxCost?'],
       issues: 1,
       refusal: 'BAD_ARGS',
     },

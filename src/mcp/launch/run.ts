@@ -15,7 +15,7 @@ async function runOnBench(request: Exclude<LaunchRequest, SessionRequest>, setti
     case 'fanout':
       return (await import('../../operations/fanout/run.ts')).runFanout({ ...request.options, ...setting });
     case 'council':
-      return (await import('../../operations/council/run.ts')).runCouncil({ ...request.options, ...setting });
+      return (await import('../../operations/council/run.ts')).convene({ ...request.options, ...setting }, {});
     case 'review':
       return (await import('../../operations/review/review.ts')).runReview({ ...request.options, ...setting });
     case 'council-resume':

@@ -75,7 +75,7 @@ function hasFinished({ status }: CouncilRun): boolean {
   return status === 'complete' || status === 'partial';
 }
 
-/** Carries on a crashed, aborted or failed council without calling a finished leg again. A finished run is returned as it is. */
+/** A finished run is returned as it is. */
 export async function resumeCouncil(options: ResumeCouncilOptions): Promise<CouncilRun> {
   const { maxCost, timeoutMinutes } = options;
   checkPositive(timeoutMinutes, '--timeout', 'minutes');
@@ -84,7 +84,10 @@ export async function resumeCouncil(options: ResumeCouncilOptions): Promise<Coun
   const { runDir, project } = locate(options);
   const asFound = (run: CouncilRun): CouncilRun => ({ ...run, options: { ...run.options, outDir: runDir } });
   const found = readCouncilRun(runDir);
-  if (hasFinished(found)) return asFound(found);
+  if (hasFinished(found)) {
+    options.onNotice?.(`${found.runId} has finished, so no call is made. For other limits, start a new run.`);
+    return asFound(found);
+  }
   const runId = checkId(found.runId, 'run id');
   const release = claimCouncilDir({ project, runId, runDir }, true);
   try {

@@ -5,7 +5,7 @@ import type { CouncilExtras, CouncilOptions } from '../launch/options.ts';
 import { planCouncil } from './plan.ts';
 import { sit } from './sit.ts';
 
-/** `runCouncil`, for the operations that are built on it. */
+/** Runs a council. It rejects only before any call is made. */
 export async function convene(options: CouncilOptions, extras: CouncilExtras): Promise<CouncilRun> {
   const { plan, notices } = await planCouncil(options, extras);
   const release = claimCouncilDir(plan, false);
@@ -15,12 +15,4 @@ export async function convene(options: CouncilOptions, extras: CouncilExtras): P
   } finally {
     release();
   }
-}
-
-/**
- * Runs a council and resolves to its run.json; the verdict and the reports are in `options.outDir` of that document.
- * It rejects only before any call is made. After that, `status`, `exitCode` and `error` tell how the run ended.
- */
-export function runCouncil(options: CouncilOptions): Promise<CouncilRun> {
-  return convene(options, {});
 }

@@ -74,10 +74,7 @@ async function launch(
   }
 }
 
-/**
- * Sends one prompt to many models at once, and resolves to the wave with every answer in input order.
- * It rejects only before any call is made. After that, `status` and each leg's `error` tell what failed.
- */
+/** It rejects only before any call is made. */
 export async function runFanout(given: FanoutOptions): Promise<WaveDocument> {
   const { options, pack } = await applyPack('fanout', given);
   const config = loadConfig();

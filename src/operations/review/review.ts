@@ -29,7 +29,7 @@ export async function reviewCouncilOptions(
   return { ...council, models, chair: packed.chair ?? chair };
 }
 
-/** Runs a council on a project's changes or files. Null when there is nothing to review, and then no model is called. */
+/** Null when there is nothing to review. */
 export async function runReview(options: ReviewOptions): Promise<CouncilRun | null> {
   const prepared = await prepareReview(options);
   return prepared && convene(await reviewCouncilOptions(options, prepared.briefing), prepared.extras);
