@@ -300,6 +300,11 @@ describe('a request that cannot be met', () => {
     [{ paths: ['missing.js'] }, 'does not exist'],
     [{ paths: ['missing.js'], staged: true }, 'does not exist'],
     [{ paths: ['..'] }, 'outside the project'],
+    [
+      { diff: '--- /dev/null\n+++ b/x.js\n@@ -0,0 +1 @@\n+run();\n', paths: ['typo.js'] },
+      'neither in the diff nor in the project',
+    ],
+    [{ diff: '--- /dev/null\n+++ b/cut.js\n@@ -0,0 +1,200 @@\n+run();\n' }, '"cut.js" (could not be read)'],
     [{ diff: 'Dear reviewer,\n- a list\n' }, 'not a unified diff'],
     [{ maxBytes: 0 }, '--max-bytes cannot be 0'],
   ])('%j says why', async (options, message) => {
@@ -312,4 +317,9 @@ describe('a request that cannot be met', () => {
   it('says so outside a repository', async () => {
     await expect(review(sandbox())).rejects.toThrow('not in a git repository');
   });
+});
+
+it('takes a diff whose last lines of context were blank, and trimmed away', async () => {
+  const diff = '--- a/x.js\n+++ b/x.js\n@@ -1,3 +1,3 @@\n-old();\n+run();\n \n \n'.trimEnd();
+  expect(await review(sandbox(), { diff })).toMatchObject({ paths: ['x.js'], omissions: [] });
 });

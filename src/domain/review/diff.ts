@@ -5,12 +5,13 @@ import type { MaterialFile, MaterialLine } from './material.ts';
 export interface DiffFile extends MaterialFile {
   /** The name on the old side, which in a diff of two files is not marked as a rename. */
   oldPath?: string;
-  special?: 'binary' | 'nested-repository' | 'link' | 'unreadable' | 'too-large';
+  special?: 'binary' | 'generated' | 'nested-repository' | 'link' | 'unreadable' | 'too-large';
 }
 
 const HUNK = /^@@ -\d{1,9}(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@ ?/;
 /** Any other line inside a hunk means that the diff was damaged, as by a mailer that wraps lines. */
 const MAY_FOLLOW_HUNK = /^(?:diff |Index: |Only in |```)/;
+const CONTEXT_LINES = 3;
 const KINDS: Record<string, MaterialLine['kind']> = { ' ': 'kept', '+': 'added', '-': 'removed' };
 const SPECIAL_MODES: Record<string, DiffFile['special']> = { '160000': 'nested-repository', '120000': 'link' };
 
@@ -46,6 +47,12 @@ export class DiffReader {
     }
     this.previous = line ? '' : text;
     return line;
+  }
+
+  /** A hunk that lacks only its last lines of context has more likely lost blank lines to an editor than been cut. */
+  end(): void {
+    const lacksOnlyContext = this.oldLeft === this.newLeft && this.oldLeft <= CONTEXT_LINES;
+    if (this.file && this.isMidHunk() && !lacksOnlyContext) this.file.special = 'unreadable';
   }
 
   private isMidHunk(): boolean {
@@ -128,5 +135,6 @@ export function* readDiffFiles(diff: string, maxChars: number): Generator<DiffFi
     if (chars <= maxChars) file.lines.push(line);
     else file.special ??= 'too-large';
   }
+  reader.end();
   if (file) yield file;
 }

@@ -5,7 +5,7 @@ import type { CredentialFile } from '../../domain/review/credential-content.ts';
 import { type DiffFile, readDiffFiles } from '../../domain/review/diff.ts';
 import { holdsCredentials } from '../../domain/review/omissions.ts';
 import { plainText } from '../../domain/text/plain.ts';
-import { realPath } from '../../store/files/inspect.ts';
+import { pathExists, realPath } from '../../store/files/inspect.ts';
 import { readStdinText, readUserText } from '../../store/files/user-file.ts';
 import { MAX_DIFF_BYTES } from '../../store/review/git.ts';
 import {
@@ -39,11 +39,13 @@ function* chain(...parts: Iterable<DiffFile>[]): Generator<DiffFile> {
   for (const part of parts) yield* part;
 }
 
-function* within(files: Iterable<DiffFile>, typedPaths: readonly string[]): Generator<DiffFile> {
-  const paths = typedPaths.map((typed) => posix.join(typed.replaceAll('\\', '/'), '/'));
-  for (const file of files) {
-    if (paths.length === 0 || paths.some((path) => path === './' || `${file.path}/`.startsWith(path))) yield file;
-  }
+function liesIn(file: DiffFile, typedPath: string): boolean {
+  const path = posix.join(typedPath.replaceAll('\\', '/'), '/');
+  return path === './' || `${file.path}/`.startsWith(path);
+}
+
+function* within(files: Iterable<DiffFile>, paths: readonly string[]): Generator<DiffFile> {
+  for (const file of files) if (paths.length === 0 || paths.some((path) => liesIn(file, path))) yield file;
 }
 
 async function givenDiff({ diff, diffFile = '-' }: Request): Promise<string> {
@@ -59,7 +61,9 @@ async function fromDiff(request: Request): Promise<Source> {
   const diff = given.startsWith('\u001b[') ? plainText(given) : given;
   const credentialFiles = credentialsOnDisk([project]);
   let hasContent = diff.trim() === '';
+  let unmatched = paths;
   for (const file of readDiffFiles(diff, maxBytes)) {
+    unmatched = unmatched.filter((path) => !liesIn(file, path));
     hasContent ||= file.lines.length > 0 || file.change !== 'changed' || Boolean(file.special ?? file.mode);
     if (!holdsCredentials(file)) continue;
     credentialFiles.push({ path: file.path, text: file.lines.map(({ text }) => text).join('\n') });
@@ -67,6 +71,8 @@ async function fromDiff(request: Request): Promise<Source> {
   if (!hasContent) {
     throw badArgs('That is not a unified diff.', 'Pass the output of git diff or diff -u, or name the file as a path.');
   }
+  const missing = unmatched.find((path) => !pathExists(resolve(project, path)));
+  if (missing) throw badArgs(`${missing} is neither in the diff nor in the project.`, 'Check the path.');
   return { subject: 'change', files: within(readDiffFiles(diff, maxBytes), paths), credentialFiles };
 }
 
