@@ -129,3 +129,15 @@ test('with no votes, findings about one defect become a recommended issue, and t
     [['F4'], false],
   ]);
 });
+
+test("a judge's last vote on a finding counts, but twins with no seat ids have one each", () => {
+  const basisWith = (models: string[]) =>
+    tally({
+      meta: { runId: 'r', models },
+      findings: [{ id: 'A1', raiser: 'a', severity: 'major' }],
+      adjudications: ['dispute', 'agree'].map((verdict) => ({ findingId: 'A1', judge: 'b', verdict })),
+      rankings: [],
+    }).findings[0].basis;
+  expect(basisWith(['a', 'b'])).toEqual({ a: 1, d: 0, n: 0 });
+  expect(basisWith(['a', 'b', 'b'])).toEqual({ a: 1, d: 1, n: 0 });
+});

@@ -1,4 +1,5 @@
 import { groupBy } from '../collections.ts';
+import type { Vote } from '../documents/scoring/finding.ts';
 import type { FailOn } from '../documents/scoring/gate.ts';
 import type { Tally } from '../documents/scoring/tally.ts';
 import type { TallyInput } from '../documents/scoring/tally-input.ts';
@@ -6,7 +7,7 @@ import { benchOf, modelFinder } from './bench.ts';
 import { gateOf } from './gate.ts';
 import { issuesOf } from './issues.ts';
 import { streetCredOf } from './street-cred.ts';
-import { countTiers, scoreFinding } from './tiers.ts';
+import { countTiers, scoreFinding, voterOf } from './tiers.ts';
 
 export interface TallyOptions {
   /** The least severity that fails the gate; `blocker` by default. */
@@ -22,12 +23,20 @@ export function issuesAndGate(
   return { issues, gate: gateOf({ ...scores, issues }, bench, failOn) };
 }
 
+/** Of a judge's votes on a finding the last counts. Twins with no seat id cannot be told apart, so all of theirs do. */
+function lastVotes(votes: readonly Vote[], models: readonly string[]): Vote[] {
+  const isOneJudge = ({ seat, judge }: Vote): boolean =>
+    Boolean(seat) || (judge.trim() !== '' && models.indexOf(judge) === models.lastIndexOf(judge));
+  const last = new Map(votes.map((vote) => [voterOf(vote), vote]));
+  return votes.filter((vote) => !isOneJudge(vote) || last.get(voterOf(vote)) === vote);
+}
+
 export function computeTally(input: TallyInput, { failOn }: TallyOptions = {}): Tally {
   const { meta, rankings, runStats = [] } = input;
   const adjudications = groupBy(input.adjudications, ({ findingId }) => findingId);
   const findings = input.findings.map((finding) => {
     const votes = (adjudications.get(finding.id) ?? []).map(({ findingId: _, ...vote }) => vote);
-    return scoreFinding(finding, votes);
+    return scoreFinding(finding, lastVotes(votes, meta.models));
   });
   const streetCred = streetCredOf(benchOf(meta, runStats), rankings);
   const scores = {
