@@ -100,3 +100,9 @@ test('a configured chair that would take the material of a local bench off the m
   expect((await estimate()).stdout).toMatch(/The bench is local, but the chair in config.json, deepseek/);
   for (const chair of ['boss', 'deepseek']) expect((await estimate('--chair', chair)).stdout).not.toContain('is local');
 });
+
+test('a refused seating names the member that was dropped', async () => {
+  const box = await scriptedCouncil(undefined, { config: { councils: { mine: ['a', 'b', 'grok'] } } });
+  const { stderr } = await box.council('--council', 'mine', '--critic', 'grok');
+  expect(stderr).toMatch(/not on the bench\. grok is left out: /);
+});

@@ -274,3 +274,73 @@ test('a quote is checked against the lines that a seat was shown, however large 
     { evidence: { status: 'not-found' } },
   ]);
 });
+
+test('reviews that could not be read are no all-clear, to the user or to the chair', async () => {
+  const box = await scriptedCouncil(({ legId }) =>
+    /^r-(s1|p\d)/.test(legId) ? { text: 'The sum is NaN.' } : undefined,
+  );
+  const { stdout } = await box.council();
+  for (const text of [stdout, box.runFile('report.md')]) expect(text).toContain('3 reviews could not be read');
+  expect(promptOf(box, 'ch1-1')).toContain('may name defects in prose');
+});
+
+test('a seat that fell back chairs with the model that answered for it', async () => {
+  const config = { fallbacks: { chains: { 'lab/a': ['lab/d'] } } };
+  const box = await scriptedCouncil(({ model }) => (model === 'a' ? { status: 429 } : undefined), { config });
+  const run = (await box.council('--fallback', '--models', 'a,b', '--json')).json();
+  expect(run).toMatchObject({ status: 'complete', chair: 'lab/d', chairAttempts: [{ outcome: 'completed' }] });
+});
+
+test("a run beside the user's files hides its own from later tools and reviews, and none of theirs", async () => {
+  const box = await scriptedCouncil(({ legId, toolResults }) => {
+    if (legId !== 'r-s1-1' || toolResults.length > 0) return undefined;
+    return { toolCalls: ['src/a.js', 'src/journal.jsonl', 'src'].map((path) => ({ name: 'read', input: { path } })) };
+  });
+  box.write('src/a.js', 'launch();\n');
+  box.write('src/.gitignore', '*.log\n');
+  const bench = ['--models', 'a,b'];
+  const first = await box.run(['council', 'run', '--prompt-file', 'brief.md', ...bench, '--out-dir', 'src']);
+  expect(first.stderr).toContain('has a .gitignore of its own');
+  await box.council('--tools', 'read');
+  const { toolResults } = box.provider.requests.findLast(({ legId }) => legId === 'r-s1-1');
+  expect(toolResults).toEqual([
+    '1\tlaunch();',
+    expect.stringContaining('belongs to a council run'),
+    '.gitignore\na.js',
+  ]);
+  await box.run(['review', 'src', ...bench, '--run-id', 'later']);
+  expect(box.read('council-later', 'briefing-stage1.md').match(/^=== ".*?"/gm)).toEqual([
+    '=== "src/.gitignore"',
+    '=== "src/a.js"',
+  ]);
+});
+
+test('a verdict that is rebuilt in place keeps its decisions, and a denial takes back "applied"', async () => {
+  const box = await scriptedCouncil();
+  await box.council();
+  const rebuild = (...flags: string[]) =>
+    box.run(['council', 'verdict', 'council-r/tally.json', '-o', 'council-r/verdict.json', ...flags]);
+  const decided = () => box.runFile('verdict.json').findings.map(({ decision, applied }) => `${decision} ${applied}`);
+  box.write('d.json', [
+    { id: 'issue-1', decision: 'accepted', applied: true },
+    { id: 'B1', decision: 'denied' },
+    { id: 'C1', decison: 'denied' },
+  ]);
+  expect((await rebuild('--decisions', 'd.json')).stderr).toContain('"C1" has no "decision"');
+  expect((await rebuild()).stderr).toContain('are kept');
+  expect(decided()).toEqual(['accepted true', 'denied false', 'accepted true']);
+  await rebuild('--decisions', box.write('none.json', []));
+  expect(decided()).toEqual(Array(3).fill('null false'));
+});
+
+test('the report counts a leg as unpriced when one of its calls is', async () => {
+  let calls = 0;
+  const box = await scriptedCouncil(
+    ({ legId }) => (legId === 'r-s1-1' && calls++ === 0 ? { text: 'So', end: 'drop' } : undefined),
+    {
+      pricing: { prompt: 1e-6, completion: 1e-6 },
+      env: { AMICUS_LEG_RETRIES: '1' },
+    },
+  );
+  expect((await box.council()).stdout).toMatch(/Cost ~\$\S+ \+ 1 unpriced leg/);
+});

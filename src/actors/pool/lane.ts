@@ -47,7 +47,7 @@ export class Lane {
       await this.#takeTurn();
       return output;
     } catch (error) {
-      const what = this.#neverStarted ? 'could not start, so amicus may need installing again' : 'died';
+      const what = this.#neverStarted ? 'could not start, so amicus may need installing again' : 'failed';
       throw new Error(`The worker thread ${what}: ${messageOf(this.#neverStarted ?? error)}`);
     }
   }

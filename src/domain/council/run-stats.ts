@@ -9,6 +9,7 @@ import { isAnswer } from './waves.ts';
 /** A row for a leg that called its model, and none for one that never did. */
 export function legRows(leg: LegResult | undefined, role: string, extra: Partial<RunStat> = {}): RunStat[] {
   if (!leg || leg.calls.length === 0) return [];
+  const hasUnpricedCall = leg.calls.some((call) => call.usage.cost.amount === null);
   const row: RunStat = {
     model: leg.seat?.alias ?? leg.modelInput,
     role,
@@ -17,6 +18,7 @@ export function legRows(leg: LegResult | undefined, role: string, extra: Partial
     status: leg.status,
     durationMs: leg.durationMs,
     usage: leg.usage,
+    partlyUnpriced: (hasUnpricedCall && leg.usage.cost.amount !== null) || undefined,
     waveId: leg.waveId ?? undefined,
     legId: leg.legId,
     resolvedModel: leg.model,

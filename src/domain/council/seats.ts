@@ -24,7 +24,7 @@ function checkSize({ models, lenses, critic, withClaudeReview }: Seating): void 
   }
   if (lenses && critic) throw badArgs('A critic and lenses cannot be combined.', 'Leave out --critic or --lenses.');
   if (lenses && lenses.length !== models.length) {
-    throw badArgs(`There are ${lenses.length} lenses for ${models.length} seats.`, 'Give one lens for each seat.');
+    throw badArgs(`There are ${models.length} seats, and lenses for ${lenses.length}.`, 'Give one lens for each seat.');
   }
 }
 

@@ -18,7 +18,12 @@ const TASK_WITHOUT_FINDINGS =
   'The reviewers raised no findings. Write a short synthesis for the author: say whether that is believable, ' +
   'given the material and the reviews, and what they may have missed. Do not invent a defect.';
 
+const TASK_FROM_PROSE =
+  'No findings could be taken from the reviews, but some were not in the form asked for and may name defects in ' +
+  'prose. Check what they say against the material, and write a short synthesis for the author, worst first.';
+
 export interface ChairPacket extends Setting {
+  hasUnreadReviews: boolean;
   tally: Tally;
   /** Labels with their mean rank, best first. */
   standings: string[];
@@ -43,6 +48,7 @@ function issueLines(issue: Issue, tally: Tally): string[] {
 export function chairPrompt(reviews: readonly BlindReview[], packet: ChairPacket): string {
   const { date, material, tally, standings, twinLabels } = packet;
   const issues = tally.issues.map((issue) => issueLines(issue, tally).join('\n'));
+  const taskWithoutIssues = packet.hasUnreadReviews ? TASK_FROM_PROSE : TASK_WITHOUT_FINDINGS;
   return paragraphs(
     'You chair a council that has reviewed the material below. Its members reviewed alone, judged each other ' +
       'blind, and code counted their votes.',
@@ -53,7 +59,7 @@ export function chairPrompt(reviews: readonly BlindReview[], packet: ChairPacket
     ...reviews.map(reviewSection),
     standings.length > 0 && `Standings, by mean rank among peers (lower is better): ${standings.join(', ')}.`,
     ...twinLabels.map((labels) => `${labels.join(' and ')} come from one model, so their agreement is weak evidence.`),
-    issues.length > 0 ? TASK : TASK_WITHOUT_FINDINGS,
+    issues.length > 0 ? TASK : taskWithoutIssues,
     `Then ask the author 3 to 5 hard questions. End with exactly one of these lines:\n${SCALE}`,
   );
 }

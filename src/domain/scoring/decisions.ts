@@ -28,7 +28,12 @@ export function decisionsByFinding(tally: Decidable, decisions: readonly Decisio
   const merged = new Map<string, Decision>();
   for (const decision of decisions) {
     const original = decision.duplicateOf && { duplicateOf: findingIdsOf(decision.duplicateOf)[0] };
-    for (const id of findingIdsOf(decision.id)) merged.set(id, { ...merged.get(id), ...decision, ...original, id });
+    const isTurnedDown = decision.decision === 'denied' || decision.decision === 'deferred';
+    for (const id of findingIdsOf(decision.id)) {
+      const earlier = { ...merged.get(id) };
+      if (isTurnedDown) delete earlier.applied;
+      merged.set(id, { ...earlier, ...decision, ...original, id });
+    }
   }
   return merged;
 }

@@ -4,8 +4,9 @@ import type { Config } from '../../domain/config/config.ts';
 import type { BenchSeat, CouncilPlan } from '../../domain/council/plan.ts';
 import { CLAUDE, mintSeats } from '../../domain/council/seats.ts';
 import { COUNCIL_PART } from '../../domain/council/waves.ts';
+import type { Seat } from '../../domain/documents/council/seat.ts';
 import type { Note } from '../../domain/documents/note.ts';
-import { badArgs } from '../../domain/errors.ts';
+import { AmicusError, badArgs, toAmicusError } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
 import { READ_TOOLS, type ToolboxSpec } from '../../domain/leg/tools.ts';
 import type { Route } from '../../domain/route.ts';
@@ -14,7 +15,7 @@ import { loadConfig } from '../../store/config/config.ts';
 import { resolveProject } from '../../store/paths.ts';
 import { randomHex } from '../../store/random.ts';
 import { checkIdIsFree, checkPartsAreFree } from '../../store/runs/claim.ts';
-import { checkOutDir } from '../../store/runs/council-dir.ts';
+import { checkOutDir, hasForeignIgnoreFile } from '../../store/runs/council-dir.ts';
 import { benchLabel, chooseBench, fallbacksOf, routerFor } from '../launch/bench.ts';
 import { checkPositive, launchLimits } from '../launch/limits.ts';
 import type { CouncilExtras, CouncilOptions } from '../launch/options.ts';
@@ -57,18 +58,29 @@ function chairOf(options: CouncilOptions, members: readonly string[], { chair }:
   return isTaken ? undefined : chair;
 }
 
+/** A refusal also says what the command line does not show: a member that was dropped, or a pack's part in it. */
+function seatsOf(
+  seating: Parameters<typeof mintSeats>[0],
+  dropped: Seating['dropped'],
+  pack: string | undefined,
+): Seat[] {
+  try {
+    return mintSeats(seating);
+  } catch (error) {
+    const { code, message, hint } = toAmicusError(error);
+    const causes = dropped.map(({ member, reason }) => `${member} is left out: ${reason}`);
+    if (pack !== undefined) causes.push(`The pack ${pack} sets what no flag does.`);
+    throw new AmicusError(code, [message, ...causes].join(' '), hint);
+  }
+}
+
 async function seatCouncil(options: CouncilOptions, config: Config): Promise<Seating> {
   const router = routerFor(options, config);
   const { members: models, dropped } = await chooseBench(options, router, config);
   const chairInput = chairOf(options, models, config);
   const { critic, lenses, claudeReviewFile } = options;
-  const seats = mintSeats({
-    models,
-    chair: chairInput,
-    critic,
-    lenses,
-    withClaudeReview: claudeReviewFile !== undefined,
-  });
+  const seating = { models, chair: chairInput, critic, lenses, withClaudeReview: claudeReviewFile !== undefined };
+  const seats = seatsOf(seating, dropped, options.pack);
   const [chair, ...bench] = await Promise.all([
     chairInput ? router.route(chairInput) : null,
     ...seats.map(async (seat): Promise<BenchSeat> => {
@@ -144,5 +156,8 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
       droppedMembers: dropped.length > 0 ? dropped : undefined,
     },
   };
+  if (hasForeignIgnoreFile(runDir)) {
+    notices.push(`${runDir} has a .gitignore of its own, so git may list the run's files. They hold the material.`);
+  }
   return { plan, notices: [...prompt.notices, ...notices] };
 }

@@ -9,6 +9,7 @@ import { configPath } from '../../store/config/config.ts';
 import { isDirectory, isFile, pathExists, pathWithin, realPath } from '../../store/files/inspect.ts';
 import { isSaved } from '../../store/packs/saved.ts';
 import { resolveProject } from '../../store/paths.ts';
+import { isCouncilFile } from '../../store/runs/council-files.ts';
 import { councilHeldBy } from '../../store/runs/results.ts';
 
 function workingDirectory(): string {
@@ -49,7 +50,7 @@ export function fileToSend(name: string, typed: string, project: string): string
   if (!isFile(real)) {
     throw badArgs(`${name} ${path} is not a file.`, 'Write the file first, then give its path.');
   }
-  if (councilHeldBy(dirname(real))) throw badArgs(`${name} ${path} belongs to an existing run.`, 'Pass a copy of it.');
+  if (isCouncilFile(real)) throw badArgs(`${name} ${path} belongs to an existing run.`, 'Pass a copy of it.');
   return path;
 }
 

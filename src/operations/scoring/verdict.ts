@@ -8,7 +8,7 @@ import { readVerdictLine } from '../../domain/replies/verdict-line.ts';
 import { decisionsByFinding, decisionsIn } from '../../domain/scoring/decisions.ts';
 import { OVERALL_VERDICTS } from '../../domain/scoring/scales.ts';
 import { buildVerdict } from '../../domain/scoring/verdict.ts';
-import { isFile } from '../../store/files/inspect.ts';
+import { isDirectory, isFile } from '../../store/files/inspect.ts';
 import { readUserJson } from '../../store/files/user-json.ts';
 import { makeDir, writeJson } from '../../store/files/write.ts';
 import { writeReports } from '../../store/runs/reports.ts';
@@ -43,6 +43,16 @@ export function verdictOn(
   return buildVerdict(parseTally(tally), { decisions: parseDecisions(given.decisions ?? []), overallVerdict });
 }
 
+/** Those of the same run's verdict at `path`, which would otherwise go with it. A damaged verdict has none to keep. */
+function decisionsAt(path: string, runId: string): Decision[] {
+  try {
+    const earlier = isFile(path) ? loadVerdict(path) : undefined;
+    return earlier?.runId === runId ? decisionsIn(earlier) : [];
+  } catch {
+    return [];
+  }
+}
+
 interface RebuildOptions {
   tallyFile: string;
   decisionsFile?: string;
@@ -59,8 +69,17 @@ export async function rebuildVerdict(options: RebuildOptions): Promise<{ verdict
   if ([tallyFile, decisionsFile].some((input) => input && resolve(input) === out)) {
     throw badArgs(`The verdict would overwrite its own input, ${out}.`, 'Name another file with --out.');
   }
+  if (isDirectory(out))
+    throw badArgs(`${out} is a directory.`, `Name a file, as in --out ${join(out, 'verdict.json')}.`);
   const tally = loadTally(tallyFile);
-  const decisions = decisionsFile ? loadDecisions(decisionsFile) : [];
+  const decisions = decisionsFile ? loadDecisions(decisionsFile) : decisionsAt(out, tally.meta.runId);
+  if (!decisionsFile && decisions.length > 0) {
+    options.onNotice?.(`The decisions in ${out} are kept. To clear them, pass --decisions with an empty list.`);
+  }
+  for (const { id, ...said } of decisions) {
+    if (Object.keys(said).length === 0)
+      options.onNotice?.(`The entry for ${shown(id)} has no "decision" or other known field.`);
+  }
   const outcome = readOutcome(dirname(tallyFile), tally.meta.runId, options.onNotice);
   const verdict = buildVerdict(tally, { ...outcome, decisions });
   makeDir(dirname(out));

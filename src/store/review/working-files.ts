@@ -10,6 +10,7 @@ import { decodeText } from '../../domain/text/decode.ts';
 import { type IgnoreFile, ignoreFile, isIgnored, rulesAbove } from '../files/ignore-rules.ts';
 import { pathWithin, realPath } from '../files/inspect.ts';
 import { readStart } from '../files/read.ts';
+import { isCouncilFile } from '../runs/council-files.ts';
 
 const MAX_CREDENTIAL_BYTES = 65_536;
 const SNIFFED_BYTES = 8192;
@@ -34,6 +35,7 @@ function readContent(file: string, kind: 'added' | 'kept', maxBytes: number): Pi
     return { lines: [], special: 'link' };
   }
   if (!stats.isFile()) return { lines: [], special: stats.isDirectory() ? 'nested-repository' : 'binary' };
+  if (isCouncilFile(file)) return { lines: [], special: 'generated' };
   // UTF-16 takes twice the bytes. Of a larger file the start is enough to tell binary or generated from too large.
   const fits = stats.size <= 2 * maxBytes;
   const text = decodeKeepingLines(readStart(file, fits ? stats.size : SNIFFED_BYTES));

@@ -4,39 +4,11 @@ import { join } from 'node:path';
 import type { JournalEntry } from '../../domain/documents/council/journal.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { readJsonLines } from '../files/jsonl.ts';
+import { readTextIfPresent } from '../files/read.ts';
 import { writeJson, writePrivate } from '../files/write.ts';
 import { councilPointerPath } from '../paths.ts';
 import { claimRun } from './claim.ts';
-
-export const JOURNAL_FILE = 'journal.jsonl';
-
-const RESULT_FILES = [
-  'briefing-stage1.md',
-  'bundle-stage2.md',
-  'chair-packet.md',
-  'chair-output.md',
-  'debate.json',
-  'events.jsonl',
-  'tally-input.json',
-  'tally-provisional.json',
-  'tally.json',
-  'verdict.json',
-  'report.html',
-  'report.md',
-];
-const OWN_FILES = [
-  '.gitignore',
-  'run.json',
-  JOURNAL_FILE,
-  'decisions.json',
-  'abort.request',
-  'claim-*',
-  ...RESULT_FILES,
-  'review-*.md',
-  'judge-*.md',
-  'rebuttal-*.md',
-  'revote-*.md',
-];
+import { JOURNAL_FILE, OWN_FILES, RESULT_FILES } from './council-files.ts';
 
 interface CouncilPlace {
   project: string;
@@ -57,13 +29,19 @@ export function checkOutDir(runDir: string): void {
   if (taken) throw badArgs(`${runDir} has a ${taken}, which the run would replace.`, hint);
 }
 
+/** The user's own .gitignore is left as it is. */
+export function hasForeignIgnoreFile(runDir: string): boolean {
+  const rules = readTextIfPresent(join(runDir, '.gitignore'))?.split(/\r?\n/);
+  return rules !== undefined && !rules.includes('*') && !rules.includes(`/${JOURNAL_FILE}`);
+}
+
 /** In a directory that has the user's own files, those must stay visible to git. */
 function ignoreRunFiles(runDir: string): void {
   const others = readdirSync(runDir).filter((name) => !name.startsWith('claim-'));
   if (others.includes('.gitignore')) return;
   writePrivate(
     join(runDir, '.gitignore'),
-    others.length === 0 ? '*\n' : OWN_FILES.map((name) => `/${name}\n`).join(''),
+    others.length === 0 ? '*\n' : ['.gitignore', ...OWN_FILES].map((name) => `/${name}\n`).join(''),
   );
 }
 

@@ -9,7 +9,7 @@ import { makePrivateDir, writeAtomic, writeJson, writePrivate } from '../files/w
 import { pacer } from '../pacer.ts';
 import { sessionDir } from '../paths.ts';
 import { appendMessages } from './conversation.ts';
-import { JOURNAL_FILE } from './council-dir.ts';
+import { JOURNAL_FILE } from './council-files.ts';
 import { writeReports } from './reports.ts';
 import { CONVERSATION_FILE, eventsPath } from './results.ts';
 

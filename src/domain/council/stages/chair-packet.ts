@@ -14,9 +14,16 @@ function isClaude({ route }: BenchSeat): boolean {
   return /claude|anthropic/i.test(route.model);
 }
 
+/** A seat whose model was unavailable has earned its rank with the one that answered for it. */
+function asServed(member: BenchSeat, { legs }: CouncilState): BenchSeat {
+  const review = legs.find(({ seat, status }) => seat?.id === member.seat.id && status === 'complete');
+  const substitute = member.fallbacks.find(({ model }) => model === review?.model);
+  return substitute ? { ...member, route: { ...substitute, modelInput: substitute.model } } : member;
+}
+
 /** The chair, and the seat that stands in if it fails twice. Neither ever falls back to a model that was not chosen. */
 export function chairAndDeputy(state: CouncilState): { chair: Speaker; deputy: Speaker | undefined } {
-  const seats = survivors(state);
+  const seats = survivors(state).map((member) => asServed(member, state));
   const ranked = bestRankedFirst(tallyOf(state)).flatMap((id) => seats.find(({ seat }) => seat.id === id) ?? []);
   const candidates = [...ranked.filter((member) => !isClaude(member)), ...ranked.filter(isClaude)].map(
     (member): Speaker => ({ ...member, fallbacks: [] }),
@@ -36,6 +43,7 @@ function packetOf(state: CouncilState): ChairPacket {
   const byModel = groupBy(state.reviews, (review) => review.author?.route.model);
   return {
     ...settingOf(state.plan),
+    hasUnreadReviews: state.notes.some(({ channel }) => channel === 'unstructured-review'),
     tally: { ...tally, findings: tally.findings.map((finding) => blindFinding(finding, mask)) },
     standings: scored.sort((a, b) => a.rank - b.rank).map(({ label, rank }) => `${label} ${rank.toFixed(2)}`),
     twinLabels: [...byModel.values()]

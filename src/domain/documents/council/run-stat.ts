@@ -27,6 +27,8 @@ export const runStatSchema = z.object({
   status: z.string().toLowerCase().default('unknown'),
   durationMs: z.number().nullable().default(null),
   usage: legUsageSchema.nullable().default(null),
+  /** The cost leaves out a call whose cost is unknown, such as one that a crash cut off. */
+  partlyUnpriced: z.boolean().optional(),
   waveId: z.string().optional(),
   legId: z.string().optional(),
   resolvedModel: z.string().optional(),

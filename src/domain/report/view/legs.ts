@@ -23,6 +23,7 @@ export interface LegView {
   offsetMs: number;
   durationMs: number | null;
   cost: Cost | undefined;
+  partlyUnpriced?: boolean;
 }
 
 function isRowOf(leg: WaveLeg, row: RunStat): boolean {
@@ -62,6 +63,7 @@ export function legViews(runStats: RunStat[], wave: ReportWave | undefined, name
       offsetMs: (starts[index] ?? Number.NaN) - firstStart || 0,
       durationMs: row.durationMs,
       cost: row.usage?.cost,
+      partlyUnpriced: row.partlyUnpriced,
     }))
     .sort((first, second) => first.offsetMs - second.offsetMs);
 }

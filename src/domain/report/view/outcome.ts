@@ -15,7 +15,7 @@ export interface NoteView {
 }
 
 /** Only these take a capital, since any other first word may be a model's name. */
-const PLAIN_OPENING = /^(?:the|there|no|none|its?|some|only|one|every|each) /;
+const PLAIN_OPENING = /^(?:the|there|no|none|its?|some|only|one|every|each|fewer) /;
 
 function sentence(text: string): string {
   const line = oneLine(text).replace(PLAIN_OPENING, (word) => word.charAt(0).toUpperCase() + word.slice(1));

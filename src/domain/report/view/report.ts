@@ -37,6 +37,8 @@ export interface ReportView {
   losses: NoteView[];
   /** Recoveries, and other notes that cost the run nothing. */
   notes: NoteView[];
+  /** Reviews whose findings could not be read. */
+  unreadReviews: number;
   recommended: IssueView[];
   others: IssueGroup[];
   synthesis: string;
@@ -47,17 +49,22 @@ export interface ReportView {
   legs: LegView[];
 }
 
+function countUnread({ degrades = [] }: Verdict): number {
+  return degrades.filter(({ channel }) => channel === 'unstructured-review').length;
+}
+
 function factsOf(verdict: Verdict, legs: LegView[], wave?: ReportWave): ReportView['facts'] {
   const costs = legs.flatMap((leg) => leg.cost ?? []);
-  const unpriced = costs.filter((cost) => cost.amount === null).length;
+  const unpriced = legs.filter((leg) => leg.cost?.amount === null || leg.partlyUnpriced).length;
   const total = formatCost(costs.length > 0 ? sumCosts(costs) : undefined);
   const durationMs = verdict.durationMs ?? wave?.durationMs ?? undefined;
+  const none = countUnread(verdict) > 0 ? 'none readable' : 'none';
   const { seatsReviewed: seats, findings, issues, council } = verdict;
   return [
     ['Cost', unpriced > 0 && total !== '?' ? `${total} + ${plural(unpriced, 'unpriced leg')}` : total],
     ['Time', durationMs === undefined ? '—' : formatDuration(durationMs)],
     ['Seats', seats ? `${seats.reviewed} of ${seats.of} reviewed` : String(council.length)],
-    ['Findings', findings.length > 0 ? `${findings.length} in ${plural(issues.length, 'issue')}` : 'none'],
+    ['Findings', findings.length > 0 ? `${findings.length} in ${plural(issues.length, 'issue')}` : none],
   ];
 }
 
@@ -104,6 +111,7 @@ export function reportView(verdict: Verdict, wave?: ReportWave, name: Namer = on
     facts: factsOf(verdict, legs, wave),
     losses: notes.filter((note) => note.kind === 'degrade'),
     notes: notes.filter((note) => note.kind !== 'degrade'),
+    unreadReviews: countUnread(verdict),
     recommended: issues.filter((issue) => issue.recommended),
     others: groups.filter((group) => group.issues.length > 0),
     synthesis: plainText(verdict.synthesis ?? '').trim(),
@@ -114,8 +122,10 @@ export function reportView(verdict: Verdict, wave?: ReportWave, name: Namer = on
   };
 }
 
-export function explainNoRecommendation({ others }: ReportView): string {
-  return others.length > 0 ? 'No issue has the support of two models and sound evidence.' : 'No findings were raised.';
+export function explainNoRecommendation({ others, unreadReviews }: ReportView): string {
+  if (others.length > 0) return 'No issue has the support of two models and sound evidence.';
+  if (unreadReviews === 0) return 'No findings were raised.';
+  return `The findings of ${plural(unreadReviews, 'review')} could not be read, so this is no all-clear. The review files have the prose.`;
 }
 
 export const STANDINGS_MEANING = "Each review's mean position in the judges' blind rankings. Lower is better.";

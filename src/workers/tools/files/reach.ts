@@ -1,11 +1,11 @@
 // Which files the tools may touch.
 
 import { lstatSync, statSync } from 'node:fs';
-import { basename, dirname, resolve, sep } from 'node:path';
+import { basename, resolve, sep } from 'node:path';
 import { isCredentialPath } from '../../../domain/credential-files.ts';
 import { pathWithin, realPath } from '../../../store/files/inspect.ts';
 import { configDir, sessionStoreDir } from '../../../store/paths.ts';
-import { councilHeldBy } from '../../../store/runs/results.ts';
+import { isCouncilFile } from '../../../store/runs/council-files.ts';
 
 export interface Reach {
   /** As the user named it. */
@@ -38,9 +38,10 @@ export function reachOf(project: string): Reach {
   return { project, root: realPathOf(project), hidden: directories.map(realPathOf) };
 }
 
-/** Why a path in the project is out of reach, judged by its name. */
+/** Why a path in the project is out of reach, if it is. */
 export function barrier(reach: Reach, { real, shown }: ProjectPath): string | undefined {
   if (isCredentialPath(shown)) return 'may hold credentials';
+  if (isCouncilFile(real)) return 'belongs to a council run';
   const hidden = HIDDEN_NAMES.test(shown) || reach.hidden.some((dir) => real === dir || real.startsWith(dir + sep));
   return hidden ? 'is private to git or to amicus' : undefined;
 }
@@ -58,9 +59,6 @@ export function confine(reach: Reach, path: string): ProjectPath {
   if (shown === undefined) throw refuse('is a link out of the project');
   const why = barrier(reach, { real, shown }) ?? barrier(reach, { real, shown: named });
   if (why) throw refuse(why);
-  for (let directory = real; directory.length > reach.root.length; directory = dirname(directory)) {
-    if (councilHeldBy(directory)) throw refuse('belongs to a council run');
-  }
   return { real, shown };
 }
 

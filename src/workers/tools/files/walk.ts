@@ -2,7 +2,6 @@ import { type Dirent, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../../../domain/text/decode.ts';
 import { type IgnoreFile, ignoreFile, isIgnored, rulesAbove } from '../../../store/files/ignore-rules.ts';
-import { councilHeldBy } from '../../../store/runs/results.ts';
 import { barrier, confine, kindOf, type ProjectPath, type Reach } from './reach.ts';
 
 type Entry = ProjectPath & { name: string; isDirectory: boolean };
@@ -11,8 +10,7 @@ function entryOf(reach: Reach, directory: ProjectPath, dirent: Dirent): Entry | 
   const { name } = dirent;
   const path = { real: join(directory.real, name), shown: directory.shown ? `${directory.shown}/${name}` : name };
   if (barrier(reach, path)) return undefined;
-  if (dirent.isFile()) return { ...path, name, isDirectory: false };
-  if (dirent.isDirectory()) return councilHeldBy(path.real) ? undefined : { ...path, name, isDirectory: true };
+  if (dirent.isFile() || dirent.isDirectory()) return { ...path, name, isDirectory: dirent.isDirectory() };
   try {
     // A link to a directory is not followed: it can loop, and its files are found under their own names.
     const target = confine(reach, path.shown);

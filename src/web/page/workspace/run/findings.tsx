@@ -94,7 +94,7 @@ export function VotesTab({ runId, view }: { runId: string; view: ReportView }): 
     () => <VoteMatrix matrix={view.matrix} onOpen={(row, cell) => setOpened({ row, cell })} />,
     [view],
   );
-  if (view.matrix.rows.length === 0) return <Empty title="No findings were raised, so there are no votes" />;
+  if (view.matrix.rows.length === 0) return <Empty title="There are no findings, and so no votes" />;
   return (
     <>
       {matrix}
