@@ -4,7 +4,7 @@ import type { IncomingMessage } from 'node:http';
 import { messageOf, systemCodeOf } from '../../domain/errors.ts';
 import { parseJson } from '../../domain/json.ts';
 import { MEGABYTE } from '../../domain/units.ts';
-import { mayNeedProxy } from '../../store/proxy.ts';
+import { mayNeedProxy, proxySettings } from '../../store/proxy.ts';
 
 const MAX_BODY_BYTES = 50 * MEGABYTE;
 
@@ -45,7 +45,7 @@ const getDirectly: Get = async (url, { headers, holdMs }, signal, onDetached) =>
 
 const getThroughProxy: Get = async (url, { headers }, signal) => {
   const { EnvHttpProxyAgent, request } = (await import('undici')).default;
-  return request(url, { headers, signal, dispatcher: new EnvHttpProxyAgent({ proxyTunnel: false }), reset: true });
+  return request(url, { headers, signal, dispatcher: new EnvHttpProxyAgent(proxySettings()), reset: true });
 };
 
 async function readJson(body: AsyncIterable<Buffer>): Promise<unknown> {

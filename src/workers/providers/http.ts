@@ -1,7 +1,7 @@
 import { request as httpRequest, type IncomingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
-import { mayNeedProxy } from '../../store/proxy.ts';
+import { mayNeedProxy, proxySettings } from '../../store/proxy.ts';
 
 export interface HttpRequest {
   url: URL;
@@ -20,8 +20,7 @@ let proxyAgent: Dispatcher | undefined;
 
 async function postThroughProxy({ url, headers, body, signal }: HttpRequest): Promise<HttpResponse> {
   const { EnvHttpProxyAgent, request } = (await import('undici')).default;
-  // Many proxies allow a tunnel only to port 443, so plain HTTP is sent without one.
-  proxyAgent ??= new EnvHttpProxyAgent({ headersTimeout: 0, bodyTimeout: 0, proxyTunnel: false });
+  proxyAgent ??= new EnvHttpProxyAgent({ headersTimeout: 0, bodyTimeout: 0, ...proxySettings() });
   const response = await request(url, { method: 'POST', headers, body, signal, dispatcher: proxyAgent });
   return { status: response.statusCode, headers: response.headers, body: response.body };
 }

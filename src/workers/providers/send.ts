@@ -1,3 +1,4 @@
+import { StringDecoder } from 'node:string_decoder';
 import { systemCodeOf } from '../../domain/errors.ts';
 import { parseJson } from '../../domain/json.ts';
 import type { Call } from './call.ts';
@@ -20,6 +21,15 @@ function connectionError(error: unknown, { reply }: Call, { host }: URL): CallEr
     reply.billable = false;
     return new CallError({ class: 'auth', message: 'was not called: its key holds a character that no key has.' });
   }
+  if (code === 'ERR_INVALID_URL' || /Proxy Authentication Required|Invalid URL protocol/.test(message)) {
+    reply.billable = false;
+    const remedy = 'Set HTTPS_PROXY and HTTP_PROXY as in http://user:password@host:port.';
+    return new CallError({
+      class: 'other',
+      message: `was not called, for the proxy failed: ${wordsOf(error)}`,
+      remedy,
+    });
+  }
   if (UNTRUSTED.test(code)) {
     reply.billable = false;
     const remedy = 'If you trust that certificate, name its authority in NODE_EXTRA_CA_CERTS.';
@@ -30,8 +40,11 @@ function connectionError(error: unknown, { reply }: Call, { host }: URL): CallEr
 }
 
 async function* textOf({ body }: HttpResponse, { reply }: Call): AsyncGenerator<string> {
+  // Not setEncoding, which the body of a reply through a proxy accepts and ignores.
+  const decoder = new StringDecoder();
   try {
-    for await (const text of body.setEncoding('utf8')) {
+    for await (const bytes of body) {
+      const text = decoder.write(bytes);
       reply.countReceived(text.length);
       yield text;
     }

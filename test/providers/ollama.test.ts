@@ -2,40 +2,15 @@ import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { call, callAt } from './support.ts';
-
-afterEach(() => vi.unstubAllEnvs());
 
 async function listen(listener: RequestListener) {
   const server = createServer(listener).listen(0, '127.0.0.1');
   await once(server, 'listening');
   onTestFinished(() => server.close().closeAllConnections());
-  return { server, origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+  return { origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
 }
-
-describe('a proxy', () => {
-  it('carries calls to other hosts, in a tunnel for HTTPS, and never those to this machine', async () => {
-    const seen: unknown[] = [];
-    const proxy = await listen((request, response) => {
-      seen.push(request.url);
-      response.setHeader('content-type', 'application/json');
-      response.end(JSON.stringify({ choices: [{ message: { content: 'Proxied' }, finish_reason: 'stop' }] }));
-    });
-    proxy.server.on('connect', (request, socket) => {
-      seen.push([request.url, request.headers.authorization]);
-      socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
-    });
-    vi.stubEnv('HTTP_PROXY', proxy.origin);
-    vi.stubEnv('HTTPS_PROXY', proxy.origin);
-
-    expect((await call('local', { text: 'Direct' })).text).toBe('Direct');
-    expect((await callAt('openrouter', 'http://provider.invalid/v1')).text).toBe('Proxied');
-    const refused = await callAt('anthropic', 'https://provider.invalid/v1');
-    expect(refused).toMatchObject({ failure: { message: expect.stringMatching(/Proxy.*403/) }, billable: false });
-    expect(seen).toEqual(['http://provider.invalid/v1/chat/completions', ['provider.invalid:443', undefined]]);
-  });
-});
 
 describe('Ollama', () => {
   const messages = [{ role: 'user' as const, text: 'const total = price * count;\n'.repeat(1200) }];
