@@ -99,7 +99,7 @@ describe('the cost of a reply', () => {
 
   it("counts Anthropic's cache reads below its input rate, and its cache writes above", async () => {
     const usages = [{ cacheRead: 10_000 }, { input: 10_000 }, { cacheWrite: 10_000 }];
-    const { fanout } = await withProviders(() => ({ text: 'Done', usage: usages.pop() }));
+    const { fanout } = await withProviders(() => ({ text: 'Done', usage: { ...usages.pop(), output: 1 } }));
     const { legs } = await fanout(['sonnet', 'sonnet', 'sonnet']);
     const costOf = (kind: string) => legs.find(({ usage }: any) => usage.tokens[kind] > 0).usage.cost.amount;
     expect(costOf('cacheRead')).toBeGreaterThan(0);

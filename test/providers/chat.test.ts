@@ -57,7 +57,10 @@ describe('Chat Completions', () => {
   });
 
   it('takes a whole completion from a server that does not stream', async () => {
-    const body = { choices: [{ message: { content: 'Whole' }, finish_reason: 'stop' }], usage: { prompt_tokens: 4 } };
+    const body = {
+      choices: [{ message: { content: 'Whole' }, finish_reason: 'stop' }],
+      usage: { prompt_tokens: 4, completion_tokens: 1 },
+    };
     expect(await call('local', { body })).toMatchObject({ text: 'Whole', failure: null, tokens: { input: 4 } });
   });
 
@@ -98,4 +101,26 @@ describe('Chat Completions', () => {
     );
     expect(result).toMatchObject({ text: 'a', notices: [], sent: { maxOutputTokens: 8000 } });
   });
+});
+
+describe('usage that does not cover the reply', () => {
+  const early = { ...delta({ content: 'A' }), usage: { prompt_tokens: 300, completion_tokens: 1 } };
+  const more = delta({ content: ' long answer' });
+
+  it.each([
+    ['counted before a stream that broke', [early]],
+    ['counted before more text', [early, more, STOP]],
+    ['with no output tokens', [more, { ...STOP, usage: { prompt_tokens: 300 } }]],
+  ])('is unknown when %s', async (_, chunks) => {
+    expect(await call('local', events(...chunks))).toMatchObject({ billable: true, tokens: null });
+  });
+
+  it('is kept when the reply ends on it', async () => {
+    expect((await call('local', events(early, STOP))).tokens).toMatchObject({ input: 300, output: 1 });
+  });
+});
+
+it.each(['model_length', 'max_tokens'])('the finish reason %s marks a reply as cut', async (finish_reason) => {
+  const reply = events({ choices: [{ delta: { content: 'Half' }, finish_reason }] });
+  expect(await call('local', reply)).toMatchObject({ truncated: true, failure: null });
 });

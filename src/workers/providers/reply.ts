@@ -25,6 +25,7 @@ export class Reply {
   parts: ReplyPart[] = [];
   ending: Ending | undefined;
   billable = false;
+  outputBytes = 0;
   tokens: Tokens | null = null;
   reportedCost: number | null = null;
   readonly notices: string[] = [];
@@ -32,7 +33,6 @@ export class Reply {
   private readonly onOutput: CallControls['onOutput'];
   private readonly startedAt = performance.now();
   private ttftMs: number | null = null;
-  private outputBytes = 0;
   private receivedSinceOutput = 0;
 
   constructor(onOutput: CallControls['onOutput']) {
@@ -98,13 +98,14 @@ export class Reply {
 
   outcome(failure: Failure | null): CallOutcome {
     const { billable, tokens, reportedCost, ttftMs, notices } = this;
+    // A server that reports no tokens, or none for the output that it sent, did not count.
+    const isCounted = tokens && (this.outputBytes > 0 ? tokens.output + tokens.reasoning : totalTokens(tokens)) > 0;
     return {
       parts: this.parts.filter((part) => part.type === 'tool-call' || part.text || part.providerData),
       failure,
       truncated: this.ending?.kind === 'length',
       billable,
-      // No call uses no tokens: a server that says so did not count.
-      tokens: tokens && totalTokens(tokens) > 0 ? tokens : null,
+      tokens: isCounted ? tokens : null,
       reportedCost,
       ttftMs,
       notices,

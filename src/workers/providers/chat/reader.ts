@@ -36,6 +36,8 @@ export interface ChatChunk {
 
 const ENDINGS = new Map<string, Ending['kind']>([
   ['length', 'length'],
+  ['model_length', 'length'],
+  ['max_tokens', 'length'],
   ['content_filter', 'refusal'],
   ['error', 'broken'],
   ['abort', 'broken'],
@@ -54,6 +56,7 @@ export class ChatReader {
   private readonly calls: { index?: number; id?: string; name: string; json: string }[] = [];
   private readonly details: ReasoningDetail[] = [];
   private refusal = '';
+  private usage: ChatUsage | undefined;
 
   constructor(reply: Reply) {
     this.reply = reply;
@@ -61,16 +64,21 @@ export class ChatReader {
   }
 
   read({ error, choices, usage }: ChatChunk): void {
+    const { reply } = this;
     const choice = choices?.[0];
-    if (usage) {
-      this.reply.tokens = chatTokens(usage);
-      this.reply.reportedCost = chatCost(usage);
-    }
     const delta = choice?.delta ?? choice?.message;
+    const bytesBefore = reply.outputBytes;
     if (delta) this.readDelta(delta);
-    if (error || choice?.error) throw new ProviderError(error || choice?.error);
+    // Some servers count as they go. Such a count is the call's only if the reply ends with no more output.
+    this.usage = usage ?? (reply.outputBytes > bytesBefore ? undefined : this.usage);
+    const failure = error || choice?.error;
     const reason = choice?.finish_reason;
-    if (reason) this.reply.ending = { kind: ENDINGS.get(reason) ?? 'stop', reason };
+    if (reason && !failure) reply.ending = { kind: ENDINGS.get(reason) ?? 'stop', reason };
+    if (this.usage && (failure || reply.ending)) {
+      reply.tokens = chatTokens(this.usage);
+      reply.reportedCost = chatCost(this.usage);
+    }
+    if (failure) throw new ProviderError(failure);
   }
 
   /** `idPrefix` names the tool calls that a server sent without an id. */

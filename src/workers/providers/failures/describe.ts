@@ -1,5 +1,6 @@
-import type { CallRequest, Failure, FailureClass } from '../../../domain/leg/call.ts';
+import type { CallRequest, Failure } from '../../../domain/leg/call.ts';
 import type { Route } from '../../../domain/route.ts';
+import { formatDuration } from '../../../domain/text/format.ts';
 import { oneLine, shorten } from '../../../domain/text/plain.ts';
 import { CallError, wordsOf } from './call-error.ts';
 import { affordableTokens, classify } from './classify.ts';
@@ -14,10 +15,18 @@ const WIDER_WINDOW: Record<string, string> = {
   ollama: 'use a model with a longer context, and start Ollama with a larger OLLAMA_CONTEXT_LENGTH',
 };
 
-function remedyFor(failureClass: FailureClass, { provider, flavor, gateway }: Route): string | undefined {
+function remedyFor(
+  { class: failureClass, retryAfterMs }: Failure,
+  { provider, flavor, gateway }: Route,
+): string | undefined {
   if (failureClass === 'auth') return `Set a working key with: amicus key ${provider} <key>`;
   if (failureClass === 'billing' || failureClass === 'output-cap') {
     return `Add credit or raise the quota at ${provider}, or use another provider's model.`;
+  }
+  if (failureClass === 'rate-limit' || failureClass === 'overload') {
+    return retryAfterMs
+      ? `Try again after the ${formatDuration(retryAfterMs)} that ${provider} asks for.`
+      : 'Try again later.';
   }
   if (failureClass === 'context') {
     return `Send less material, or ${WIDER_WINDOW[flavor ?? ''] ?? 'use a model with a longer context'}.`;
@@ -64,7 +73,7 @@ export function describeError(error: unknown, request: CallRequest): Failure {
 /** The failure as the user sees it: one line that names the provider, holds no key, and says what to do. */
 export function presentFailure(failure: Failure, route: Route, apiKey: string | undefined): Failure {
   const masked = apiKey ? failure.message.replaceAll(apiKey, '[key]') : failure.message;
-  const remedy = failure.remedy ?? remedyFor(failure.class, route);
+  const remedy = failure.remedy ?? remedyFor(failure, route);
   const message = shorten(oneLine(`${route.provider} ${masked.slice(0, 4 * MAX_MESSAGE_CHARS)}`), MAX_MESSAGE_CHARS);
   return { ...failure, message, ...(remedy && { remedy }) };
 }
