@@ -64,7 +64,15 @@ describe('an agent seat', () => {
   });
 
   it.each(['Plan', 'Chat'] as const)('may only read inside the project in %s mode', async (mode) => {
-    const denied = [ask('edit', 'a.ts'), ask('execute'), ask('other'), ask('read', '../x'), ask('read', '.env')];
+    const denied = [
+      ask('edit', 'a.ts'),
+      ask('execute'),
+      ask('other'),
+      ask('read', '../x'),
+      ask('read', '.env'),
+      ask('read', '.claude/amicus_sessions/w-2/summary.md'),
+      { ask: { ...ask('read').ask, rawInput: { file_path: '.env' } } },
+    ];
     const { agent, notices } = await seat({ steps: [ask('read', 'a.ts'), ...denied, say('ok')] }, { mode });
     expect(agent.answers()).toEqual(['allow_once', ...denied.map(() => 'reject_once')]);
     expect(notices[0]).toContain('acp/fake was denied "edit it"');

@@ -1,14 +1,14 @@
-import { resolve } from 'node:path';
 import type { RequestPermissionRequest, RequestPermissionResponse } from '@agentclientprotocol/sdk/unstable';
 import { parse } from 'jsonc-parser';
-import { isCredentialPath } from '../../domain/credential-files.ts';
+import { fieldsOf, nonBlank } from '../../domain/json.ts';
 import type { CallRequest } from '../../domain/leg/call.ts';
-import { pathWithin } from '../../store/files/inspect.ts';
+import { confine, reachOf } from '../tools/files/reach.ts';
 
 /** Session modes in which an agent asks before it writes, best first. */
 export const CAREFUL_MODES = ['read-only', 'default'];
 
 const HARMLESS_KINDS = ['read', 'search', 'think'];
+const PATH_FIELDS = ['path', 'file_path', 'filePath', 'absolute_path'];
 
 /** A council's seats have no tools unless the run grants them. */
 function mayRead({ role, tools }: CallRequest): boolean {
@@ -47,17 +47,25 @@ export function restrainingMeta(request: CallRequest): Record<string, unknown> |
   };
 }
 
+/** Held to the same reach as amicus's own tools. */
 function isReadable(path: string, project: string): boolean {
-  const inside = pathWithin(project, resolve(project, path));
-  return inside !== undefined && !isCredentialPath(inside);
+  try {
+    confine(reachOf(project), path);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export function isPermitted(
-  { kind, locations }: RequestPermissionRequest['toolCall'],
+  { kind, locations, rawInput }: RequestPermissionRequest['toolCall'],
   { mode, project }: CallRequest,
 ): boolean {
   if (mode === 'Build') return true;
-  return HARMLESS_KINDS.includes(kind ?? '') && (locations ?? []).every(({ path }) => isReadable(path, project));
+  // An agent need not fill in `locations`.
+  const named = PATH_FIELDS.flatMap((field) => nonBlank(fieldsOf(rawInput)[field]) ?? []);
+  const paths = [...named, ...(locations ?? []).map(({ path }) => path)];
+  return HARMLESS_KINDS.includes(kind ?? '') && paths.every((path) => isReadable(path, project));
 }
 
 /** Never picks an "always" option, which the agent would save in the user's settings. */

@@ -58,7 +58,9 @@ export class Turn {
     const permitted = isPermitted(call, this.request);
     if (!permitted) {
       this.denied.add(call.toolCallId);
-      this.notice(`was denied "${titleOf(call)}": only Build mode may write, run commands or leave the project.`);
+      this.notice(
+        `was denied "${titleOf(call)}": only Build mode may write, run commands, or read what is private or outside the project.`,
+      );
     }
     return permissionAnswer(asked, permitted);
   }
@@ -85,7 +87,7 @@ export class Turn {
   }
 
   /** An update holds only the fields that changed. */
-  private merged({ toolCallId, kind, title, status, locations }: ToolCallUpdate): ToolCallUpdate {
+  private merged({ toolCallId, kind, title, status, locations, rawInput }: ToolCallUpdate): ToolCallUpdate {
     const known = this.toolCalls.get(toolCallId);
     const call = {
       toolCallId,
@@ -93,6 +95,7 @@ export class Turn {
       kind: kind ?? known?.kind,
       title: title ?? known?.title,
       locations: locations ?? known?.locations,
+      rawInput: rawInput ?? known?.rawInput,
     };
     this.toolCalls.set(toolCallId, call);
     return call;
