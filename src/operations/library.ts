@@ -27,14 +27,12 @@ function harmless<Value>(
   onError?: (text: string) => void,
 ): (value: Value) => void {
   let told = false;
-  return (value) => {
-    try {
-      callback?.(value);
-    } catch (error) {
-      if (!told) onError?.(`Warning: a callback threw: ${messageOf(error)}. The run goes on.`);
-      told = true;
-    }
+  const tell = (error: unknown): void => {
+    if (!told) onError?.(`Warning: a callback threw: ${messageOf(error)}. The run goes on.`);
+    told = true;
   };
+  // The executor runs at once, and catches both what is thrown and what an async callback rejects with.
+  return (value) => void new Promise((resolve) => resolve(callback?.(value))).catch(tell);
 }
 
 function accepted<Options extends RunControls>(options: Options, names: Record<keyof Options, true>): Options {

@@ -18,7 +18,7 @@ test('a program drives every export of the built library, which prints nothing a
     const resumed = await amicus.resumeCouncil({ run: 'r' });
     const review = await amicus.runReview({ paths: ['brief.md'], models });
     const notices = [];
-    const careless = { onEvent: () => null.x, onNotice: (text) => notices.push(text).x.y };
+    const careless = { onEvent: async () => null.x, onNotice: (text) => notices.push(text).x.y };
     const wave = await amicus.runFanout({ prompt: 'Hi', models, includeContext: false, ...careless });
     const unknown = await amicus.runCouncil({ promptFile: 'brief.md', models, maxcost: 1 }).catch((error) => error);
     const refusal = await amicus.runCouncil({ promptFile: 'brief.md', models: ['a'] }).catch((error) => error);

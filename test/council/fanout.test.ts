@@ -169,3 +169,14 @@ test('LOG_LEVEL=info tells of each call on stderr', async () => {
   for (const line of ['-1: calling lab/a (local)', '-1: answered', '-2: failed (server)'])
     expect(stderr).toContain(line);
 });
+
+test('a retry keeps to a config ceiling that is lower, and a refused repeat names the failure before it', async () => {
+  const box = await scriptedCouncil(() => ({ text: 'So', end: 'drop' }), {
+    pricing: { prompt: 0, completion: 1e-5 },
+    config: { maxCost: 0.05 },
+    env: { AMICUS_LEG_RETRIES: '1' },
+  });
+  await box.run(fanout('a', '--max-cost', '5'));
+  const [leg] = (await box.run(['fanout', '--retry-failed', '00123456', '--json'])).json().legs;
+  expect(leg.error).toMatch(/BUDGET_EXCEEDED.*\$0\.0500 ceiling.*dropped the connection/);
+});

@@ -289,6 +289,8 @@ test('a seat that fell back chairs with the model that answered for it', async (
   const box = await scriptedCouncil(({ model }) => (model === 'a' ? { status: 429 } : undefined), { config });
   const run = (await box.council('--fallback', '--models', 'a,b', '--json')).json();
   expect(run).toMatchObject({ status: 'complete', chair: 'lab/d', chairAttempts: [{ outcome: 'completed' }] });
+  await box.run([...box.args('--fallback', '--models', 'a,d'), '--run-id', 'twins']);
+  expect(box.read('council-twins', 'chair-packet.md')).toContain('come from one model');
 });
 
 test("a run beside the user's files hides its own from later tools and reviews, and none of theirs", async () => {
@@ -296,7 +298,7 @@ test("a run beside the user's files hides its own from later tools and reviews, 
     if (legId !== 'r-s1-1' || toolResults.length > 0) return undefined;
     return { toolCalls: ['src/a.js', 'src/journal.jsonl', 'src'].map((path) => ({ name: 'read', input: { path } })) };
   });
-  box.write('src/a.js', 'launch();\n');
+  for (const name of ['a.js', 'claim-form.js', 'review-guide.md']) box.write(`src/${name}`, 'launch();\n');
   box.write('src/.gitignore', '*.log\n');
   const bench = ['--models', 'a,b'];
   const first = await box.run(['council', 'run', '--prompt-file', 'brief.md', ...bench, '--out-dir', 'src']);
@@ -306,12 +308,14 @@ test("a run beside the user's files hides its own from later tools and reviews, 
   expect(toolResults).toEqual([
     '1\tlaunch();',
     expect.stringContaining('belongs to a council run'),
-    '.gitignore\na.js',
+    '.gitignore\na.js\nclaim-form.js\nreview-guide.md',
   ]);
   await box.run(['review', 'src', ...bench, '--run-id', 'later']);
   expect(box.read('council-later', 'briefing-stage1.md').match(/^=== ".*?"/gm)).toEqual([
     '=== "src/.gitignore"',
     '=== "src/a.js"',
+    '=== "src/claim-form.js"',
+    '=== "src/review-guide.md"',
   ]);
 });
 

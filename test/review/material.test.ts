@@ -305,6 +305,8 @@ describe('a request that cannot be met', () => {
       'neither in the diff nor in the project',
     ],
     [{ diff: '--- /dev/null\n+++ b/cut.js\n@@ -0,0 +1,200 @@\n+run();\n' }, '"cut.js" (could not be read)'],
+    [{ diff: '--- a/cut.js\n+++ b/cut.js\n' }, '"cut.js" (could not be read)'],
+    [{ diff: '--- a/cut.js\n+++ b/cut.js\n@@ -1,3 +1,3 @@\n run();\n' }, '"cut.js" (could not be read)'],
     [{ diff: 'Dear reviewer,\n- a list\n' }, 'not a unified diff'],
     [{ maxBytes: 0 }, '--max-bytes cannot be 0'],
   ])('%j says why', async (options, message) => {

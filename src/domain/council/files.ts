@@ -4,8 +4,19 @@ import type { Heard } from './repair.ts';
 import { seatFileStems } from './seats.ts';
 import { isAnswer } from './waves.ts';
 
+const ANSWER_PREFIXES = ['review', 'judge', 'rebuttal', 'revote'] as const;
+
+/** Every name that `answerFiles` could give for this bench. */
+export function answerFileNames(seats: Parameters<typeof seatFileStems>[0]): string[] {
+  return [...seatFileStems(seats).values()].flatMap((stem) => ANSWER_PREFIXES.map((prefix) => `${prefix}-${stem}.md`));
+}
+
 /** Each seat's answer as `<prefix>-<seat>.md`. */
-export function answerFiles(plan: CouncilPlan, prefix: string, heard: readonly Heard<unknown>[]): RunFiles {
+export function answerFiles(
+  plan: CouncilPlan,
+  prefix: (typeof ANSWER_PREFIXES)[number],
+  heard: readonly Heard<unknown>[],
+): RunFiles {
   const stems = seatFileStems(plan.bench.map(({ seat }) => seat));
   const answers = heard.map(({ leg }) => leg).filter(isAnswer);
   return Object.fromEntries(answers.map((leg) => [`${prefix}-${stems.get(leg.seat?.id ?? '')}.md`, leg.text]));

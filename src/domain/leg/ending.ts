@@ -44,6 +44,10 @@ function stopEnding(stop: Stop, limits: Limits): Ending {
 
 /** How a call or a leg ended. A stop outranks the failure that it caused. */
 export function endingOf(stop: Stop | null, failure: Failure | null, limits: Limits): Ending {
+  if (stop === 'ceiling' && failure) {
+    const ending = stopEnding(stop, limits);
+    return { ...ending, reason: `${ending.reason}. It was to repeat one that failed: ${failure.message}` };
+  }
   if (stop) return stopEnding(stop, limits);
   if (!failure) return { status: 'complete', reason: null };
   const status: SessionStatus = failure.class === 'crashed' ? 'crashed' : 'error';

@@ -37,6 +37,7 @@ export class DiffReader {
   private oldLeft = 0;
   private newLeft = 0;
   private nextNumber = 0;
+  private hunkHasChange = false;
 
   /** Gives nothing for a line outside every hunk. */
   read(text: string): MaterialLine | undefined {
@@ -51,8 +52,9 @@ export class DiffReader {
 
   /** A hunk that lacks only its last lines of context has more likely lost blank lines to an editor than been cut. */
   end(): void {
-    const lacksOnlyContext = this.oldLeft === this.newLeft && this.oldLeft <= CONTEXT_LINES;
-    if (this.file && this.isMidHunk() && !lacksOnlyContext) this.file.special = 'unreadable';
+    const lacksOnlyContext = this.hunkHasChange && this.oldLeft === this.newLeft && this.oldLeft <= CONTEXT_LINES;
+    const isCut = (this.isMidHunk() && !lacksOnlyContext) || this.previous.startsWith('+++ ');
+    if (this.file && isCut) this.file.special = 'unreadable';
   }
 
   private isMidHunk(): boolean {
@@ -65,6 +67,7 @@ export class DiffReader {
     // Editors strip the space from a blank line, and a diff written by hand often counts too few lines.
     const kind = KINDS[text[0] ?? (counted ? ' ' : '')];
     if (!kind || (!counted && /^(?:--- |\+\+\+ |-- ?$)/.test(text))) return undefined;
+    this.hunkHasChange ||= kind !== 'kept';
     if (kind !== 'added') this.oldLeft--;
     if (kind === 'removed') return { kind, text: text.slice(1) };
     this.newLeft--;
@@ -75,6 +78,7 @@ export class DiffReader {
     const [header, oldCount = 1, newStart, newCount = 1] = HUNK.exec(text) ?? [];
     if (header === undefined || !this.file) return undefined;
     this.place = 'hunk';
+    this.hunkHasChange = false;
     this.oldLeft = Number(oldCount);
     this.newLeft = Number(newCount);
     this.nextNumber = Number(newStart);

@@ -90,7 +90,7 @@ export async function runFanout(given: FanoutOptions): Promise<WaveDocument> {
     const legNumbers = planned.legs.map((_, index) => index + 1);
     checkPartsAreFree(planned.project, waveId, new RegExp(`^(?:${legNumbers.join('|')})$`));
   }
-  const { maxCost, notices: ofCeiling } = inheritedCeiling(options, planned.earlierMaxCost);
+  const { maxCost, notices: ofCeiling } = inheritedCeiling(options, planned.earlierMaxCost, config);
   const limits = { ...ownLimits, maxCost: maxCost ?? ownLimits.maxCost };
   const routes = planned.legs.flatMap((leg) => (leg.unroutable ? [] : leg.route));
   const promptChars = charsOf(planned.legs[0]?.messages ?? []);

@@ -21,12 +21,14 @@ export function ceilingOf(options: Pick<LaunchOptions, 'maxCost'>, config: Confi
   return maxCost > 0 ? maxCost : null;
 }
 
-/** Going on with a run must not lift its ceiling unasked. */
+/** Going on with a run must not lift its ceiling unasked, nor pass one that the config has set since. */
 export function inheritedCeiling(
   { maxCost }: Pick<LaunchOptions, 'maxCost'>,
   earlier: number | undefined,
+  config: Config,
 ): { maxCost?: number; notices: string[] } {
-  if (maxCost !== undefined || earlier === undefined) return { maxCost, notices: [] };
+  const keepsEarlier = maxCost === undefined && earlier !== undefined && earlier < (ceilingOf({}, config) ?? Infinity);
+  if (!keepsEarlier) return { maxCost, notices: [] };
   const notice = `This may spend up to ${formatDollars(earlier)} more, the ceiling that it had before. --max-cost sets another.`;
   return { maxCost: earlier, notices: [notice] };
 }

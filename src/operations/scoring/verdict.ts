@@ -44,10 +44,12 @@ export function verdictOn(
 }
 
 /** Those of the same run's verdict at `path`, which would otherwise go with it. A damaged verdict has none to keep. */
-function decisionsAt(path: string, runId: string): Decision[] {
+function decisionsAt(path: string, { meta, findings }: Tally): Decision[] {
   try {
     const earlier = isFile(path) ? loadVerdict(path) : undefined;
-    return earlier?.runId === runId ? decisionsIn(earlier) : [];
+    const ids = new Set(findings.map(({ id }) => id));
+    const made = earlier?.runId === meta.runId ? decisionsIn(earlier) : [];
+    return made.filter(({ id, duplicateOf = id }) => ids.has(id) && ids.has(duplicateOf));
   } catch {
     return [];
   }
@@ -72,7 +74,7 @@ export async function rebuildVerdict(options: RebuildOptions): Promise<{ verdict
   if (isDirectory(out))
     throw badArgs(`${out} is a directory.`, `Name a file, as in --out ${join(out, 'verdict.json')}.`);
   const tally = loadTally(tallyFile);
-  const decisions = decisionsFile ? loadDecisions(decisionsFile) : decisionsAt(out, tally.meta.runId);
+  const decisions = decisionsFile ? loadDecisions(decisionsFile) : decisionsAt(out, tally);
   if (!decisionsFile && decisions.length > 0) {
     options.onNotice?.(`The decisions in ${out} are kept. To clear them, pass --decisions with an empty list.`);
   }

@@ -28,7 +28,7 @@ export async function resumeSession(id: string, options: ResumeOptions = {}): Pr
   const { notices: routeNotices, ...routing } = await routeSession(earlier, options, config);
   const history = readHistory(project, id);
   const summaryLength = options.summaryLength ?? earlier.summaryLength ?? 'normal';
-  const { maxCost, notices: ofCeiling } = inheritedCeiling(options, earlier.maxCost);
+  const { maxCost, notices: ofCeiling } = inheritedCeiling(options, earlier.maxCost, config);
   const messages = resumingMessages(earlier, history, { ...setting, mode, summaryLength });
   const origin = { op: 'resume', continuesFrom, tag, pack, thinking: options.thinking ?? inherited.thinking } as const;
   return launch(

@@ -8,11 +8,11 @@ import { readTextIfPresent } from '../files/read.ts';
 import { makeIgnoredDir, makePrivateDir, PRIVATE_FILE, TEMP_SUFFIX } from '../files/write.ts';
 import { sessionDir, sessionStoreDir } from '../paths.ts';
 import { clearAbortRequests } from './abort-request.ts';
+import { CLAIM_FILE } from './council-files.ts';
 import { councilDir } from './locate.ts';
 import { isAlive, thisProcess } from './owner.ts';
 import { readStoredMetadata } from './results.ts';
 
-const CLAIM_FILE = /^claim-(\d+)$/;
 const OTHER_ID = 'Choose another id, or leave it out to have one made.';
 
 export function alreadyRunning(id: string, pid: number | undefined): AmicusError {

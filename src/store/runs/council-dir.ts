@@ -1,6 +1,8 @@
 // A council's run directory, which the user may place anywhere.
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { answerFileNames } from '../../domain/council/files.ts';
+import type { CouncilPlan } from '../../domain/council/plan.ts';
 import type { JournalEntry } from '../../domain/documents/council/journal.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { readJsonLines } from '../files/jsonl.ts';
@@ -8,15 +10,17 @@ import { readTextIfPresent } from '../files/read.ts';
 import { writeJson, writePrivate } from '../files/write.ts';
 import { councilPointerPath } from '../paths.ts';
 import { claimRun } from './claim.ts';
-import { JOURNAL_FILE, OWN_FILES, RESULT_FILES } from './council-files.ts';
+import { CLAIM_FILE, JOURNAL_FILE, RESULT_FILES, STATE_FILES } from './council-files.ts';
 
 interface CouncilPlace {
   project: string;
   runId: string;
   runDir: string;
+  /** A first run's. */
+  bench?: CouncilPlan['bench'];
 }
 
-export function checkOutDir(runDir: string): void {
+export function checkOutDir(runDir: string, answerFiles: readonly string[] = []): void {
   const hint = 'Choose another --out-dir.';
   if (statSync(runDir, { throwIfNoEntry: false })?.isFile()) throw badArgs(`${runDir} is a file.`, hint);
   if (existsSync(join(runDir, 'run.json'))) {
@@ -25,7 +29,7 @@ export function checkOutDir(runDir: string): void {
       `Choose another --out-dir, or go on with that run: amicus council resume ${JSON.stringify(runDir)}`,
     );
   }
-  const taken = RESULT_FILES.find((name) => existsSync(join(runDir, name)));
+  const taken = [...RESULT_FILES, ...answerFiles].find((name) => existsSync(join(runDir, name)));
   if (taken) throw badArgs(`${runDir} has a ${taken}, which the run would replace.`, hint);
 }
 
@@ -36,25 +40,24 @@ export function hasForeignIgnoreFile(runDir: string): boolean {
 }
 
 /** In a directory that has the user's own files, those must stay visible to git. */
-function ignoreRunFiles(runDir: string): void {
-  const others = readdirSync(runDir).filter((name) => !name.startsWith('claim-'));
+function ignoreRunFiles(runDir: string, answerFiles: readonly string[]): void {
+  const others = readdirSync(runDir).filter((name) => !CLAIM_FILE.test(name));
   if (others.includes('.gitignore')) return;
-  writePrivate(
-    join(runDir, '.gitignore'),
-    others.length === 0 ? '*\n' : ['.gitignore', ...OWN_FILES].map((name) => `/${name}\n`).join(''),
-  );
+  const own = ['.gitignore', 'claim-[0-9]', ...STATE_FILES, ...RESULT_FILES, ...answerFiles];
+  writePrivate(join(runDir, '.gitignore'), others.length === 0 ? '*\n' : own.map((name) => `/${name}\n`).join(''));
 }
 
 /** Returns the way to give the directory up. */
-export function claimCouncilDir({ project, runId, runDir }: CouncilPlace, resumed: boolean): () => void {
+export function claimCouncilDir({ project, runId, runDir, bench = [] }: CouncilPlace, resumed: boolean): () => void {
   const release = claimRun({ project, id: runId, dir: runDir, resumed });
   try {
     if (!resumed) {
+      const answerFiles = answerFileNames(bench.map(({ seat }) => seat));
       // Another process may have run here since the pre-flight check.
-      checkOutDir(runDir);
+      checkOutDir(runDir, answerFiles);
       // With no run.json beside it, a journal is that of a launch that died before any call.
       rmSync(join(runDir, JOURNAL_FILE), { force: true });
-      ignoreRunFiles(runDir);
+      ignoreRunFiles(runDir, answerFiles);
     }
     writeJson(councilPointerPath(project, runId), { runId, runDir });
     return release;

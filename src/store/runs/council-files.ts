@@ -1,8 +1,11 @@
 // Which files are a council's own. Its directory may hold the user's files too.
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { answerFileNames } from '../../domain/council/files.ts';
+import { fieldsOf } from '../../domain/json.ts';
 import { TEMP_SUFFIX } from '../files/write.ts';
-import { councilHeldBy } from './results.ts';
+import { councilHeldBy, parsedRunFile } from './results.ts';
 
+export const CLAIM_FILE = /^claim-(\d+)$/;
 export const JOURNAL_FILE = 'journal.jsonl';
 
 export const RESULT_FILES = [
@@ -10,6 +13,7 @@ export const RESULT_FILES = [
   'bundle-stage2.md',
   'chair-packet.md',
   'chair-output.md',
+  'revote-bundle.md',
   'debate.json',
   'events.jsonl',
   'tally-input.json',
@@ -19,23 +23,22 @@ export const RESULT_FILES = [
   'report.html',
   'report.md',
 ];
-/** As patterns of a .gitignore. */
-export const OWN_FILES = [
-  'run.json',
-  JOURNAL_FILE,
-  'decisions.json',
-  'abort.request',
-  'claim-*',
-  ...RESULT_FILES,
-  'review-*.md',
-  'judge-*.md',
-  'rebuttal-*.md',
-  'revote-*.md',
-];
+export const STATE_FILES = ['run.json', JOURNAL_FILE, 'decisions.json', 'abort.request'];
 
-const OWN_NAME = new RegExp(`^(?:${OWN_FILES.join('|').replaceAll('.', '\\.').replaceAll('*', '.*')})$`, 'i');
+const FIXED_NAMES = new Set([...STATE_FILES, ...RESULT_FILES]);
+const ANSWER_NAME = /^(?:review|judge|rebuttal|revote)-.*\.md$/;
+
+/** Where run.json does not tell the seats, any such name may be a seat's. */
+function isSeatsAnswer(name: string, runDir: string): boolean {
+  const { seats } = fieldsOf(parsedRunFile(join(runDir, 'run.json')));
+  const isKnown = Array.isArray(seats) && seats.every((seat) => typeof seat?.id === 'string');
+  return !isKnown || answerFileNames(seats).some((own) => own.toLowerCase() === name);
+}
 
 export function isCouncilFile(path: string): boolean {
-  const name = basename(path);
-  return (OWN_NAME.test(name) || name.endsWith(TEMP_SUFFIX)) && councilHeldBy(dirname(path)) !== undefined;
+  // Some file systems ignore letter case.
+  const name = basename(path).toLowerCase();
+  const isFixed = FIXED_NAMES.has(name) || CLAIM_FILE.test(name) || name.endsWith(TEMP_SUFFIX);
+  if (!(isFixed || ANSWER_NAME.test(name)) || councilHeldBy(dirname(path)) === undefined) return false;
+  return isFixed || isSeatsAnswer(name, dirname(path));
 }

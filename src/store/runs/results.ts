@@ -51,7 +51,8 @@ export function scoresFileIn(runDir: string): ScoresFile | null {
   return null;
 }
 
-function parsedRunFile(path: string): unknown {
+/** Undefined for a file that is damaged, or too large to be a run's. */
+export function parsedRunFile(path: string): unknown {
   try {
     return statSync(path).size > MAX_JSON_BYTES ? undefined : parseJson(readTextIfPresent(path) ?? '');
   } catch {

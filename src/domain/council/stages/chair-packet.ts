@@ -40,7 +40,7 @@ function packetOf(state: CouncilState): ChairPacket {
     const rank = tally.streetCred.find((row) => (row.seat ?? row.model) === seat.id)?.peersOnly;
     return rank && hasStandings(tally.streetCred) ? { label, rank } : [];
   });
-  const byModel = groupBy(state.reviews, (review) => review.author?.route.model);
+  const byModel = groupBy(state.reviews, ({ author }) => author && asServed(author, state).route.model);
   return {
     ...settingOf(state.plan),
     hasUnreadReviews: state.notes.some(({ channel }) => channel === 'unstructured-review'),
