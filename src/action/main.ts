@@ -7,13 +7,14 @@ import { setupStatus } from '../operations/onboarding/status.ts';
 import type { ReviewOptions } from '../operations/review/options.ts';
 import { runReview } from '../operations/review/review.ts';
 import { loadVerdict } from '../operations/scoring/verdict.ts';
+import { forWorkflow } from './advice.ts';
 import { putComment } from './comment.ts';
 import { describeResult } from './describe.ts';
 import { GitHub } from './github.ts';
 import { githubToken, type Inputs, type PullRequest, pullRequestOfEvent, readInputs } from './inputs.ts';
 import { exitCodeOf, GATE_OUTCOMES, type NotReviewed, type Result } from './outcome.ts';
 import { publishToRunner, uploadSarif, warnOnFailure } from './publish.ts';
-import { pullDiff } from './pull-diff.ts';
+import { isReplaced, pullDiff } from './pull-diff.ts';
 import { say } from './runner.ts';
 
 const NO_KEY =
@@ -21,7 +22,7 @@ const NO_KEY =
   'a key, such as OPENROUTER_API_KEY, under env.';
 
 function couldNotRun({ message, hint }: { message: string; hint?: string | null }): NotReviewed {
-  return { outcome: 'could-not-run', reason: [message, hint].filter(Boolean).join(' ') };
+  return { outcome: 'could-not-run', reason: forWorkflow([message, hint].filter(Boolean).join(' ')) };
 }
 
 async function reviewDiff(diff: string, options: ReviewOptions): Promise<Result> {
@@ -31,7 +32,7 @@ async function reviewDiff(diff: string, options: ReviewOptions): Promise<Result>
   const notices: string[] = [];
   const onNotice = (text: string): void => {
     notices.push(text);
-    say(text);
+    say(forWorkflow(text));
   };
   const run = await withInterrupt((signal) =>
     runReview({ ...options, diff, project, outDir: runDir, signal, onNotice }),
@@ -41,7 +42,9 @@ async function reviewDiff(diff: string, options: ReviewOptions): Promise<Result>
   if (status === 'error' || status === 'aborted') {
     return { ...couldNotRun(error ?? { message: 'The run was cancelled.' }), runId, runDir };
   }
-  const verdict = loadVerdict(join(runDir, 'verdict.json'));
+  const stored = loadVerdict(join(runDir, 'verdict.json'));
+  const degrades = stored.degrades?.map((note) => ({ ...note, remedy: note.remedy && forWorkflow(note.remedy) }));
+  const verdict = { ...stored, degrades };
   return { outcome: GATE_OUTCOMES[verdict.gate.status], verdict, runId, runDir };
 }
 
@@ -53,6 +56,11 @@ function finish(result: Result, inputs?: Inputs): number {
 }
 
 async function publishToGitHub(github: GitHub, pull: PullRequest, result: Result, inputs?: Inputs): Promise<void> {
+  // A newer commit's review may have ended first, and its comment must stand.
+  if (await isReplaced(github, pull).catch(() => false)) {
+    say('A newer push has replaced this commit, so no comment or SARIF is posted.');
+    return;
+  }
   await warnOnFailure(
     putComment(github, pull.number, describeResult(result, pull), result.outcome === 'skipped'),
     'The comment was not posted',

@@ -19,7 +19,7 @@ const MAX_SUMMARY_BYTES = 1_000_000;
 const MAX_ANNOTATION_CHARS = 4000;
 
 interface SarifLog {
-  runs: { results: { locations: { physicalLocation?: object }[] }[] }[];
+  runs: { results: { locations: { physicalLocation?: object }[]; properties: { evidence: string } }[] }[];
 }
 
 function annotateIssues({ verdict }: Reviewed, gated: boolean): void {
@@ -63,8 +63,12 @@ export function publishToRunner(result: Result, gated: boolean, failed: boolean)
 
 export async function uploadSarif(github: GitHub, pull: PullRequest, { verdict }: Reviewed): Promise<void> {
   const log: SarifLog = JSON.parse(renderSarif(verdict, version()));
-  // Code scanning rejects the whole log if one result has no file.
-  for (const run of log.runs) run.results = run.results.filter(({ locations }) => locations[0]?.physicalLocation);
+  // Code scanning rejects the whole log if one result has no file, and a model's own word for the place may be wrong.
+  for (const run of log.runs) {
+    run.results = run.results.filter(
+      ({ locations, properties }) => locations[0]?.physicalLocation && properties.evidence === 'verified',
+    );
+  }
   await github.json('POST', `${github.repository}/code-scanning/sarifs`, {
     commit_sha: pull.headSha,
     ref: `refs/pull/${pull.number}/head`,

@@ -39,13 +39,17 @@ async function diffFromFiles(github: GitHub, path: string): Promise<Buffer> {
   return Buffer.from(diffs.join('') + (unlisted > 0 ? fileDiff(rest) : ''));
 }
 
+export async function isReplaced(github: GitHub, { number, headSha }: PullRequest): Promise<boolean> {
+  const { head } = await github.json<{ head: { sha: string } }>('GET', `${github.repository}/pulls/${number}`);
+  return head.sha !== headSha;
+}
+
 /** The pull request's diff, without checking anything out. Null when a newer push has replaced the event's commit. */
-export async function pullDiff(github: GitHub, { number, headSha }: PullRequest): Promise<string | null> {
-  const path = `${github.repository}/pulls/${number}`;
+export async function pullDiff(github: GitHub, pull: PullRequest): Promise<string | null> {
+  const path = `${github.repository}/pulls/${pull.number}`;
   const bytes = await github.bytes('GET', path, 'application/vnd.github.diff').catch((error: unknown) => {
     if (isTooLarge(error)) return diffFromFiles(github, path);
     throw error;
   });
-  const { head } = await github.json<{ head: { sha: string } }>('GET', path);
-  return head.sha === headSha ? decodeGitDiff(bytes) : null;
+  return (await isReplaced(github, pull)) ? null : decodeGitDiff(bytes);
 }

@@ -129,3 +129,34 @@ test('action.yml hands over each input through the environment, and puts none in
   for (const name of Object.keys(inputs)) expect(env[`INPUT_${name.toUpperCase()}`]).toContain(`inputs.${name}`);
   for (const { run = '' } of runs.steps) expect(run).not.toContain('${{');
 });
+
+test('a run whose commit is replaced while it reviews leaves the comment alone', async () => {
+  const { act, github } = await pullRequest();
+  let looks = 0;
+  github.refuse = (request) =>
+    void (request === 'GET /pulls/7' && ++looks === 2 && queueMicrotask(() => (github.headSha = 'fffffff')));
+  const { outputs, log } = await act();
+  expect([outputs.outcome, github.comments, github.sarifs]).toEqual(['passed', [], []]);
+  expect(log).toContain('A newer push');
+});
+
+test('a place that no quote bears out is not uploaded', async () => {
+  const { act, github } = await pullRequest({ finding: { quote: undefined, location: 'nowhere/fake.js:900' } });
+  expect((await act()).log).toContain('At nowhere/fake.js:900');
+  expect(JSON.parse(gunzipSync(Buffer.from(github.sarifs[0].sarif, 'base64')).toString()).runs[0].results).toEqual([]);
+});
+
+test.each([
+  [{ reply: { status: 401 } }, {}, /Check the secret that holds openrouter's key.*Then run the job again/],
+  [{}, { max_cost: '0.0001' }, /Raise max_cost/],
+  [{}, { chair: 'gpt' }, /leave out chair/],
+  [
+    { diff: added('total.js', MATERIAL) + added('big.js', 'run();\n'.repeat(500)) },
+    { diff_cap_bytes: '900' },
+    /raise diff\\?_cap\\?_bytes/,
+  ],
+])('advice names inputs and secrets, and no command (%#)', async (state, inputs, advice) => {
+  const { log, summary } = await (await pullRequest(state)).act(inputs);
+  expect(log).toMatch(advice);
+  expect(log + summary).not.toMatch(/amicus (key|council)|--(max|chair)/);
+});
