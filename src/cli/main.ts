@@ -3,6 +3,7 @@ import { badArgs, systemCodeOf } from '../domain/errors.ts';
 import { nearestNames } from '../domain/text/nearest.ts';
 import { logDefect } from '../operations/about.ts';
 import { parseArguments } from './arguments.ts';
+import { Cancelled } from './cancelled.ts';
 import type { Command } from './command.ts';
 import { commands } from './commands/index.ts';
 import { printJson, printNotice } from './output.ts';
@@ -68,6 +69,6 @@ export async function main(words: readonly string[]): Promise<number> {
     return await command.run(invocation);
   } catch (error) {
     reportFailure(error, command, words.includes('--json'));
-    return 1;
+    return error instanceof Cancelled ? Cancelled.exitCode : 1;
   }
 }

@@ -23,6 +23,8 @@ export interface WindowSettings {
 export interface WindowState extends WindowSettings, Omit<SessionView, 'messages'> {
   taskId: string;
   entries: Entry[];
+  /** For each notice, how many entries came before it. */
+  noticePlaces: number[];
   ending?: Pick<RunDocument, 'status' | 'error'>;
 }
 
@@ -53,9 +55,16 @@ async function relay(stream: SSEStreamingApi, handle: SessionHandle, stateNow: (
 export function sessionApi(handle: SessionHandle, settings: WindowSettings): { api: Hono; finished: Promise<unknown> } {
   const relays = new Set<Promise<void>>();
   let ending: WindowState['ending'];
+  const noticePlaces: number[] = [];
+  const placeNotices = (): void => {
+    const { messages, notices } = handle.view();
+    while (noticePlaces.length < notices.length) noticePlaces.push(transcriptOf(messages).length);
+  };
+  handle.subscribe((delta) => delta ?? placeNotices());
   const stateNow = (): WindowState => {
+    placeNotices();
     const { messages, ...view } = handle.view();
-    return { ...settings, ...view, taskId: handle.taskId, entries: transcriptOf(messages), ending };
+    return { ...settings, ...view, taskId: handle.taskId, entries: transcriptOf(messages), noticePlaces, ending };
   };
   const api = new Hono()
     .get('/session', (context) =>

@@ -1,3 +1,4 @@
+import { asksToFold } from '../domain/leg/history.ts';
 import { type Message, textOf, toolCallsOf, toolSubject } from '../domain/leg/message.ts';
 import { shorten } from '../domain/text/plain.ts';
 
@@ -22,7 +23,7 @@ export function transcriptOf(messages: readonly Message[]): Entry[] {
   // Some providers number their calls afresh in each reply, so a result belongs to the latest call with its id.
   const calls = new Map<string, ToolEntry>();
   for (const message of messages) {
-    if (message.role === 'user') entries.push({ kind: 'user', text: message.text });
+    if (message.role === 'user' && !asksToFold(message)) entries.push({ kind: 'user', text: message.text });
     if (message.role === 'assistant') {
       const text = textOf(message.parts);
       if (text.trim()) entries.push({ kind: 'assistant', text });

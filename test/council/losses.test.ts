@@ -136,3 +136,15 @@ test('an install whose worker cannot start says so at once', async () => {
   );
   expect(failure).toMatchObject({ code: 1, stderr: expect.stringContaining('may need installing again') });
 });
+
+test('list shows what a council has cost so far, live and after a crash', async () => {
+  const box = await scriptedCouncil(({ model }) => (model === 'c' ? { end: 'hang' } : undefined), {
+    pricing: { prompt: 1e-6, completion: 1e-6 },
+  });
+  const { child, done } = box.start(box.args());
+  const listedCost = async () => (await box.run(['list', '--json'])).json().find(({ id }) => id === 'r')?.cost?.amount;
+  await until(listedCost, 'a cost in the list');
+  child.kill('SIGKILL');
+  await done;
+  expect(await listedCost()).toBeGreaterThan(0);
+});

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import type { ScriptedReply } from '../../src/scripted/provider.ts';
+import { readHistory } from '../../src/store/runs/conversation.ts';
 import { HOSTILE } from '../report/sample.ts';
 import { describeInBrowser, expectAccessible, openPage } from '../support/browser.ts';
 import { stage } from './support.ts';
@@ -72,5 +73,21 @@ describeInBrowser("the sidecar's window", () => {
     await page.getByRole('button', { name: 'Abort it' }).click();
     await page.getByText('amicus resume chat').waitFor();
     expect((await session.done).code).toBe(2);
+  });
+
+  it('keeps an error beside its turn, and forgets a fold that failed', async () => {
+    const { box, page } = await chat([{ text: 'First.' }, { status: 400 }, { text: 'Second.' }]);
+    await page.getByText('Your turn').waitFor();
+    await page.getByRole('button', { name: /^Fold/ }).click();
+    await page.getByText('answered 400').waitFor();
+    await page.getByLabel('Message').fill('Go on');
+    await page.getByLabel('Message').press('Enter');
+    await page.getByText('Second.').waitFor();
+    const shown = await page.locator('.entries').innerText();
+    expect(shown).toMatch(/First\..*answered 400.*Go on.*Second\./s);
+    const conversation = box.read('.claude/amicus_sessions/chat/conversation.jsonl');
+    expect(conversation).toContain('The session is ending');
+    expect(shown + box.provider.requests.at(-1).prompt).not.toContain('The session is ending');
+    expect(JSON.stringify(readHistory(box.project, 'chat'))).not.toContain('The session is ending');
   });
 });

@@ -33,6 +33,9 @@ export function openKeyboard(onEntry: (text: string, prompted: boolean) => void,
   let pasted: string[] = [];
   let timer: NodeJS.Timeout | undefined;
   const deliver = (): void => {
+    timer = undefined;
+    // A paste that ends within a line waits, whole, for Enter.
+    if (open && reader.line) return;
     const text = pasted.join('\n');
     const prompted = prompting;
     pasted = [];
@@ -58,7 +61,7 @@ export function openKeyboard(onEntry: (text: string, prompted: boolean) => void,
 
   return {
     prompt(text: string): void {
-      if (prompting || !open || pasted.length > 0) return;
+      if (prompting || !open || timer) return;
       prompting = true;
       reader.setPrompt(text);
       reader.prompt(true);

@@ -13,8 +13,9 @@ const nameOf = (leg: LegResult): string => leg.seat?.id ?? leg.modelInput;
 function notesOfLeg(leg: LegResult): Note[] {
   const data = { seat: leg.seat?.id, legId: leg.legId };
   const who = `${nameOf(leg)} (${leg.role})`;
+  const outcome = leg.status === 'complete' ? 'The run went on' : 'It gave no answer in the end';
   const notes = leg.notices.map(
-    (why): Note => ({ kind: 'info', channel: 'leg-notice', what: who, why, effect: 'The run went on', data }),
+    (why): Note => ({ kind: 'info', channel: 'leg-notice', what: who, why, effect: outcome, data }),
   );
   if (leg.fallback) {
     const why = `${leg.fallback.from} reported ${leg.fallback.reason}`;

@@ -1,8 +1,18 @@
 import { type Message, type ToolCall, toolCallsOf } from './message.ts';
 
-/** Providers want the results of one step in one message, so a tool message joins the one before it. */
+export const FOLD_OPENING = 'The session is ending. Call no tool.';
+
+export function asksToFold(message: Message | undefined): boolean {
+  return message?.role === 'user' && message.text.startsWith(FOLD_OPENING);
+}
+
+/**
+ * Providers want the results of one step in one message, so a tool message joins the one before it. A request to fold
+ * that got no answer gives way to the next message, since the session has not ended after all.
+ */
 export function withMessage(messages: readonly Message[], message: Message): Message[] {
   const last = messages.at(-1);
+  if (message.role === 'user' && asksToFold(last)) return [...messages.slice(0, -1), message];
   if (message.role !== 'tool' || last?.role !== 'tool') return [...messages, message];
   return [...messages.slice(0, -1), { role: 'tool', results: [...last.results, ...message.results] }];
 }

@@ -132,7 +132,10 @@ export function adjustment(leg: LegState): Partial<LegState> | null {
     return { ...noted('does not take tools, so it went on without them.'), tools: [] };
   }
   if (leg.failure?.class === 'format-rejected' && leg.responseSchema) {
-    return { ...noted('does not take a reply schema, so it went on without one.'), responseSchema: undefined };
+    return {
+      ...noted('rejected a call that had a reply schema, and was called again without one.'),
+      responseSchema: undefined,
+    };
   }
   if (leg.failure?.class === 'output-cap' && leg.loweredCap === null) {
     const affordable = Math.min(leg.failure.affordableTokens ?? leg.grantedTokens / 4, leg.grantedTokens);

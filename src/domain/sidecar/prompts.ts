@@ -1,3 +1,4 @@
+import { FOLD_OPENING } from '../leg/history.ts';
 import type { Message } from '../leg/message.ts';
 import type { AgentMode } from '../leg/tools.ts';
 import { paragraphs } from '../text/plain.ts';
@@ -73,7 +74,7 @@ export function openingMessages({ project, prompt, mode, interactive, summaryLen
 }
 
 export function foldPrompt(length: SummaryLength): string {
-  return `The session is ending. Call no tool. Sum it up for a reader who has seen none of it. ${summaryShape(length)}`;
+  return `${FOLD_OPENING} Sum it up for a reader who has seen none of it. ${summaryShape(length)}`;
 }
 
 export function resumePrompt(mode: AgentMode, length: SummaryLength): string {

@@ -7,6 +7,7 @@ import { readCouncilBriefing, readWaveBriefing, storedRuns } from '../../store/r
 import { councilDir } from '../../store/runs/locate.ts';
 import { isWave, readCouncilRun, readMetadata } from '../../store/runs/read.ts';
 import { readSessionsIndex } from '../../store/runs/sessions-index.ts';
+import { getStatus } from './status.ts';
 
 const STATUSES = ['all', 'running', 'complete', 'partial', 'error', 'aborted', 'crashed', 'timeout', 'idle-timeout'];
 
@@ -29,17 +30,25 @@ interface Entry {
   searchable?(): string | undefined;
 }
 
+/** A run records its cost when it ends. Until then, its legs have it. */
+function withCostSoFar(row: ListRow, project: string): ListRow {
+  return { ...row, cost: getStatus({ id: row.id, project }).usage?.cost };
+}
+
 function readEntry(project: string, id: string, isCouncil: boolean): Entry | undefined {
   try {
     if (isCouncil) {
       const runDir = councilDir(project, id);
       if (!runDir) return undefined;
-      const row = councilRow(readCouncilRun(runDir), readCouncilBriefing(runDir, 'start'));
+      const run = readCouncilRun(runDir);
+      const stored = councilRow(run, readCouncilBriefing(runDir, 'start'));
+      const row = run.status === 'running' || run.crashedAt ? withCostSoFar(stored, project) : stored;
       return { row, searchable: () => readCouncilBriefing(runDir, 'whole') };
     }
     const metadata = readMetadata(project, id);
     if (!metadata) return undefined;
-    const row = isWave(metadata) ? waveRow(metadata) : sessionRow(metadata);
+    const stored = isWave(metadata) ? waveRow(metadata) : sessionRow(metadata);
+    const row = ['running', 'crashed'].includes(stored.status) ? withCostSoFar(stored, project) : stored;
     // Their briefing is their run's, which would otherwise match once for each of them.
     if (row.parentWave || row.councilRunId) return { row };
     return { row, searchable: () => (row.type === 'wave' && readWaveBriefing(project, id)) || row.briefing };

@@ -72,7 +72,9 @@ export function readWorkspaceRun(reference: RunReference): WorkspaceRun {
 
 export function readReply(reference: RunReference): string {
   const { project, id } = locate(reference);
-  return plainText(readReplyText(project, id));
+  // A crash leaves only the end of what was arriving.
+  const lastSeen = readProgress(project, id)?.latestText;
+  return plainText(readReplyText(project, id) || (lastSeen ? `…${lastSeen}` : ''));
 }
 
 export function readScores(reference: RunReference): Verdict | undefined {

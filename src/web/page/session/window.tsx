@@ -35,7 +35,8 @@ function Ending({ ending, taskId }: Required<Pick<WindowState, 'ending' | 'taskI
   }
   return (
     <p class="callout warn">
-      The session ended ({ending.status}). {ending.error} To go on: <code>amicus resume {taskId}</code>
+      The session ended ({ending.status === 'aborted' ? 'aborted' : (ending.error ?? ending.status)}). To go on:{' '}
+      <code>amicus resume {taskId}</code>
     </p>
   );
 }
@@ -48,6 +49,10 @@ function Chat({ state, connected }: { state: WindowState; connected: boolean }):
   const [status, label] = PHASES[phase];
   const foldWaits = foldAsked && (phase === 'working' || phase === 'approving');
   const fold = (): void => act(() => post('fold').then(() => setFoldAsked(true)));
+  const noticesAt = (place: number): VNode[] =>
+    state.notices.flatMap((notice, index) =>
+      state.noticePlaces[index] === place ? <p class="callout warn">{notice}</p> : [],
+    );
   useTitle(`${label} · ${state.model}`);
   useFollowEnd(state);
   useEffect(() => {
@@ -81,13 +86,14 @@ function Chat({ state, connected }: { state: WindowState; connected: boolean }):
       </TopBar>
       <main class={`chat ${state.position}`}>
         <div class="entries">
-          {state.entries.map((entry) => (
-            <ChatEntry entry={entry} />
+          {noticesAt(0)}
+          {state.entries.map((entry, index) => (
+            <>
+              <ChatEntry entry={entry} />
+              {noticesAt(index + 1)}
+            </>
           ))}
           {state.streaming && <Markdown text={state.streaming} />}
-          {state.notices.map((notice) => (
-            <p class="callout warn">{notice}</p>
-          ))}
           {approval && (
             <Approval
               key={state.entries.length + approval.call.id}

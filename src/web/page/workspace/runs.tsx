@@ -46,7 +46,7 @@ export function Runs(): VNode {
   const [search, setSearch] = useState('');
   useTitle('Runs');
   const isFound = (row: ListRow): boolean =>
-    [row.id, row.tag, row.status, row.briefing, row.model, row.models]
+    [row.id, row.tag, row.status, row.overallVerdict, row.briefing, row.model, row.models]
       .join(' ')
       .toLowerCase()
       .includes(search.toLowerCase());

@@ -28,7 +28,10 @@ function stagesAhead(begun: StageName[]): StageName[] {
 export function StageRail({ live }: { live: LiveCouncil }): VNode {
   const ahead = stagesAhead(live.stages.map((stage) => stage.name));
   const stages = [
-    ...live.stages,
+    ...live.stages.map(({ name, status }) => ({
+      name,
+      status: live.status === 'aborted' && status === 'error' ? 'aborted' : status,
+    })),
     ...ahead.map((name) => ({ name, status: live.status === 'running' ? 'waiting' : 'not run' })),
   ];
   return (
@@ -38,7 +41,7 @@ export function StageRail({ live }: { live: LiveCouncil }): VNode {
           <Sign tone={toneOf(status)} />
           <b>{STAGE_TITLES[name]}</b>
           <span class="meta">
-            {status === 'running' && live.legsTotal ? `${live.legsComplete} of ${live.legsTotal} in` : status}
+            {status === 'running' && live.legsTotal ? `${live.legsComplete} of ${live.legsTotal} ended` : status}
           </span>
         </li>
       ))}
