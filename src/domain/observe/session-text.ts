@@ -29,8 +29,11 @@ export function statusText(run: Pick<RunDocument, 'status' | 'truncated' | 'fall
 export function summaryText(run: RunDocument): string {
   const { taskId, status, summary, error } = run;
   if (status === 'complete') {
-    const caveat = caveatsOf(run).length > 0 ? `[The answer of ${run.model}: ${caveatsOf(run).join(', ')}]` : undefined;
-    return paragraphs(caveat, summary?.trim() || `${taskId} completed, and left no summary.`);
+    const caveats = caveatsOf(run).join(', ');
+    return paragraphs(
+      caveats && `[The answer of ${run.model}: ${caveats}]`,
+      summary?.trim() || `${taskId} completed, and left no summary.`,
+    );
   }
   if (status === 'running') return `${taskId} is still running, and has no summary yet.`;
   const outcome = `${taskId} ended as ${status}${error && error !== status ? `: ${error}` : '.'}`;

@@ -39,13 +39,15 @@ function* chain(...parts: Iterable<DiffFile>[]): Generator<DiffFile> {
   for (const part of parts) yield* part;
 }
 
-function liesIn(file: DiffFile, typedPath: string): boolean {
-  const path = posix.join(typedPath.replaceAll('\\', '/'), '/');
-  return path === './' || `${file.path}/`.startsWith(path);
+/** Tells whether a file of a diff lies at or under a path that the user typed. */
+function matcherOf(typed: string): (file: DiffFile) => boolean {
+  const path = posix.join(typed.replaceAll('\\', '/'), '/');
+  return (file) => path === './' || `${file.path}/`.startsWith(path);
 }
 
 function* within(files: Iterable<DiffFile>, paths: readonly string[]): Generator<DiffFile> {
-  for (const file of files) if (paths.length === 0 || paths.some((path) => liesIn(file, path))) yield file;
+  const matchers = paths.map(matcherOf);
+  for (const file of files) if (paths.length === 0 || matchers.some((matches) => matches(file))) yield file;
 }
 
 async function givenDiff({ diff, diffFile = '-' }: Request): Promise<string> {
@@ -61,9 +63,9 @@ async function fromDiff(request: Request): Promise<Source> {
   const diff = given.startsWith('\u001b[') ? plainText(given) : given;
   const credentialFiles = credentialsOnDisk([project]);
   let hasContent = diff.trim() === '';
-  let unmatched = paths;
+  let unmatched = paths.map((path) => ({ path, matches: matcherOf(path) }));
   for (const file of readDiffFiles(diff, maxBytes)) {
-    unmatched = unmatched.filter((path) => !liesIn(file, path));
+    unmatched = unmatched.filter(({ matches }) => !matches(file));
     hasContent ||= file.lines.length > 0 || file.change !== 'changed' || Boolean(file.special ?? file.mode);
     if (!holdsCredentials(file)) continue;
     credentialFiles.push({ path: file.path, text: file.lines.map(({ text }) => text).join('\n') });
@@ -71,7 +73,7 @@ async function fromDiff(request: Request): Promise<Source> {
   if (!hasContent) {
     throw badArgs('That is not a unified diff.', 'Pass the output of git diff or diff -u, or name the file as a path.');
   }
-  const missing = unmatched.find((path) => !pathExists(resolve(project, path)));
+  const missing = unmatched.find(({ path }) => !pathExists(resolve(project, path)))?.path;
   if (missing) throw badArgs(`${missing} is neither in the diff nor in the project.`, 'Check the path.');
   return { subject: 'change', files: within(readDiffFiles(diff, maxBytes), paths), credentialFiles };
 }

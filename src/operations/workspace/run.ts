@@ -72,9 +72,11 @@ export function readWorkspaceRun(reference: RunReference): WorkspaceRun {
 
 export function readReply(reference: RunReference): string {
   const { project, id } = locate(reference);
+  const reply = readReplyText(project, id);
+  if (reply) return plainText(reply);
   // A crash leaves only the end of what was arriving.
   const lastSeen = readProgress(project, id)?.latestText;
-  return plainText(readReplyText(project, id) || (lastSeen ? `…${lastSeen}` : ''));
+  return lastSeen ? plainText(`…${lastSeen}`) : '';
 }
 
 export function readScores(reference: RunReference): Verdict | undefined {

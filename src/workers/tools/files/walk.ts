@@ -6,9 +6,17 @@ import { barrier, confine, kindOf, type ProjectPath, type Reach } from './reach.
 
 type Entry = ProjectPath & { name: string; isDirectory: boolean };
 
+function childOf(directory: ProjectPath, name: string): ProjectPath {
+  return { real: join(directory.real, name), shown: directory.shown ? `${directory.shown}/${name}` : name };
+}
+
+function direntsOf(directory: ProjectPath): Dirent[] {
+  return readdirSync(directory.real, { withFileTypes: true }).sort((one, other) => (one.name < other.name ? -1 : 1));
+}
+
 function entryOf(reach: Reach, directory: ProjectPath, dirent: Dirent): Entry | undefined {
   const { name } = dirent;
-  const path = { real: join(directory.real, name), shown: directory.shown ? `${directory.shown}/${name}` : name };
+  const path = childOf(directory, name);
   if (barrier(reach, path)) return undefined;
   if (dirent.isFile() || dirent.isDirectory()) return { ...path, name, isDirectory: dirent.isDirectory() };
   try {
@@ -22,9 +30,7 @@ function entryOf(reach: Reach, directory: ProjectPath, dirent: Dirent): Entry | 
 
 /** Those in reach, by name. */
 export function entriesOf(reach: Reach, directory: ProjectPath): Entry[] {
-  return readdirSync(directory.real, { withFileTypes: true })
-    .sort((one, other) => (one.name < other.name ? -1 : 1))
-    .flatMap((dirent) => entryOf(reach, directory, dirent) ?? []);
+  return direntsOf(directory).flatMap((dirent) => entryOf(reach, directory, dirent) ?? []);
 }
 
 function ignoreFileIn(reach: Reach, directory: string): IgnoreFile[] {
@@ -38,18 +44,21 @@ function ignoreFileIn(reach: Reach, directory: string): IgnoreFile[] {
 }
 
 function* walk(reach: Reach, directory: ProjectPath, above: readonly IgnoreFile[]): Generator<ProjectPath> {
-  let entries: Entry[];
+  let dirents: Dirent[];
   try {
-    entries = entriesOf(reach, directory);
+    dirents = direntsOf(directory);
   } catch {
     return;
   }
-  const hasRules = entries.some(({ name }) => name === '.gitignore');
+  const hasRules = dirents.some(({ name }) => name === '.gitignore');
   const ignoreFiles = hasRules ? [...above, ...ignoreFileIn(reach, directory.shown)] : above;
-  for (const entry of entries) {
-    if (entry.name === 'node_modules' || isIgnored(entry.shown + (entry.isDirectory ? '/' : ''), ignoreFiles)) continue;
-    if (entry.isDirectory) yield* walk(reach, entry, ignoreFiles);
-    else yield entry;
+  for (const dirent of dirents) {
+    // The rules come first, since telling a council's files reads its run.json, and those files are mostly ignored.
+    const shown = childOf(directory, dirent.name).shown + (dirent.isDirectory() ? '/' : '');
+    if (dirent.name === 'node_modules' || isIgnored(shown, ignoreFiles)) continue;
+    const entry = entryOf(reach, directory, dirent);
+    if (entry?.isDirectory) yield* walk(reach, entry, ignoreFiles);
+    else if (entry) yield entry;
   }
 }
 
