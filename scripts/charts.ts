@@ -2,8 +2,8 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { convene } from '../src/operations/council/run.ts';
-import { awaitLaunch } from '../src/operations/observe/follow.ts';
+import { runCouncil } from '../src/features/council/run-council.ts';
+import { awaitLaunch } from '../src/features/observe/follow.ts';
 import { type ScriptedReply, type ScriptedRequest, startScriptedProvider } from '../src/scripted/provider.ts';
 import { sessionStoreDir } from '../src/store/paths.ts';
 import { openWorkspace } from '../src/web/open.ts';
@@ -41,7 +41,7 @@ const seating = {
   critic: scripted('elm'),
   chair: scripted(SAMPLE_CHAIR),
 };
-const council = convene(
+const council = runCouncil(
   { ...seating, project, runId: RUN_ID, prompt: SAMPLE_BRIEFING },
   { scripted: { providerId: 'scripted', baseURL } },
 );

@@ -1,7 +1,7 @@
-import { layOutChart } from '../../src/domain/chart/layout.ts';
-import { chartMermaid } from '../../src/domain/chart/mermaid.ts';
-import { chartSvg } from '../../src/domain/chart/svg.ts';
-import { charts } from '../../src/operations/chart.ts';
+import { charts } from '../../src/features/chart/describe-charts.ts';
+import { layOutChart } from '../../src/features/chart/layout.ts';
+import { chartMermaid } from '../../src/features/chart/mermaid.ts';
+import { chartSvg } from '../../src/features/chart/svg.ts';
 
 const INTRO = `# State charts
 

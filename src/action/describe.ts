@@ -1,8 +1,8 @@
-import { markdownBlock, markdownCode, markdownProse, markdownText } from '../domain/report/markdown-text.ts';
-import type { IssueView } from '../domain/report/view/issues.ts';
-import { type NoteView, noteView } from '../domain/report/view/outcome.ts';
-import { explainNoRecommendation, reportView } from '../domain/report/view/report.ts';
 import { oneLine, paragraphs, plural, shorten } from '../domain/text/plain.ts';
+import { markdownBlock, markdownCode, markdownProse, markdownText } from '../features/report/markdown-text.ts';
+import type { IssueView } from '../features/report/view/issues.ts';
+import { type NoteView, noteView } from '../features/report/view/outcome.ts';
+import { explainNoRecommendation, reportView } from '../features/report/view/report.ts';
 import type { PullRequest } from './inputs.ts';
 import { type Result, type Reviewed, titleOf } from './outcome.ts';
 import { workflowRunUrl } from './runner.ts';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { badArgs } from '../domain/errors.ts';
 import { FAIL_ON } from '../domain/scoring/scales.ts';
 import { matchChoice } from '../domain/text/choice.ts';
-import type { ReviewOptions } from '../operations/review/options.ts';
+import type { ReviewOptions } from '../features/review/options.ts';
 
 const FAIL_LEVELS = [...FAIL_ON, 'none'] as const;
 const DEFAULT_MAX_COST = 2;

@@ -1,4 +1,4 @@
-import { decodeGitDiff } from '../domain/review/decode.ts';
+import { decodeGitDiff } from '../features/review/decode.ts';
 import { type GitHub, GitHubError } from './github.ts';
 import type { PullRequest } from './inputs.ts';
 

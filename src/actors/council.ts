@@ -1,9 +1,10 @@
 import type { CouncilPlan } from '../domain/council/plan.ts';
 import type { CouncilRun, StageRecord } from '../domain/documents/council/council-run.ts';
 import type { JournalEntry } from '../domain/documents/council/journal.ts';
+import type { Verdict } from '../domain/documents/scoring/verdict.ts';
+import { abortExitCode } from '../domain/endings.ts';
 import { toAmicusError } from '../domain/errors.ts';
 import type { RunScope } from '../domain/leg/records.ts';
-import { abortExitCode } from '../domain/observe/endings.ts';
 import { type DriveOptions, drive } from './drive.ts';
 import { CouncilRecord, wireCouncil } from './effects/council.ts';
 import { JOURNAL_FORMAT } from './journal.ts';
@@ -18,6 +19,7 @@ export interface CouncilLaunch extends Omit<DriveOptions, 'resumed'> {
   /** Both are empty unless the run is resumed. */
   earlierJournal?: readonly JournalEntry[];
   earlierStages?: readonly StageRecord[];
+  writeReports(verdict: Verdict): Promise<unknown>;
   onNotice?(text: string): void;
 }
 
@@ -42,11 +44,16 @@ export function startCouncil(
   world: World,
   launch: CouncilLaunch,
 ): { abort(id: string): void; done: Promise<CouncilRun> } {
-  const { plan, nonce, deadlineMs, earlierJournal = [], earlierStages = [], onNotice, signal } = launch;
+  const { plan, nonce, deadlineMs, earlierJournal = [], earlierStages = [], onNotice, signal, writeReports } = launch;
   const run = new RunContext(world, scopeOf(launch), earlierJournal);
   run.record({ kind: 'plan', format: JOURNAL_FORMAT, nonce, plan });
   run.throwIfFaulty();
-  const record = new CouncilRecord(run, plan, { earlierStages, onNotice, abortExitCode: () => abortExitCode(signal) });
+  const record = new CouncilRecord(run, plan, {
+    earlierStages,
+    onNotice,
+    writeReports,
+    abortExitCode: () => abortExitCode(signal),
+  });
   record.begin();
   const input = { plan, deadlineMs, earlierWaves: run.journal.waveIds };
   const resumed = earlierJournal.length > 0;

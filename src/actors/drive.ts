@@ -1,6 +1,6 @@
 import { type Actor, type AnyStateMachine, createActor, type InputFrom, type OutputFrom, toPromise } from 'xstate';
 import type { RunEvent } from '../domain/documents/runs/event.ts';
-import { abortExitCode } from '../domain/observe/endings.ts';
+import { abortExitCode } from '../domain/endings.ts';
 import { Observer } from './observer.ts';
 import type { RunContext } from './run-context.ts';
 

@@ -1,7 +1,7 @@
 import type { WaveDocument } from '../domain/documents/runs/wave.ts';
+import { abortExitCode } from '../domain/endings.ts';
 import { AmicusError } from '../domain/errors.ts';
 import type { RunScope } from '../domain/leg/records.ts';
-import { abortExitCode } from '../domain/observe/endings.ts';
 import { waveExitCode } from '../domain/wave/document.ts';
 import type { WavePlan } from '../domain/wave/plan.ts';
 import { type DriveOptions, drive } from './drive.ts';

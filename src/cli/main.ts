@@ -1,7 +1,7 @@
 import { errorDocument } from '../domain/error-document.ts';
 import { badArgs, systemCodeOf } from '../domain/errors.ts';
 import { nearestNames } from '../domain/text/nearest.ts';
-import { logDefect } from '../operations/about.ts';
+import { logDefect } from '../features/about.ts';
 import { parseArguments } from './arguments.ts';
 import { Cancelled } from './cancelled.ts';
 import type { Command } from './command.ts';
@@ -65,7 +65,7 @@ export async function main(words: readonly string[]): Promise<number> {
     if (!command) return await withoutCommand(rest);
     const invocation = parseArguments(command, [...leading, ...rest.slice(command.name.split(' ').length)]);
     if (invocation === 'help') return await showHelp(commands, command);
-    if (command.callsModels && !invocation.flags['dry-run']) (await import('../operations/launch/warm-up.ts')).warmUp();
+    if (command.callsModels && !invocation.flags['dry-run']) (await import('../features/launch/warm-up.ts')).warmUp();
     return await command.run(invocation);
   } catch (error) {
     reportFailure(error, command, words.includes('--json'));

@@ -1,8 +1,8 @@
 // A run that the MCP server launches. Its request comes over the IPC channel, so that no prompt is in the process list.
 
+import { withInterrupt } from '../features/launch/interrupt.ts';
 import type { LaunchRequest } from '../mcp/launch/messages.ts';
-import { runLaunch } from '../mcp/launch/run.ts';
-import { withInterrupt } from '../operations/launch/interrupt.ts';
+import { runLaunch } from '../mcp/launch/run-launch.ts';
 
 const cancellation = new AbortController();
 

@@ -3,9 +3,9 @@ import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf } from '../domain/errors.ts';
-import { CLIENTS, type Client } from '../domain/sidecar/choices.ts';
-import { log } from '../operations/about.ts';
-import { projectFor } from '../operations/hosts/agent-paths.ts';
+import { CLIENTS, type Client } from '../domain/leg/session-choices.ts';
+import { log } from '../features/about.ts';
+import { projectFor } from '../features/hosts/agent-paths.ts';
 
 const ROOTS_TIMEOUT_MS = 3000;
 

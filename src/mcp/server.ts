@@ -6,7 +6,7 @@ import { errorDocument } from '../domain/error-document.ts';
 import { badArgs } from '../domain/errors.ts';
 import { nearestNames } from '../domain/text/nearest.ts';
 import { shorten } from '../domain/text/plain.ts';
-import { logDefect, version } from '../operations/about.ts';
+import { logDefect, version } from '../features/about.ts';
 import { inputSchemaOf, parseArguments } from './arguments.ts';
 import { type Caller, callerOf } from './caller.ts';
 import { hintFor } from './hints.ts';

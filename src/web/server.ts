@@ -7,9 +7,9 @@ import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import { toAmicusError } from '../domain/errors.ts';
-import { REPORT_STYLES } from '../domain/report/styles.ts';
 import { MEGABYTE } from '../domain/units.ts';
-import { pageAsset } from '../operations/workspace/assets.ts';
+import { REPORT_STYLES } from '../features/report/styles.ts';
+import { pageAsset } from '../features/workspace/assets.ts';
 import { hasDisplay, openInBrowser } from './display.ts';
 
 const MAX_BODY_BYTES = 10 * MEGABYTE;

@@ -4,7 +4,7 @@ import { type SSEStreamingApi, streamSSE } from 'hono/streaming';
 import type { RunDocument } from '../domain/documents/runs/run.ts';
 import { badArgs } from '../domain/errors.ts';
 import type { SessionHandle, SessionView } from '../domain/leg/session.ts';
-import type { WindowPosition } from '../domain/sidecar/choices.ts';
+import type { WindowPosition } from '../domain/leg/session-choices.ts';
 import type { Shortcut } from './shortcut.ts';
 import { type Entry, transcriptOf } from './transcript.ts';
 

@@ -1,13 +1,13 @@
 import { type Context, Hono } from 'hono';
-import { chartSvg } from '../domain/chart/svg.ts';
 import type { ListRow } from '../domain/documents/runs/list-row.ts';
 import { badArgs } from '../domain/errors.ts';
-import { renderMarkdown } from '../domain/report/markdown.ts';
-import { abortRun } from '../operations/observe/abort.ts';
-import { listRuns } from '../operations/observe/list.ts';
-import type { RunReference } from '../operations/observe/status.ts';
-import { getSpend } from '../operations/spend/spend.ts';
-import { decideOn, readReply, readScores, readTransitions, readWorkspaceRun } from '../operations/workspace/run.ts';
+import { chartSvg } from '../features/chart/svg.ts';
+import { abortRun } from '../features/observe/abort.ts';
+import { listRuns } from '../features/observe/list.ts';
+import type { RunReference } from '../features/observe/status.ts';
+import { renderMarkdown } from '../features/report/markdown.ts';
+import { getSpend } from '../features/spend/spend.ts';
+import { decideOn, readReply, readScores, readTransitions, readWorkspaceRun } from '../features/workspace/read-run.ts';
 
 export interface WorkspaceSettings {
   project: string;
@@ -51,7 +51,7 @@ export function workspaceApi({ project, onFold }: WorkspaceSettings): Hono {
       return context.json({ report, printed: onFold !== undefined } satisfies Folded);
     })
     .get('/charts', async (context) => {
-      const { chartLayouts } = await import('../operations/chart.ts');
+      const { chartLayouts } = await import('../features/chart/describe-charts.ts');
       return context.json(Object.fromEntries(chartLayouts().map((layout) => [layout.name, chartSvg([layout])])));
     })
     .get('/spend', async (context) => {

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { SCRIPTED_WARNING } from '../../src/domain/report/view/outcome.ts';
+import { SCRIPTED_WARNING } from '../../src/features/report/view/outcome.ts';
 import { provide } from '../providers/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { expectValid } from '../support/schemas.ts';

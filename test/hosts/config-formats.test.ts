@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
-import { jsonConfig } from '../../src/domain/hosts/json-config.ts';
-import { tomlConfig } from '../../src/domain/hosts/toml-config.ts';
+import { jsonConfig } from '../../src/features/hosts/json-config.ts';
+import { tomlConfig } from '../../src/features/hosts/toml-config.ts';
 
 const server = { command: 'C:\\Program Files\\nodejs\\node.exe', args: ['/opt/ami "cus"/cli.js', 'mcp'] };
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { directoryToWrite, fileToSend } from '../../src/operations/hosts/agent-paths.ts';
+import { directoryToWrite, fileToSend } from '../../src/features/hosts/agent-paths.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 test('a run whose run.json is damaged is still neither sent nor written over', () => {

@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
 import { createMachine } from 'xstate';
-import { chartOf } from '../../src/domain/chart/graph.ts';
-import { layOutChart } from '../../src/domain/chart/layout.ts';
-import { chartMermaid } from '../../src/domain/chart/mermaid.ts';
+import { chartLayouts } from '../../src/features/chart/describe-charts.ts';
+import { chartOf } from '../../src/features/chart/graph.ts';
+import { layOutChart } from '../../src/features/chart/layout.ts';
+import { chartMermaid } from '../../src/features/chart/mermaid.ts';
 import { machines } from '../../src/machines/index.ts';
-import { chartLayouts } from '../../src/operations/chart.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const door = chartOf(

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { listRuns } from '../../src/operations/observe/list.ts';
-import { readRun } from '../../src/operations/observe/read.ts';
+import { listRuns } from '../../src/features/observe/list.ts';
+import { readRun } from '../../src/features/observe/read.ts';
 import { indexRun } from '../../src/store/runs/sessions-index.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { expectValid } from '../support/schemas.ts';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { getSpend } from '../../src/operations/spend/spend.ts';
+import { getSpend } from '../../src/features/spend/spend.ts';
 import { spendLedgerPath } from '../../src/store/paths.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { expectValid } from '../support/schemas.ts';

@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { getStatus } from '../../src/operations/observe/status.ts';
-import { waitForRun } from '../../src/operations/observe/wait.ts';
+import { getStatus } from '../../src/features/observe/status.ts';
+import { waitForRun } from '../../src/features/observe/wait.ts';
 import { indexRun } from '../../src/store/runs/sessions-index.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { expectValid } from '../support/schemas.ts';

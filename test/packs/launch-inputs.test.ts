@@ -3,8 +3,8 @@ import { createHash } from 'node:crypto';
 import { symlinkSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { readPrompt } from '../../src/operations/launch/prompt.ts';
-import { applyPack } from '../../src/operations/packs/apply.ts';
+import { readPrompt } from '../../src/features/launch/prompt.ts';
+import { applyPack } from '../../src/features/packs/apply.ts';
 import { scriptedCouncil } from '../support/council.ts';
 import { CLI, type Sandbox, sandbox } from '../support/sandbox.ts';
 

@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, it } from 'vitest';
 import { describeCouncil } from '../../src/cli/council/summary.ts';
-import { renderHtml } from '../../src/domain/report/html.ts';
-import { renderMarkdown } from '../../src/domain/report/markdown.ts';
-import { markdownProse, markdownText } from '../../src/domain/report/markdown-text.ts';
-import { renderSarif } from '../../src/domain/report/sarif.ts';
+import { renderHtml } from '../../src/features/report/html.ts';
+import { renderMarkdown } from '../../src/features/report/markdown.ts';
+import { markdownProse, markdownText } from '../../src/features/report/markdown-text.ts';
+import { renderSarif } from '../../src/features/report/sarif.ts';
 import { degradedVerdict, hostileVerdict, LOST_SEAT, sampleInput, verdictOf } from './sample.ts';
 
 // As permissive as GitHub: raw HTML, tables, and bare addresses made into links.

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { createEvidenceChecker } from '../../src/domain/evidence/check.ts';
-import { writeMaterialFile } from '../../src/domain/review/material.ts';
+import { writeMaterialFile } from '../../src/domain/material/line-format.ts';
 
 const DIFF = `Please look at this.
 

@@ -2,7 +2,7 @@ import { chmodSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { createEvidenceChecker } from '../../src/domain/evidence/check.ts';
-import { prepareReview } from '../../src/operations/review/prepare.ts';
+import { prepareReview } from '../../src/features/review/prepare.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { repository, source } from './repository.ts';
 

@@ -2,9 +2,9 @@ import { closeSync, openSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { callerContext } from '../../src/operations/sidecar/context.ts';
-import { prepareSession } from '../../src/operations/sidecar/prepare.ts';
-import { backwardLines } from '../../src/store/transcripts/backward-lines.ts';
+import { callerContext } from '../../src/features/sidecar/context.ts';
+import { prepareSession } from '../../src/features/sidecar/prepare.ts';
+import { backwardLines } from '../../src/features/sidecar/transcripts/backward-lines.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { assistant, transcript, transcriptDir, user } from './support.ts';
 

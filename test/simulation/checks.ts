@@ -1,8 +1,8 @@
 // What must hold of every run, whatever happened to it.
 import assert from 'node:assert/strict';
-import { chartOf } from '../../src/domain/chart/graph.ts';
 import { seatFileStems } from '../../src/domain/council/seats.ts';
 import { COUNCIL_PART } from '../../src/domain/council/waves.ts';
+import { chartOf } from '../../src/features/chart/graph.ts';
 import { machines } from '../../src/machines/index.ts';
 import { fateOfLeg, isDeadWave } from './scenario.ts';
 import type { Simulation } from './world.ts';

@@ -71,7 +71,6 @@ export class Simulation {
         appendJournal: (entry) => write(() => disk.journal.push(JSON.stringify(entry))),
         appendEvents: (events) => write(() => disk.events.push(...events)),
         writeRunFiles: (files) => write(() => Object.assign(disk.files, files)),
-        writeReports: async () => write(),
       },
     } as World;
   }
@@ -109,6 +108,7 @@ export class Simulation {
         earlierJournal: disk.journal.map((line) => JSON.parse(line)),
         earlierStages: disk.files['run.json']?.stages,
         earlierEvents: [...disk.events],
+        writeReports: async () => write(),
       },
     );
     void done.then((run) => {

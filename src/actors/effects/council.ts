@@ -3,6 +3,7 @@ import type { CouncilPlan } from '../../domain/council/plan.ts';
 import { councilOutcome, runningCouncil } from '../../domain/council/run-document.ts';
 import { type CouncilState, initialCouncil } from '../../domain/council/state.ts';
 import type { CouncilRun, StageRecord } from '../../domain/documents/council/council-run.ts';
+import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { formatNote } from '../../domain/notes.ts';
 import { councilLedgerRows } from '../../domain/scoring/ledger-rows.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
@@ -18,6 +19,7 @@ export interface CouncilHooks {
   /** As run.json had them before a resume. */
   earlierStages: readonly StageRecord[];
   abortExitCode(): number;
+  writeReports(verdict: Verdict): Promise<unknown>;
   onNotice?(text: string): void;
 }
 
@@ -71,7 +73,7 @@ export class CouncilRecord {
     run.throwIfFaulty();
     run.world.store.writeRunFiles(files);
     if (state.verdict && state.tally) {
-      await run.world.store.writeReports(state.verdict);
+      await this.#hooks.writeReports(state.verdict);
       const mayExist = run.journal.reachedLedger;
       run.record({ kind: 'ledger' });
       run.world.ledgers.appendCouncilRows(councilLedgerRows(state.tally), mayExist);

@@ -1,8 +1,8 @@
 import { THINKING_LEVELS } from '../../domain/leg/call.ts';
+import { CLIENTS, SUMMARY_LENGTHS } from '../../domain/leg/session-choices.ts';
 import { AGENT_MODES } from '../../domain/leg/tools.ts';
 import { GATEWAY_CHOICES } from '../../domain/route.ts';
 import { FAIL_ON } from '../../domain/scoring/scales.ts';
-import { CLIENTS, SUMMARY_LENGTHS } from '../../domain/sidecar/choices.ts';
 import { type FlagSet, jsonFlag } from '../command.ts';
 
 export const promptFlags = {

@@ -61,7 +61,7 @@ const abort = defineCommand({
   summary: 'Stop a session, a wave, a council or one leg',
   flags: { all: { type: 'boolean', description: 'Stop every run of the project' }, ...jsonFlag },
   async run({ args, flags }) {
-    const { abortRun } = await import('../../operations/observe/abort.ts');
+    const { abortRun } = await import('../../features/observe/abort.ts');
     const document = await abortRun({ id: args[0], all: flags.all, project: flags.cwd });
     printResult(document, flags.json, ({ message }) => plainText(message));
     return 0;

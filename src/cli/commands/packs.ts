@@ -1,4 +1,4 @@
-import { PACK_KINDS } from '../../domain/packs/names.ts';
+import { PACK_KINDS } from '../../domain/pack-names.ts';
 import { type Command, defineCommand, type FlagSet, jsonFlag } from '../command.ts';
 import { councilFlags, sessionFlags } from './launch-flags.ts';
 

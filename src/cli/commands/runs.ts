@@ -35,7 +35,7 @@ export const runsCommands: Command[] = [
       'council run --prompt-file plan.md --models gemini,gpt,opus --max-cost 1',
       'council run --prompt-file plan.md --council budget --dry-run',
     ],
-    run: async (invocation) => (await import('../council/run.ts')).councilRun(invocation),
+    run: async (invocation) => (await import('../council/council.ts')).councilRun(invocation),
   }),
   defineCommand({
     name: 'council resume',
@@ -43,7 +43,7 @@ export const runsCommands: Command[] = [
     args: '<run>',
     summary: 'Carry on a crashed, aborted or failed council, by its id or directory',
     flags: councilResumeFlags,
-    run: async (invocation) => (await import('../council/run.ts')).councilResume(invocation),
+    run: async (invocation) => (await import('../council/council.ts')).councilResume(invocation),
   }),
   defineCommand({
     name: 'fanout',
@@ -51,6 +51,6 @@ export const runsCommands: Command[] = [
     summary: 'Send one prompt to many models, and print every answer',
     flags: fanoutFlags,
     examples: ['fanout --models gemini,gpt --prompt "Where can this design deadlock?"'],
-    run: async (invocation) => (await import('../fanout/run.ts')).fanout(invocation),
+    run: async (invocation) => (await import('../fanout/fanout.ts')).fanout(invocation),
   }),
 ];

@@ -1,4 +1,4 @@
-import { WINDOW_POSITIONS } from '../../domain/sidecar/choices.ts';
+import { WINDOW_POSITIONS } from '../../domain/leg/session-choices.ts';
 import { type Command, defineCommand, type FlagSet } from '../command.ts';
 import { followFlags, launchFlags, promptFlags, sessionFlags } from './launch-flags.ts';
 
@@ -37,7 +37,7 @@ export const startFlags = {
   ...launchFlags,
 } as const satisfies FlagSet;
 
-const handlers = (): Promise<typeof import('../sidecar/run.ts')> => import('../sidecar/run.ts');
+const handlers = (): Promise<typeof import('../sidecar/session.ts')> => import('../sidecar/session.ts');
 
 export const sidecarCommands: Command[] = [
   defineCommand({

@@ -1,9 +1,9 @@
-import { openDemo } from '../../operations/demo/demo.ts';
+import { openDemo } from '../../features/demo/demo.ts';
 import type { Invocation } from '../command.ts';
 import type { demoFlags } from '../commands/demo.ts';
 import { councilOptions } from '../launch/options.ts';
 import { printNotice } from '../output.ts';
-import { presentCouncil } from './run.ts';
+import { presentCouncil } from './council.ts';
 
 /** Slow enough for a person to see the stages go by. */
 const WATCHED_REPLY_MS = 1000;

@@ -2,12 +2,12 @@ import { isAbsolute, join, relative } from 'node:path';
 import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import type { Severity } from '../../domain/documents/scoring/finding.ts';
 import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
-import { EVIDENCE_LABELS, type IssueView } from '../../domain/report/view/issues.ts';
-import { type NoteView, noteView, SCRIPTED_WARNING } from '../../domain/report/view/outcome.ts';
-import { explainNoRecommendation, type ReportView, reportView } from '../../domain/report/view/report.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { formatCost } from '../../domain/text/format.ts';
 import { oneLine, paragraphs, shorten } from '../../domain/text/plain.ts';
+import { EVIDENCE_LABELS, type IssueView } from '../../features/report/view/issues.ts';
+import { type NoteView, noteView, SCRIPTED_WARNING } from '../../features/report/view/outcome.ts';
+import { explainNoRecommendation, type ReportView, reportView } from '../../features/report/view/report.ts';
 import { colours } from '../colours.ts';
 
 const SHOWN_ISSUES = 8;

@@ -1,7 +1,7 @@
 import type { InitResult, InitStep } from '../../domain/documents/setup/init.ts';
-import { HOST_IDS, HOST_NAMES } from '../../domain/hosts/host.ts';
+import { HOST_IDS, HOST_NAMES } from '../../domain/hosts.ts';
 import { plainText } from '../../domain/text/plain.ts';
-import { initHosts } from '../../operations/hosts/init.ts';
+import { initHosts } from '../../features/hosts/init.ts';
 import type { Invocation } from '../command.ts';
 import type { initFlags } from '../commands/hosts.ts';
 import { printResult } from '../output.ts';

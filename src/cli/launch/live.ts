@@ -1,7 +1,7 @@
 import type { RunEvent } from '../../domain/documents/runs/event.ts';
-import { formatEvent } from '../../domain/observe/event-line.ts';
-import { withInterrupt } from '../../operations/launch/interrupt.ts';
-import type { RunControls } from '../../operations/launch/options.ts';
+import { withInterrupt } from '../../features/launch/interrupt.ts';
+import type { RunControls } from '../../features/launch/options.ts';
+import { formatEvent } from '../../features/observe/event-line.ts';
 import { printNotice } from '../output.ts';
 
 interface ProgressFlags {

@@ -1,6 +1,6 @@
 // From flags to the options of the operations.
 import { badArgs } from '../../domain/errors.ts';
-import type { BenchOptions, CouncilOptions, LaunchOptions, SessionOptions } from '../../operations/launch/options.ts';
+import type { BenchOptions, CouncilOptions, LaunchOptions, SessionOptions } from '../../features/launch/options.ts';
 import type { FlagValues, Invocation } from '../command.ts';
 import type { benchFlags, councilFlags, launchFlags, promptFlags, sessionFlags } from '../commands/launch-flags.ts';
 

@@ -1,7 +1,7 @@
 import type { BenchList, BenchShown } from '../../domain/documents/setup/benches.ts';
 import { ownEntry } from '../../domain/json.ts';
 import { oneLine } from '../../domain/text/plain.ts';
-import { listBenches, saveBench, showBench } from '../../operations/benches/benches.ts';
+import { listBenches, saveBench, showBench } from '../../features/models/saved-benches.ts';
 import type { Invocation, jsonFlag } from '../command.ts';
 import type { benchSaveFlags } from '../commands/models.ts';
 import { printResult } from '../output.ts';

@@ -1,7 +1,7 @@
 import type { Doctor, DoctorCheck } from '../../domain/documents/setup/doctor.ts';
 import { formatNote } from '../../domain/notes.ts';
 import { oneLine, paragraphs, plural } from '../../domain/text/plain.ts';
-import { runDoctor } from '../../operations/doctor/doctor.ts';
+import { runDoctor } from '../../features/doctor/doctor.ts';
 import { colours } from '../colours.ts';
 import type { Invocation } from '../command.ts';
 import type { doctorFlags } from '../commands/models.ts';

@@ -1,6 +1,6 @@
 import type { KeyChange, KeyList } from '../../domain/documents/setup/keys.ts';
 import { badArgs } from '../../domain/errors.ts';
-import { keyHolder, listKeys, readStdinText, removeKey, saveKey } from '../../operations/keys/keys.ts';
+import { keyHolder, listKeys, readStdinText, removeKey, saveKey } from '../../features/models/keys/keys.ts';
 import type { Invocation } from '../command.ts';
 import type { keyFlags } from '../commands/models.ts';
 import { canAsk } from '../onboarding/terminal.ts';

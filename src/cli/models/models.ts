@@ -1,9 +1,9 @@
 import type { AliasAudit } from '../../domain/documents/setup/alias-audit.ts';
 import type { ModelCatalog } from '../../domain/documents/setup/model-catalog.ts';
 import { badArgs } from '../../domain/errors.ts';
-import { catalogPrice, describePrice, PRICE_HEAD } from '../../domain/models/prices.ts';
 import { formatDollars } from '../../domain/text/format.ts';
 import { plural } from '../../domain/text/plain.ts';
+import { catalogPrice, describePrice, PRICE_HEAD } from '../../features/models/prices.ts';
 import type { Invocation } from '../command.ts';
 import type { modelsFlags } from '../commands/models.ts';
 import { printNotice, printResult } from '../output.ts';
@@ -71,7 +71,7 @@ function describeAudit({ stale, drifted, gatewayFindings, probe, probeSkipped, c
 }
 
 async function check(flags: Flags): Promise<number> {
-  const { checkModels } = await import('../../operations/catalog/check.ts');
+  const { checkModels } = await import('../../features/doctor/check-models.ts');
   const audit = await checkModels({ refresh: flags.refresh, live: flags.live });
   printResult(audit, flags.json, describeAudit);
   const unserved = audit.probe.filter(({ outcome }) => outcome !== 'served').length;
@@ -86,7 +86,7 @@ export async function models({ flags }: Invocation<typeof modelsFlags>): Promise
   if (flags.strict || flags.live) {
     throw badArgs(`${flags.strict ? '--strict' : '--live'} belongs to --check.`, 'Add --check.');
   }
-  const { listModels } = await import('../../operations/catalog/list.ts');
+  const { listModels } = await import('../../features/models/catalog/list.ts');
   const catalog = await listModels(flags);
   printResult(catalog, flags.json, describeCatalog);
   if (catalog.lastRefreshError) {

@@ -1,8 +1,8 @@
 import type { ProviderList, ProviderProbe, ProviderRow } from '../../domain/documents/setup/providers.ts';
-import { describePrice, PRICE_HEAD } from '../../domain/models/prices.ts';
 import { oneLine, plural } from '../../domain/text/plain.ts';
-import { listProviders, testProvider } from '../../operations/providers/browse.ts';
-import { addProvider, removeProvider } from '../../operations/providers/change.ts';
+import { describePrice, PRICE_HEAD } from '../../features/models/prices.ts';
+import { listProviders, testProvider } from '../../features/models/providers/browse.ts';
+import { addProvider, removeProvider } from '../../features/models/providers/change.ts';
 import type { Invocation, jsonFlag } from '../command.ts';
 import type { providerAddFlags } from '../commands/models.ts';
 import { printNotice, printResult } from '../output.ts';

@@ -1,5 +1,5 @@
-import { version } from '../../operations/about.ts';
-import { planUpdate, runUpdate } from '../../operations/update/update.ts';
+import { version } from '../../features/about.ts';
+import { planUpdate, runUpdate } from '../../features/update/update.ts';
 import type { Invocation } from '../command.ts';
 import type { updateFlags } from '../commands/models.ts';
 import { canAsk } from '../onboarding/terminal.ts';

@@ -1,7 +1,7 @@
-import { chartMermaid } from '../../domain/chart/mermaid.ts';
-import { chartSvg } from '../../domain/chart/svg.ts';
 import { badArgs } from '../../domain/errors.ts';
-import { chartLayouts, charts } from '../../operations/chart.ts';
+import { chartLayouts, charts } from '../../features/chart/describe-charts.ts';
+import { chartMermaid } from '../../features/chart/mermaid.ts';
+import { chartSvg } from '../../features/chart/svg.ts';
 import { print } from '../output.ts';
 
 export function chart(machine: string | undefined, { mermaid, svg }: { mermaid?: boolean; svg?: boolean }): number {

@@ -1,8 +1,8 @@
+import { TERMINAL_EVENTS } from '../../domain/endings.ts';
 import { messageOf } from '../../domain/errors.ts';
-import { TERMINAL_EVENTS } from '../../domain/observe/endings.ts';
-import { log } from '../../operations/about.ts';
-import type { RunControls, StartedRun } from '../../operations/launch/options.ts';
-import { statusAt } from '../../operations/observe/status.ts';
+import { log } from '../../features/about.ts';
+import type { RunControls, StartedRun } from '../../features/launch/options.ts';
+import { statusAt } from '../../features/observe/status.ts';
 import { printNotice } from '../output.ts';
 import { redrawnTable } from './redraw.ts';
 

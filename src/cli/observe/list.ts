@@ -2,7 +2,7 @@ import type { ListRow } from '../../domain/documents/runs/list-row.ts';
 import { formatCost } from '../../domain/text/format.ts';
 import { oneLine, shorten } from '../../domain/text/plain.ts';
 import { MINUTE_MS } from '../../domain/units.ts';
-import { type ListOptions, listRuns } from '../../operations/observe/list.ts';
+import { type ListOptions, listRuns } from '../../features/observe/list.ts';
 import { print, printJson, printNotice } from '../output.ts';
 import { type Cell, type Column, layOut, type Screen, screenOf, statusPaint } from './screen.ts';
 

@@ -1,7 +1,7 @@
 import { badArgs } from '../../domain/errors.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { plainText } from '../../domain/text/plain.ts';
-import { readRun } from '../../operations/observe/read.ts';
+import { readRun } from '../../features/observe/read.ts';
 import { print, printJson } from '../output.ts';
 
 const MODES = ['summary', 'conversation', 'metadata'] as const;

@@ -1,9 +1,9 @@
 // The picture of a run that `status`, `watch` and the launching commands all show.
 import type { LiveCouncil, LiveDocument, LiveLeg } from '../../domain/documents/runs/live.ts';
-import { caveatsOf } from '../../domain/observe/session-text.ts';
 import { formatCost, formatCount, formatDollars, formatDuration } from '../../domain/text/format.ts';
 import { oneLine } from '../../domain/text/plain.ts';
 import { totalTokens } from '../../domain/usage.ts';
+import { caveatsOf } from '../../features/observe/session-text.ts';
 import { type Cell, type Column, fit, layOut, type Screen, statusPaint } from './screen.ts';
 
 const KINDS = { run: 'session', wave: 'wave', 'council-run': 'council' } as const;

@@ -1,12 +1,12 @@
 import type { Credit } from '../../domain/documents/spend/credit.ts';
 import type { SpendBucket, SpendDocument } from '../../domain/documents/spend/spend.ts';
-import { storedUsage } from '../../domain/observe/stored.ts';
 import type { LedgerRow } from '../../domain/spend/rows.ts';
-import { bucketCost } from '../../domain/spend/totals.ts';
+import { storedUsage } from '../../domain/stored-runs.ts';
 import { formatCost, formatCount, formatDollars } from '../../domain/text/format.ts';
 import { oneLine, plural } from '../../domain/text/plain.ts';
 import { totalTokens } from '../../domain/usage.ts';
-import { getSpend, type SpendOptions } from '../../operations/spend/spend.ts';
+import { getSpend, type SpendOptions } from '../../features/spend/spend.ts';
+import { bucketCost } from '../../features/spend/totals.ts';
 import { print, printJson } from '../output.ts';
 import { type Cell, layOut, type Screen, screenOf, statusPaint } from './screen.ts';
 

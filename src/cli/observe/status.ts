@@ -2,7 +2,7 @@ import type { LiveDocument } from '../../domain/documents/runs/live.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { formatNote } from '../../domain/notes.ts';
 import { oneLine } from '../../domain/text/plain.ts';
-import { getStatus } from '../../operations/observe/status.ts';
+import { getStatus } from '../../features/observe/status.ts';
 import { print, printJson } from '../output.ts';
 import { runTable } from './run-table.ts';
 import { screenOf } from './screen.ts';

@@ -1,11 +1,11 @@
 import type { LiveDocument } from '../../domain/documents/runs/live.ts';
+import { abortExitCode } from '../../domain/endings.ts';
 import { badArgs } from '../../domain/errors.ts';
-import { abortExitCode } from '../../domain/observe/endings.ts';
-import { formatEvent } from '../../domain/observe/event-line.ts';
-import { exitCodeOf } from '../../domain/observe/live.ts';
 import { oneLine, plainText } from '../../domain/text/plain.ts';
-import { withInterrupt } from '../../operations/launch/interrupt.ts';
-import { awaitLaunch, type FollowOptions, followRun, pollRun } from '../../operations/observe/follow.ts';
+import { withInterrupt } from '../../features/launch/interrupt.ts';
+import { formatEvent } from '../../features/observe/event-line.ts';
+import { awaitLaunch, type FollowOptions, followRun, pollRun } from '../../features/observe/follow.ts';
+import { exitCodeOf } from '../../features/observe/live.ts';
 import { print, printNotice } from '../output.ts';
 import { outcomeLines, printStatus } from './status.ts';
 

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
+import { abortExitCode } from '../../domain/endings.ts';
 import { badArgs } from '../../domain/errors.ts';
-import { abortExitCode } from '../../domain/observe/endings.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
-import { withInterrupt } from '../../operations/launch/interrupt.ts';
-import { awaitLaunch } from '../../operations/observe/follow.ts';
-import { workspaceProject } from '../../operations/workspace/run.ts';
+import { withInterrupt } from '../../features/launch/interrupt.ts';
+import { awaitLaunch } from '../../features/observe/follow.ts';
+import { workspaceProject } from '../../features/workspace/read-run.ts';
 import { openWorkspace } from '../../web/open.ts';
 import { print, printNotice } from '../output.ts';
 import type { WatchFlags } from './watch.ts';

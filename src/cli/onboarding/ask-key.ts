@@ -2,7 +2,7 @@ import { log, password, select } from '@clack/prompts';
 import { AmicusError } from '../../domain/errors.ts';
 import { HOSTED, isHosted } from '../../domain/models/providers.ts';
 import { HOSTED_PROVIDERS } from '../../domain/route.ts';
-import { keyHolder, listKeys, saveKey } from '../../operations/keys/keys.ts';
+import { keyHolder, listKeys, saveKey } from '../../features/models/keys/keys.ts';
 import { answerTo, ON_STDERR } from './prompts.ts';
 
 export function askForKey(provider: string): Promise<string> {

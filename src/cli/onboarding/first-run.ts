@@ -1,4 +1,4 @@
-import { setupStatus } from '../../operations/onboarding/status.ts';
+import { setupStatus } from '../../features/setup/status.ts';
 import { printNotice } from '../output.ts';
 import { canAsk } from './terminal.ts';
 

@@ -1,8 +1,8 @@
 import type { Setup } from '../../domain/documents/setup/setup.ts';
 import { badArgs } from '../../domain/errors.ts';
-import { describeTypicalCost } from '../../domain/onboarding/describe.ts';
 import { oneLine } from '../../domain/text/plain.ts';
-import { addAlias, autoSetup } from '../../operations/onboarding/setup.ts';
+import { describeTypicalCost } from '../../features/setup/describe.ts';
+import { addAlias, autoSetup } from '../../features/setup/setup.ts';
 import type { Invocation } from '../command.ts';
 import type { setupFlags } from '../commands/models.ts';
 import { printNotice, printResult } from '../output.ts';

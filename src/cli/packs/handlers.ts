@@ -1,7 +1,7 @@
 import type { PackList } from '../../domain/documents/setup/pack-results.ts';
 import { plainText } from '../../domain/text/plain.ts';
-import { listPacks, listTemplates, removePack, showPack, showTemplate } from '../../operations/packs/browse.ts';
-import { savePack } from '../../operations/packs/save.ts';
+import { listPacks, listTemplates, removePack, showPack, showTemplate } from '../../features/packs/browse.ts';
+import { savePack } from '../../features/packs/save.ts';
 import type { Invocation, jsonFlag } from '../command.ts';
 import type { packSaveFlags } from '../commands/packs.ts';
 import { printNotice, printResult } from '../output.ts';

@@ -1,12 +1,12 @@
 import type { ReviewSkipped } from '../../domain/documents/council/review-skipped.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { plural } from '../../domain/text/plain.ts';
-import type { ReviewOptions } from '../../operations/review/options.ts';
-import { prepareReview } from '../../operations/review/prepare.ts';
-import { reviewCouncilOptions } from '../../operations/review/review.ts';
+import type { ReviewOptions } from '../../features/review/options.ts';
+import { prepareReview } from '../../features/review/prepare.ts';
+import { reviewCouncilOptions } from '../../features/review/run-review.ts';
 import type { Invocation } from '../command.ts';
 import type { reviewFlags } from '../commands/review.ts';
-import { presentCouncil } from '../council/run.ts';
+import { presentCouncil } from '../council/council.ts';
 import { councilOptions } from '../launch/options.ts';
 import { printNotice, printResult } from '../output.ts';
 

@@ -1,7 +1,7 @@
 import type { CouncilStats, ModelStats } from '../../domain/documents/scoring/council-stats.ts';
 import { formatRank } from '../../domain/text/format.ts';
 import { plural } from '../../domain/text/plain.ts';
-import { councilStats } from '../../operations/scoring/stats.ts';
+import { councilStats } from '../../features/scoring/stats.ts';
 import { colours } from '../colours.ts';
 import { printNotice, printResult } from '../output.ts';
 import { formatTable } from '../table.ts';

@@ -1,14 +1,14 @@
 import type { FailOn } from '../../domain/documents/scoring/gate.ts';
 import type { Tally } from '../../domain/documents/scoring/tally.ts';
-import { issueViews } from '../../domain/report/view/issues.ts';
-import { explainGate } from '../../domain/report/view/outcome.ts';
 import { TIERS } from '../../domain/scoring/scales.ts';
 import { hasStandings } from '../../domain/scoring/street-cred.ts';
 import { buildVerdict } from '../../domain/scoring/verdict.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { formatRank } from '../../domain/text/format.ts';
 import { oneLine, paragraphs, plural, shorten } from '../../domain/text/plain.ts';
-import { recordTallyFile } from '../../operations/scoring/tally.ts';
+import { issueViews } from '../../features/report/view/issues.ts';
+import { explainGate } from '../../features/report/view/outcome.ts';
+import { recordTallyFile } from '../../features/scoring/tally.ts';
 import { colours } from '../colours.ts';
 import { printNotice, printResult } from '../output.ts';
 import { formatTable } from '../table.ts';

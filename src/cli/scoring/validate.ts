@@ -1,7 +1,7 @@
 import type { ReviewValidation } from '../../domain/documents/scoring/review-validation.ts';
 import { SEVERITIES } from '../../domain/scoring/scales.ts';
 import { oneLine, plural } from '../../domain/text/plain.ts';
-import { validateReviewFile } from '../../operations/scoring/validate.ts';
+import { validateReviewFile } from '../../features/scoring/validate.ts';
 import { colours } from '../colours.ts';
 import { printResult } from '../output.ts';
 

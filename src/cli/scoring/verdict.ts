@@ -1,8 +1,8 @@
 import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
-import { explainGate } from '../../domain/report/view/outcome.ts';
 import { DECISIONS } from '../../domain/scoring/scales.ts';
 import { oneLine } from '../../domain/text/plain.ts';
-import { rebuildVerdict } from '../../operations/scoring/verdict.ts';
+import { explainGate } from '../../features/report/view/outcome.ts';
+import { rebuildVerdict } from '../../features/scoring/verdict.ts';
 import { colours } from '../colours.ts';
 import { printNotice, printResult } from '../output.ts';
 

@@ -1,6 +1,6 @@
 import type { PendingApproval, SessionView } from '../../domain/leg/session.ts';
 import { formatCost } from '../../domain/text/format.ts';
-import type { Session } from '../../operations/sidecar/launch.ts';
+import type { Session } from '../../features/sidecar/launch.ts';
 import { stderrColours as colours } from '../colours.ts';
 import { type Keyboard, openKeyboard } from './keyboard.ts';
 import { Screen } from './screen.ts';

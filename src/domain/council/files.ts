@@ -1,6 +1,6 @@
 import type { RunFiles } from '../wave/stage.ts';
 import type { CouncilPlan } from './plan.ts';
-import type { Heard } from './repair.ts';
+import type { ReadReply } from './repair.ts';
 import { seatFileStems } from './seats.ts';
 import { isAnswer } from './waves.ts';
 
@@ -15,7 +15,7 @@ export function answerFileNames(seats: Parameters<typeof seatFileStems>[0]): str
 export function answerFiles(
   plan: CouncilPlan,
   prefix: (typeof ANSWER_PREFIXES)[number],
-  heard: readonly Heard<unknown>[],
+  heard: readonly ReadReply<unknown>[],
 ): RunFiles {
   const stems = seatFileStems(plan.bench.map(({ seat }) => seat));
   const answers = heard.map(({ leg }) => leg).filter(isAnswer);

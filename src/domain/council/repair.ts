@@ -23,7 +23,7 @@ export interface RepairRules<Reading extends Read> {
   objection?(original: Reading, repaired: Reading): ReplyError | null;
 }
 
-export interface Mended<Reading> {
+export interface RepairOutcome<Reading> {
   original: Reading;
   /** The reading that counts: a repair's, if one was accepted. */
   reading: Reading;
@@ -44,10 +44,14 @@ function readOnce<Reading extends Read>(leg: LegResult, rules: RepairRules<Readi
 }
 
 /** Where an answer stands after the repairs that have landed so far. */
-function mend<Reading extends Read>(answer: LegResult, log: StageLog, rules: RepairRules<Reading>): Mended<Reading> {
+function repairReply<Reading extends Read>(
+  answer: LegResult,
+  log: StageLog,
+  rules: RepairRules<Reading>,
+): RepairOutcome<Reading> {
   const { plan, speaker, name, shape, responseSchema } = rules;
   const original = readOnce(answer, rules);
-  const mended: Mended<Reading> = {
+  const repair: RepairOutcome<Reading> = {
     original,
     reading: original,
     conformance: 'clean',
@@ -55,44 +59,48 @@ function mend<Reading extends Read>(answer: LegResult, log: StageLog, rules: Rep
     repairs: [],
     due: [],
   };
-  if (original.ok) return mended;
-  mended.conformance = 'unstructured';
+  if (original.ok) return repair;
+  repair.conformance = 'unstructured';
   let lastErrors: ReplyError[] = [];
   for (let attempt = 1; attempt <= rules.limit; attempt++) {
     const waveId = `${plan.runId}-${name}a${attempt}`;
     if (deadReasonOf(log, waveId) !== undefined) continue;
-    const repair = legOf(log, waveId, speaker);
-    if (!repair) {
+    const leg = legOf(log, waveId, speaker);
+    if (!leg) {
       const prompt = repairPrompt({ reply: answer.text, errors: original.errors, lastErrors, shape });
       const assignment = { speaker, role: 'repair' as const, prompt, responseSchema };
-      return { ...mended, due: [councilWave(plan, `${name}a${attempt}`, [assignment], rules.terms)] };
+      return { ...repair, due: [councilWave(plan, `${name}a${attempt}`, [assignment], rules.terms)] };
     }
-    mended.repairs.push(repair);
-    if (wasInterrupted(repair)) break;
-    if (!isAnswer(repair)) continue;
-    const reading = readOnce(repair, rules);
+    repair.repairs.push(leg);
+    if (wasInterrupted(leg)) break;
+    if (!isAnswer(leg)) continue;
+    const reading = readOnce(leg, rules);
     const objection = reading.ok ? rules.objection?.(original, reading) : null;
-    if (reading.ok && !objection) return { ...mended, reading, conformance: 'repaired', refusal: null };
-    mended.refusal = objection ?? mended.refusal;
+    if (reading.ok && !objection) return { ...repair, reading, conformance: 'repaired', refusal: null };
+    repair.refusal = objection ?? repair.refusal;
     lastErrors = reading.ok ? (objection ? [objection] : []) : reading.errors;
   }
-  return mended;
+  return repair;
 }
 
 /** What one speaker said in a wave, if it answered, and where that stands. */
-export interface Heard<Reading> {
+export interface ReadReply<Reading> {
   leg: LegResult | undefined;
-  mended: Mended<Reading> | undefined;
+  repair: RepairOutcome<Reading> | undefined;
 }
 
-export function hear<Reading extends Read>(log: StageLog, waveId: string, rules: RepairRules<Reading>): Heard<Reading> {
+export function readReply<Reading extends Read>(
+  log: StageLog,
+  waveId: string,
+  rules: RepairRules<Reading>,
+): ReadReply<Reading> {
   const leg = legOf(log, waveId, rules.speaker);
-  return { leg, mended: isAnswer(leg) ? mend(leg, log, rules) : undefined };
+  return { leg, repair: isAnswer(leg) ? repairReply(leg, log, rules) : undefined };
 }
 
 /** Why nothing can be used of what a speaker said. */
-export function whyUnusable(log: StageLog, waveId: string, speaker: Speaker, { mended }: Heard<Read>): string {
-  if (!mended || mended.reading.ok) return failureOf(log, waveId, speaker);
-  const { code, detail } = mended.refusal ?? mended.reading.errors[0] ?? {};
+export function whyUnusable(log: StageLog, waveId: string, speaker: Speaker, { repair }: ReadReply<Read>): string {
+  if (!repair || repair.reading.ok) return failureOf(log, waveId, speaker);
+  const { code, detail } = repair.refusal ?? repair.reading.errors[0] ?? {};
   return `its reply could not be read (${code}: ${detail})`;
 }

@@ -2,7 +2,7 @@ import type { Conformance, RunStat } from '../documents/council/run-stat.ts';
 import type { Seat } from '../documents/council/seat.ts';
 import type { LegResult } from '../leg/result.ts';
 import { CONFORMANCES } from '../scoring/scales.ts';
-import type { Heard } from './repair.ts';
+import type { ReadReply } from './repair.ts';
 import { twinId } from './seats.ts';
 import { isAnswer } from './waves.ts';
 
@@ -35,12 +35,12 @@ export function rowWithoutLeg(seat: Seat, status: string, conformance: Conforman
 }
 
 /** The row of a speaker's leg, and those of its repairs. */
-export function heardRows({ leg, mended }: Heard<unknown>, role: string, extra: Partial<RunStat> = {}): RunStat[] {
-  const repairs = (mended?.repairs ?? []).flatMap((repair) => {
-    const accepted = mended?.conformance === 'repaired' && repair === mended.repairs.at(-1);
-    return legRows(repair, 'repair', { conformance: accepted ? 'clean' : isAnswer(repair) ? 'unstructured' : 'none' });
+export function replyRows({ leg, repair }: ReadReply<unknown>, role: string, extra: Partial<RunStat> = {}): RunStat[] {
+  const repairs = (repair?.repairs ?? []).flatMap((call) => {
+    const accepted = repair?.conformance === 'repaired' && call === repair.repairs.at(-1);
+    return legRows(call, 'repair', { conformance: accepted ? 'clean' : isAnswer(call) ? 'unstructured' : 'none' });
   });
-  return [...legRows(leg, role, { conformance: mended?.conformance ?? 'none', ...extra }), ...repairs];
+  return [...legRows(leg, role, { conformance: repair?.conformance ?? 'none', ...extra }), ...repairs];
 }
 
 /** A seat takes the worse of its review and its judging. */

@@ -1,5 +1,5 @@
-import { DiffReader, linesOf } from '../review/diff.ts';
-import { type MaterialLine, readMaterialHeader, readMaterialLine } from '../review/material.ts';
+import { DiffReader, linesOf } from '../material/diff.ts';
+import { type MaterialLine, readMaterialHeader, readMaterialLine } from '../material/line-format.ts';
 import type { Excerpt } from './excerpts.ts';
 
 /** A line with no path is prose. */

@@ -4,7 +4,7 @@ import type { Owner, SessionMetadata, WaveMetadata } from '../documents/runs/met
 import type { PackRecord } from '../documents/runs/run.ts';
 import type { PromptRecord } from '../documents/runs/wave.ts';
 import type { SpendRow } from '../documents/spend/spend-row.ts';
-import { BRIEFING_CHARS } from '../observe/stored.ts';
+import { BRIEFING_CHARS } from '../stored-runs.ts';
 import { shorten } from '../text/plain.ts';
 import { sumUsage } from '../usage.ts';
 import type { WavePlan } from '../wave/plan.ts';

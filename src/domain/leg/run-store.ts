@@ -2,7 +2,6 @@ import type { JournalEntry } from '../documents/council/journal.ts';
 import type { RunEvent } from '../documents/runs/event.ts';
 import type { Progress, SessionMetadata, WaveMetadata } from '../documents/runs/metadata.ts';
 import type { WaveDocument } from '../documents/runs/wave.ts';
-import type { Verdict } from '../documents/scoring/verdict.ts';
 import type { RunFiles } from '../wave/stage.ts';
 import type { Message } from './message.ts';
 import type { LegResult } from './result.ts';
@@ -21,5 +20,4 @@ export interface RunStore {
   appendJournal(entry: JournalEntry): void;
   appendEvents(events: readonly RunEvent[]): void;
   writeRunFiles(files: RunFiles): void;
-  writeReports(verdict: Verdict): Promise<void>;
 }

@@ -35,7 +35,7 @@ function bestEvidence(findings: readonly TalliedFinding[]): Evidence {
 }
 
 /** To speak for an issue, a verified quote counts most, and then not making less of it than the council does. */
-function misgivings(finding: TalliedFinding, severity: Severity): number {
+function representativePenalty(finding: TalliedFinding, severity: Severity): number {
   const ofEvidence = { verified: 0, none: 2, 'not-found': 4 }[finding.evidence?.status ?? 'none'];
   return ofEvidence + Number(severityRank(finding.severity) > severityRank(severity));
 }
@@ -44,7 +44,9 @@ function misgivings(finding: TalliedFinding, severity: Severity): number {
 function issueOf(members: readonly TalliedFinding[], modelOf: ModelFinder): Omit<Issue, 'id'>[] {
   const standing = members.some((member) => !isWithdrawn(member)) ? members.filter((m) => !isWithdrawn(m)) : members;
   const severity = medianSeverity(standing);
-  const [representative] = standing.toSorted((a, b) => misgivings(a, severity) - misgivings(b, severity));
+  const [representative] = standing.toSorted(
+    (a, b) => representativePenalty(a, severity) - representativePenalty(b, severity),
+  );
   if (!representative) return [];
   const evidence = bestEvidence([representative, ...standing]);
   const stances = members.flatMap(stancesOn);

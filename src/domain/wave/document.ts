@@ -2,7 +2,7 @@ import type { SessionMetadata, WaveMetadata } from '../documents/runs/metadata.t
 import type { RunDocument, SessionStatus } from '../documents/runs/run.ts';
 import type { WaveDocument, WaveStatus } from '../documents/runs/wave.ts';
 import type { Usage, WaveUsage } from '../documents/spend/usage.ts';
-import { endedAt } from '../observe/endings.ts';
+import { endedAt } from '../endings.ts';
 import { sumUsage } from '../usage.ts';
 
 function millisecondsBetween(start: string, end: string | null | undefined): number | null {

@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
-import { maxLiveLaunches } from '../../operations/hosts/server-settings.ts';
-import type { StartedRun } from '../../operations/launch/options.ts';
-import { getStatus } from '../../operations/observe/status.ts';
+import { maxLiveLaunches } from '../../features/hosts/server-settings.ts';
+import type { StartedRun } from '../../features/launch/options.ts';
+import { getStatus } from '../../features/observe/status.ts';
 import type { Caller } from '../caller.ts';
 import type { Launched, LaunchReport, LaunchRequest } from './messages.ts';
 

@@ -3,11 +3,11 @@
 import type { CouncilEstimate } from '../../domain/documents/council/council-estimate.ts';
 import type { ErrorDocument } from '../../domain/documents/error.ts';
 import type { RunEvent } from '../../domain/documents/runs/event.ts';
-import type { WindowPosition } from '../../domain/sidecar/choices.ts';
-import type { ResumeCouncilOptions } from '../../operations/council/resume.ts';
-import type { CouncilOptions, FanoutOptions, RunControls, StartedRun } from '../../operations/launch/options.ts';
-import type { ReviewOptions } from '../../operations/review/options.ts';
-import type { StartOptions } from '../../operations/sidecar/launch.ts';
+import type { WindowPosition } from '../../domain/leg/session-choices.ts';
+import type { ResumeCouncilOptions } from '../../features/council/resume.ts';
+import type { CouncilOptions, FanoutOptions, RunControls, StartedRun } from '../../features/launch/options.ts';
+import type { ReviewOptions } from '../../features/review/options.ts';
+import type { StartOptions } from '../../features/sidecar/launch.ts';
 
 /** What the run's process adds to the options of a request. */
 export type Setting = RunControls & { project: string };

@@ -1,8 +1,8 @@
-import { applyPack } from '../../operations/packs/apply.ts';
-import { continueSession } from '../../operations/sidecar/continue.ts';
-import { earlierSession, type Session, type StartOptions } from '../../operations/sidecar/launch.ts';
-import { resumeSession } from '../../operations/sidecar/resume.ts';
-import { startSession } from '../../operations/sidecar/start.ts';
+import { applyPack } from '../../features/packs/apply.ts';
+import { continueSession } from '../../features/sidecar/continue.ts';
+import { earlierSession, type Session, type StartOptions } from '../../features/sidecar/launch.ts';
+import { resumeSession } from '../../features/sidecar/resume.ts';
+import { startSession } from '../../features/sidecar/start.ts';
 import type { Launched, SessionRequest, Setting } from './messages.ts';
 
 function withUsableAgent(options: StartOptions, agent: string | undefined): StartOptions {

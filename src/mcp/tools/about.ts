@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { BUILTIN_BENCH_NAMES } from '../../domain/models/benches.ts';
 import { SPEND_GROUPINGS, SPEND_OPS } from '../../domain/spend/names.ts';
-import { version } from '../../operations/about.ts';
-import { aliasTargets, savedBenches } from '../../operations/hosts/server-settings.ts';
-import { setupStatus } from '../../operations/onboarding/status.ts';
-import { listPacks } from '../../operations/packs/browse.ts';
-import { getSpend } from '../../operations/spend/spend.ts';
+import { version } from '../../features/about.ts';
+import { aliasTargets, savedBenches } from '../../features/hosts/server-settings.ts';
+import { BUILTIN_BENCH_NAMES } from '../../features/models/builtin-benches.ts';
+import { listPacks } from '../../features/packs/browse.ts';
+import { setupStatus } from '../../features/setup/status.ts';
+import { getSpend } from '../../features/spend/spend.ts';
 import { defineTool, optionalFlag, optionalText, READS } from '../tool.ts';
 
 const spend = defineTool({

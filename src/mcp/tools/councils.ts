@@ -2,9 +2,9 @@ import * as z from 'zod';
 
 import { messageOf } from '../../domain/errors.ts';
 import { FAIL_ON } from '../../domain/scoring/scales.ts';
-import { directoryToWrite, fileToSend, packReference } from '../../operations/hosts/agent-paths.ts';
-import { opensWorkspaceByDefault } from '../../operations/hosts/server-settings.ts';
-import type { CouncilOptions, StartedRun } from '../../operations/launch/options.ts';
+import { directoryToWrite, fileToSend, packReference } from '../../features/hosts/agent-paths.ts';
+import { opensWorkspaceByDefault } from '../../features/hosts/server-settings.ts';
+import type { CouncilOptions, StartedRun } from '../../features/launch/options.ts';
 import { hasDisplay } from '../../web/display.ts';
 import type { Caller } from '../caller.ts';
 import { launchDetached } from '../launch/detach.ts';
@@ -12,7 +12,7 @@ import type { CouncilRequest } from '../launch/messages.ts';
 import { CONSULTS, defineTool, fencedJson, optionalFlag, optionalText, type Reply } from '../tool.ts';
 import { bench, FOLLOW, gateway, labelled, minutes, spending } from './parameters.ts';
 
-const sitting = z.object({
+const councilArguments = z.object({
   ...bench,
   dryRun: optionalFlag.describe('Only estimate the cost'),
   ...spending,
@@ -29,9 +29,9 @@ const sitting = z.object({
   ui: optionalFlag.describe('Open the Workspace page'),
   ...labelled,
 });
-type Sitting = z.infer<typeof sitting>;
+type CouncilArguments = z.infer<typeof councilArguments>;
 
-function councilOptions(args: Sitting, project: string): CouncilOptions {
+function councilOptions(args: CouncilArguments, project: string): CouncilOptions {
   const { models, council, chair, critic, lenses, debate, failOn, maxCost, fallback, timeoutMinutes, tag } = args;
   const { claudeReviewFile: review, outDir } = args;
   return {
@@ -82,7 +82,12 @@ async function showWorkspace(run: StartedRun, ui: boolean | undefined, caller: C
   }
 }
 
-async function launchCouncil(request: CouncilRequest, project: string, args: Sitting, caller: Caller): Promise<Reply> {
+async function launchCouncil(
+  request: CouncilRequest,
+  project: string,
+  args: CouncilArguments,
+  caller: Caller,
+): Promise<Reply> {
   const { dryRun, onComplete, ui } = args;
   const { run, estimate, notices } = await launchDetached({ ...request, project, dryRun }, caller, Boolean(onComplete));
   if (estimate) return [JSON.stringify(estimate), ...notices];
@@ -105,7 +110,7 @@ const review = defineTool({
     staged: optionalFlag,
     base: optionalText.describe('Review the commits since this ref'),
     focus: optionalText,
-    ...sitting.shape,
+    ...councilArguments.shape,
   }),
   async run({ paths, staged, base, focus, ...args }, caller) {
     const project = await caller.project(args.project);
@@ -119,7 +124,7 @@ const councilRun = defineTool({
   description:
     "Have a council of two or more models review a briefing, and check each other's findings blind. They see that file alone. Returns a runId at once.",
   annotations: CONSULTS,
-  input: z.object({ briefingFile: z.string(), ...sitting.shape }),
+  input: z.object({ briefingFile: z.string(), ...councilArguments.shape }),
   async run({ briefingFile, ...args }, caller) {
     const project = await caller.project(args.project);
     const options = { ...councilOptions(args, project), promptFile: fileToSend('briefingFile', briefingFile, project) };

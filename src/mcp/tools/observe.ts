@@ -4,11 +4,11 @@ import type { LiveDocument } from '../../domain/documents/runs/live.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { shorten } from '../../domain/text/plain.ts';
-import { abortRun } from '../../operations/observe/abort.ts';
-import { listRuns } from '../../operations/observe/list.ts';
-import { readRun } from '../../operations/observe/read.ts';
-import { getStatus } from '../../operations/observe/status.ts';
-import { waitForRun } from '../../operations/observe/wait.ts';
+import { abortRun } from '../../features/observe/abort.ts';
+import { listRuns } from '../../features/observe/list.ts';
+import { readRun } from '../../features/observe/read.ts';
+import { getStatus } from '../../features/observe/status.ts';
+import { waitForRun } from '../../features/observe/wait.ts';
 import { MAX_PAGE_BYTES, type PageRequest, pageOf } from '../paging.ts';
 import { defineTool, inProject, optionalFlag, optionalText, READS, type Reply } from '../tool.ts';
 

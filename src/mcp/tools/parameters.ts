@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { checkId } from '../../domain/ids.ts';
 import { THINKING_LEVELS } from '../../domain/leg/call.ts';
+import { SUMMARY_LENGTHS } from '../../domain/leg/session-choices.ts';
 import { GATEWAY_CHOICES } from '../../domain/route.ts';
-import { SUMMARY_LENGTHS } from '../../domain/sidecar/choices.ts';
-import type { SessionOptions } from '../../operations/launch/options.ts';
+import type { SessionOptions } from '../../features/launch/options.ts';
 import type { Caller } from '../caller.ts';
 import { inProject, optionalFlag, optionalNumber, optionalText } from '../tool.ts';
 

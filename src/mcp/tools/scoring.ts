@@ -1,13 +1,13 @@
 // The schemas here show a model the shape and no more. The operations check the documents, as they do for the CLI.
 import * as z from 'zod';
 import { badArgs } from '../../domain/errors.ts';
-import { renderMarkdown } from '../../domain/report/markdown.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
-import { directoryToWrite } from '../../operations/hosts/agent-paths.ts';
-import { locate } from '../../operations/observe/status.ts';
-import { councilStats } from '../../operations/scoring/stats.ts';
-import { recordTally } from '../../operations/scoring/tally.ts';
-import { decide, saveReport, verdictOn } from '../../operations/scoring/verdict.ts';
+import { directoryToWrite } from '../../features/hosts/agent-paths.ts';
+import { locate } from '../../features/observe/status.ts';
+import { renderMarkdown } from '../../features/report/markdown.ts';
+import { councilStats } from '../../features/scoring/stats.ts';
+import { recordTally } from '../../features/scoring/tally.ts';
+import { decide, saveReport, verdictOn } from '../../features/scoring/verdict.ts';
 import { defineTool, fencedJson, inProject, optionalFlag, optionalText, READS, WRITES } from '../tool.ts';
 import { readReply } from './observe.ts';
 

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { badArgs } from '../../domain/errors.ts';
+import { WINDOW_POSITIONS } from '../../domain/leg/session-choices.ts';
 import { AGENT_MODES } from '../../domain/leg/tools.ts';
-import { WINDOW_POSITIONS } from '../../domain/sidecar/choices.ts';
-import { packReference } from '../../operations/hosts/agent-paths.ts';
-import { getStatus, locate } from '../../operations/observe/status.ts';
+import { packReference } from '../../features/hosts/agent-paths.ts';
+import { getStatus, locate } from '../../features/observe/status.ts';
 import type { Caller } from '../caller.ts';
 import { launchDetached } from '../launch/detach.ts';
 import type { Launched, SessionRequest } from '../launch/messages.ts';

@@ -15,7 +15,7 @@ import {
   storedSession,
   storedStatus,
   storedWave,
-} from '../../domain/observe/stored.ts';
+} from '../../domain/stored-runs.ts';
 import { runDocument, waveDocument } from '../../domain/wave/document.ts';
 import { readJsonIfPresent, readTextIfPresent } from '../files/read.ts';
 import { sessionDir } from '../paths.ts';

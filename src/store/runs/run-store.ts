@@ -10,7 +10,6 @@ import { pacer } from '../pacer.ts';
 import { sessionDir } from '../paths.ts';
 import { appendMessages } from './conversation.ts';
 import { JOURNAL_FILE } from './council-files.ts';
-import { writeReports } from './reports.ts';
 import { CONVERSATION_FILE, eventsPath } from './results.ts';
 
 function initialContext(messages: readonly Message[]): string {
@@ -64,6 +63,5 @@ export function runStore(project: string, runDir: string): RunStore {
         else writeJson(join(runDir, name), content);
       }
     },
-    writeReports: async (verdict) => void (await writeReports(runDir, verdict)),
   };
 }

@@ -2,7 +2,7 @@ import type { RequestPermissionRequest, RequestPermissionResponse } from '@agent
 import { parse } from 'jsonc-parser';
 import { fieldsOf, nonBlank } from '../../domain/json.ts';
 import type { CallRequest } from '../../domain/leg/call.ts';
-import { confine, reachOf } from '../tools/files/reach.ts';
+import { confine, pathScopeOf } from '../tools/files/path-scope.ts';
 
 /** Session modes in which an agent asks before it writes, best first. */
 export const CAREFUL_MODES = ['read-only', 'default'];
@@ -50,7 +50,7 @@ export function restrainingMeta(request: CallRequest): Record<string, unknown> |
 /** Held to the same reach as amicus's own tools. */
 function isReadable(path: string, project: string): boolean {
   try {
-    confine(reachOf(project), path);
+    confine(pathScopeOf(project), path);
     return true;
   } catch {
     return false;

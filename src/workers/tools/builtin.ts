@@ -1,23 +1,23 @@
 import type { ToolCall } from '../../domain/leg/message.ts';
 import type { ToolboxSpec, ToolPreview } from '../../domain/leg/tools.ts';
 import { applyChange, previewChange } from './files/change.ts';
-import { lookInThread } from './files/look-threads.ts';
-import { reachOf } from './files/reach.ts';
+import { pathScopeOf } from './files/path-scope.ts';
+import { readInThread } from './files/read-threads.ts';
 import { readInput } from './input.ts';
 import type { ToolOutput } from './output.ts';
 
 export async function runBuiltin(spec: ToolboxSpec, call: ToolCall, signal: AbortSignal): Promise<ToolOutput> {
   const { name, input } = call;
   if (name === 'read' || name === 'grep' || name === 'glob') {
-    return lookInThread({ reach: reachOf(spec.project), name, input }, signal);
+    return readInThread({ scope: pathScopeOf(spec.project), name, input }, signal);
   }
-  if (name !== 'shell') return applyChange(reachOf(spec.project), call);
+  if (name !== 'shell') return applyChange(pathScopeOf(spec.project), call);
   const { runShell } = await import('./shell.ts');
   return runShell(spec.project, readInput(name, input), signal);
 }
 
 /** For the tools that need approval. */
 export async function previewBuiltin(spec: ToolboxSpec, call: ToolCall): Promise<ToolPreview> {
-  if (call.name !== 'shell') return previewChange(reachOf(spec.project), call);
+  if (call.name !== 'shell') return previewChange(pathScopeOf(spec.project), call);
   return { kind: 'command', title: 'Run a command', body: readInput('shell', call.input).command };
 }

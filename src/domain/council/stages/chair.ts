@@ -9,7 +9,7 @@ import { readVerdictLine } from '../../replies/verdict-line.ts';
 import { paragraphs } from '../../text/plain.ts';
 import type { StageLog, WavePlan } from '../../wave/plan.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';
-import { absorb, isAccountedFor, shortenedNote } from '../absorb.ts';
+import { isAccountedFor, mergeStageResults, shortenedNote } from '../merge-stage-results.ts';
 import { legRows } from '../run-stats.ts';
 import type { CouncilState } from '../state.ts';
 import {
@@ -135,7 +135,7 @@ function conclude(
   const output = paragraphs(served?.leg.text, overallVerdict && closing && `VERDICT: ${overallVerdict}`);
   return {
     status: served ? (notes.length > 0 ? 'partial' : 'complete') : wasCalled ? 'error' : 'skipped',
-    state: absorb(next, log, stop, { name: "The chair's synthesis", hadWork: true, notes, rows }),
+    state: mergeStageResults(next, log, stop, { name: "The chair's synthesis", hadWork: true, notes, rows }),
     files: served ? { 'chair-output.md': output } : {},
   };
 }

@@ -3,16 +3,16 @@ import type { Note } from '../../documents/note.ts';
 import type { RunStop } from '../../leg/plan.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StageConclusion } from '../../wave/stage.ts';
-import { absorb, isAccountedFor, stageStatus } from '../absorb.ts';
 import { answerFiles } from '../files.ts';
+import { isAccountedFor, mergeStageResults, stageStatus } from '../merge-stage-results.ts';
 import type { BenchSeat } from '../plan.ts';
-import { type Heard, type Read, whyUnusable } from '../repair.ts';
-import { heardRows } from '../run-stats.ts';
+import { type Read, type ReadReply, whyUnusable } from '../repair.ts';
+import { replyRows } from '../run-stats.ts';
 import type { CouncilState } from '../state.ts';
 
 export const DEBATE_REPAIRS = 1;
 
-export interface Debater<Reading> extends Heard<Reading> {
+export interface Debater<Reading> extends ReadReply<Reading> {
   speaker: BenchSeat;
   waveId: string;
 }
@@ -22,7 +22,7 @@ export function concludeDebateStep(
   step: { role: 'rebuttal' | 'revote'; debaters: readonly Debater<Read>[]; log: StageLog; stop: RunStop | null },
 ): StageConclusion<CouncilState> {
   const { role, debaters, log, stop } = step;
-  const silent = debaters.filter(({ mended }) => !mended?.reading.ok);
+  const silent = debaters.filter(({ repair }) => !repair?.reading.ok);
   const notes = silent
     .filter(({ leg }) => !isAccountedFor(leg, stop))
     .map(
@@ -36,12 +36,12 @@ export function concludeDebateStep(
         data: { seat: debater.speaker.seat.id },
       }),
     );
-  const rows = debaters.flatMap((debater) => heardRows(debater, role));
+  const rows = debaters.flatMap((debater) => replyRows(debater, role));
   const debateBlocked = next.debateBlocked || debaters.some(({ leg }) => leg?.stoppedBy === 'ceiling');
   const work = { name: `The debate's ${role}`, hadWork: debaters.length > 0, notes, rows };
   return {
     status: stageStatus(log, debaters.length, debaters.length - silent.length),
-    state: absorb({ ...next, debateBlocked }, log, stop, work),
+    state: mergeStageResults({ ...next, debateBlocked }, log, stop, work),
     files: { ...answerFiles(next.plan, role, debaters), 'debate.json': next.debate ?? {} },
   };
 }

@@ -8,7 +8,7 @@ import { raiserSeatOf } from '../../scoring/tiers.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StagePlan } from '../../wave/stage.ts';
 import { settingOf } from '../plan.ts';
-import { hear } from '../repair.ts';
+import { readReply } from '../repair.ts';
 import { benchMasker, type CouncilState, survivors } from '../state.ts';
 import { councilWave, PHASES, shareEach } from '../waves.ts';
 import { concludeDebateStep, DEBATE_REPAIRS, type Debater } from './debate.ts';
@@ -25,7 +25,7 @@ const PAST_TENSE = {
 type Defender = Debater<ReturnType<typeof readDefence>>;
 
 function afterDefences(state: CouncilState, defenders: readonly Defender[]): CouncilState {
-  const responses = defenders.flatMap(({ mended }) => (mended?.reading.ok ? mended.reading.value.responses : []));
+  const responses = defenders.flatMap(({ repair }) => (repair?.reading.ok ? repair.reading.value.responses : []));
   const debated: DebateRecord['findings'] = debatable(state.tally).map(({ id, raiser, tier }) => ({
     id,
     raiser,
@@ -63,15 +63,19 @@ export function defenceStage(state: CouncilState): StagePlan<CouncilState> {
       rules: { plan, speaker, terms, name, limit: DEBATE_REPAIRS, shape: DEFENCE_SHAPE, read },
     };
   });
-  const heard = (log: StageLog): Defender[] =>
-    defences.map(({ wave: { waveId }, rules }) => ({ speaker: rules.speaker, waveId, ...hear(log, waveId, rules) }));
+  const replies = (log: StageLog): Defender[] =>
+    defences.map(({ wave: { waveId }, rules }) => ({
+      speaker: rules.speaker,
+      waveId,
+      ...readReply(log, waveId, rules),
+    }));
   return {
     name: 'debate-defense',
     waveId: defences[0]?.wave.waveId ?? null,
     files: {},
-    waves: (log) => [...defences.map(({ wave }) => wave), ...heard(log).flatMap(({ mended }) => mended?.due ?? [])],
+    waves: (log) => [...defences.map(({ wave }) => wave), ...replies(log).flatMap(({ repair }) => repair?.due ?? [])],
     conclude: (log, stop) => {
-      const debaters = heard(log);
+      const debaters = replies(log);
       return concludeDebateStep(afterDefences(state, debaters), { role: 'rebuttal', debaters, log, stop });
     },
   };

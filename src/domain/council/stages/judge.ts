@@ -9,11 +9,11 @@ import type { Reading } from '../../replies/reading.ts';
 import { judgementReplySchema } from '../../replies/reply-schemas.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';
-import { absorb, isAccountedFor, shortenedNote, stageStatus } from '../absorb.ts';
 import { answerFiles } from '../files.ts';
+import { isAccountedFor, mergeStageResults, shortenedNote, stageStatus } from '../merge-stage-results.ts';
 import { type BenchSeat, settingOf } from '../plan.ts';
-import { type Heard, hear, type RepairRules, whyUnusable } from '../repair.ts';
-import { heardRows, withJudging } from '../run-stats.ts';
+import { type ReadReply, type RepairRules, readReply, whyUnusable } from '../repair.ts';
+import { replyRows, withJudging } from '../run-stats.ts';
 import { twinId } from '../seats.ts';
 import { type CouncilState, type Review, survivors } from '../state.ts';
 import { councilWave, PHASES, shareEach } from '../waves.ts';
@@ -22,18 +22,18 @@ const STAGE_SHARE = 0.65;
 const STAGE_SHARE_BEFORE_DEBATE = 0.5;
 const REPAIRS = 2;
 
-interface Judged extends Heard<Reading<Judgement>> {
+interface Judged extends ReadReply<Reading<Judgement>> {
   judge: BenchSeat;
 }
 
-function votesOf({ judge: { seat }, mended }: Judged): Adjudication[] {
-  const votes = mended?.reading.ok ? mended.reading.value.adjudications : [];
+function votesOf({ judge: { seat }, repair }: Judged): Adjudication[] {
+  const votes = repair?.reading.ok ? repair.reading.value.adjudications : [];
   return votes.map(({ id, ...vote }) => ({ findingId: id, judge: seat.alias, seat: twinId(seat), ...vote }));
 }
 
-function rankingOf({ judge: { seat }, mended }: Judged, reviews: readonly Review[]): Ranking[] {
-  if (!mended?.reading.ok) return [];
-  const { ranking } = mended.reading.value;
+function rankingOf({ judge: { seat }, repair }: Judged, reviews: readonly Review[]): Ranking[] {
+  if (!repair?.reading.ok) return [];
+  const { ranking } = repair.reading.value;
   const seats = new Map(reviews.map((review) => [review.label, review.seat]));
   const named = <Name>(name: (label: string) => Name): (Name | Name[])[] =>
     ranking.map((entry) => (Array.isArray(entry) ? entry.map(name) : name(entry)));
@@ -74,17 +74,17 @@ function conclude(
 ): StageConclusion<CouncilState> {
   const { plan } = before;
   const rankings = all.flatMap((judged) => rankingOf(judged, before.reviews));
-  const dropped = all.filter(({ leg, mended }) => !mended?.reading.ok && !isAccountedFor(leg, stop));
+  const dropped = all.filter(({ leg, repair }) => !repair?.reading.ok && !isAccountedFor(leg, stop));
   const notes = dropped.map((judged) => droppedNote(log, `${plan.runId}-s2`, judged));
   const unaffordable = all.every(({ leg }) => leg?.stoppedBy === 'ceiling');
   if (rankings.length < 2 && stop !== 'abort' && !unaffordable) notes.push(thinNote(rankings.length));
   const runStats = all.reduce(
-    (rows, { judge, mended }) => withJudging(rows, judge.seat, mended?.conformance ?? 'none'),
+    (rows, { judge, repair }) => withJudging(rows, judge.seat, repair?.conformance ?? 'none'),
     before.runStats,
   );
-  const rows = all.flatMap((judged) => heardRows(judged, 'judge'));
+  const rows = all.flatMap((judged) => replyRows(judged, 'judge'));
   const next = { ...before, runStats, rankings, adjudications: all.flatMap(votesOf) };
-  const state = absorb(next, log, stop, { name: 'The cross-review', hadWork: true, notes, rows });
+  const state = mergeStageResults(next, log, stop, { name: 'The cross-review', hadWork: true, notes, rows });
   const files = answerFiles(plan, 'judge', all);
   if (!unaffordable) return { status: stageStatus(log, all.length, rankings.length), state, files };
   const message = `The cost ceiling left no room for the cross-review. The reviews are in ${plan.runDir}.`;
@@ -117,8 +117,8 @@ export function judgeStage(state: CouncilState): StagePlan<CouncilState> {
     return { speaker, role: 'judge' as const, responseSchema, rules, ...fitted };
   });
   const wave = councilWave(plan, 's2', ballots, terms);
-  const heard = (log: StageLog): Judged[] =>
-    ballots.map(({ speaker, rules }) => ({ judge: speaker, ...hear(log, wave.waveId, rules) }));
+  const replies = (log: StageLog): Judged[] =>
+    ballots.map(({ speaker, rules }) => ({ judge: speaker, ...readReply(log, wave.waveId, rules) }));
   const shortened = ballots.flatMap((ballot) =>
     ballot.shortened ? shortenedNote(`Judge ${ballot.speaker.seat.id}`) : [],
   );
@@ -126,7 +126,7 @@ export function judgeStage(state: CouncilState): StagePlan<CouncilState> {
     name: 'stage2',
     waveId: wave.waveId,
     files: { 'bundle-stage2.md': judgePrompt(reviews, settingOf(plan)) },
-    waves: (log) => [wave, ...heard(log).flatMap(({ mended }) => mended?.due ?? [])],
-    conclude: (log, stop) => conclude({ ...state, notes: [...state.notes, ...shortened] }, heard(log), log, stop),
+    waves: (log) => [wave, ...replies(log).flatMap(({ repair }) => repair?.due ?? [])],
+    conclude: (log, stop) => conclude({ ...state, notes: [...state.notes, ...shortened] }, replies(log), log, stop),
   };
 }

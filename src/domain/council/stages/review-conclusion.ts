@@ -9,12 +9,12 @@ import type { ReviewReply, readReview } from '../../replies/review.ts';
 import { paragraphs } from '../../text/plain.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StageConclusion } from '../../wave/stage.ts';
-import { absorb } from '../absorb.ts';
 import { answerFiles } from '../files.ts';
 import { type Loss, lossNotes } from '../losses.ts';
+import { mergeStageResults } from '../merge-stage-results.ts';
 import type { BenchSeat, CouncilPlan } from '../plan.ts';
-import { type Heard, whyUnusable } from '../repair.ts';
-import { heardRows, legRows, rowWithoutLeg } from '../run-stats.ts';
+import { type ReadReply, whyUnusable } from '../repair.ts';
+import { legRows, replyRows, rowWithoutLeg } from '../run-stats.ts';
 import { CLAUDE, twinId } from '../seats.ts';
 import type { CouncilState, Review } from '../state.ts';
 import { failureOf } from '../waves.ts';
@@ -25,7 +25,7 @@ const CLAUDE_NAMES = { modelInput: CLAUDE, model: 'anthropic/claude', wireModel:
 export type ReviewReading = ReturnType<typeof readReview>;
 
 /** `leg` is the retry's once the seat has been lost. */
-export interface SeatOutcome extends Heard<ReviewReading> {
+export interface SeatOutcome extends ReadReply<ReviewReading> {
   member: BenchSeat;
   waveId: string;
   loss: Loss | null;
@@ -38,12 +38,12 @@ interface Written extends ReviewReply {
 }
 
 function writtenReviews(plan: CouncilPlan, outcomes: readonly SeatOutcome[]): Written[] {
-  const written = outcomes.flatMap(({ member, leg, mended }): Written[] => {
-    if (!leg || !mended) return [];
+  const written = outcomes.flatMap(({ member, leg, repair }): Written[] => {
+    if (!leg || !repair) return [];
     const { seat } = member;
     // Judges see the original's words; with nothing read from it, they see all of it.
-    if (!mended.reading.ok) return [{ seat, author: member, prose: leg.text, overall: '', findings: [] }];
-    return [{ seat, author: member, prose: mended.original.prose, ...mended.reading.value }];
+    if (!repair.reading.ok) return [{ seat, author: member, prose: leg.text, overall: '', findings: [] }];
+    return [{ seat, author: member, prose: repair.original.prose, ...repair.reading.value }];
   });
   const seat = { id: CLAUDE, alias: CLAUDE, role: CLAUDE, lens: null, position: plan.bench.length + 1 };
   return plan.claudeReview ? [...written, { seat, author: null, ...plan.claudeReview }] : written;
@@ -77,12 +77,12 @@ function labelReviews(plan: CouncilPlan, outcomes: readonly SeatOutcome[]): Pick
 }
 
 function seatRows(outcome: SeatOutcome): RunStat[] {
-  const { member, loss, leg, mended } = outcome;
+  const { member, loss, leg, repair } = outcome;
   const { role } = member.seat;
-  const unverified = mended?.conformance === 'repaired' && mended.original.findingCount === null;
-  const own = heardRows(outcome, role, {
+  const unverified = repair?.conformance === 'repaired' && repair.original.findingCount === null;
+  const own = replyRows(outcome, role, {
     findingsUnverified: unverified || undefined,
-    repairRefused: mended?.refusal ?? undefined,
+    repairRefused: repair?.refusal ?? undefined,
   });
   const rows = [...legRows(loss?.leg, own.length > 0 ? 'superseded' : role), ...own];
   return rows.length > 0 ? rows : [rowWithoutLeg(member.seat, leg?.status ?? 'error', 'none')];
@@ -90,10 +90,10 @@ function seatRows(outcome: SeatOutcome): RunStat[] {
 
 /** For what is neither a loss nor covered by a note on the ceiling or the deadline. */
 function otherNotes(outcome: SeatOutcome, log: StageLog, stop: RunStop | null): Note[] {
-  const { member, waveId, loss, leg, mended } = outcome;
+  const { member, waveId, loss, leg, repair } = outcome;
   const data = { seat: member.seat.id };
   const why = whyUnusable(log, waveId, member, outcome);
-  if (mended?.conformance === 'unstructured') {
+  if (repair?.conformance === 'unstructured') {
     const what = `No findings were taken from ${data.seat}`;
     const effect = 'Its prose is still ranked';
     return [{ kind: 'info', channel: 'unstructured-review', what, why, effect, data }];
@@ -126,13 +126,13 @@ export function concludeReviews(
   const { plan } = before;
   const labelled = labelReviews(plan, outcomes);
   const absent = outcomes
-    .filter(({ mended }) => !mended)
+    .filter(({ repair }) => !repair)
     .map(({ member, waveId }) => ({ seat: member.seat, reason: failureOf(log, waveId, member) }));
   const losses = outcomes.flatMap(({ loss }) => loss ?? []);
   const claudeRows = labelled.reviews.flatMap(({ seat, author }) =>
     author ? [] : rowWithoutLeg(seat, 'complete', 'clean'),
   );
-  const state = absorb({ ...before, ...labelled, absent }, log, stop, {
+  const state = mergeStageResults({ ...before, ...labelled, absent }, log, stop, {
     name: 'The review',
     hadWork: true,
     notes: [...lossNotes(log, losses), ...outcomes.flatMap((outcome) => otherNotes(outcome, log, stop))],

@@ -7,7 +7,7 @@ import type { StageLog, WavePlan } from '../../wave/plan.ts';
 import type { StagePlan } from '../../wave/stage.ts';
 import { lossOf, retryWaveId } from '../losses.ts';
 import { type BenchSeat, type CouncilPlan, settingOf } from '../plan.ts';
-import { hear, type RepairRules } from '../repair.ts';
+import { type RepairRules, readReply } from '../repair.ts';
 import type { CouncilState } from '../state.ts';
 import { type Assignment, councilWave, PHASES, shareEach, type WaveTerms } from '../waves.ts';
 import { concludeReviews, type ReviewReading, type SeatOutcome } from './review-conclusion.ts';
@@ -77,7 +77,7 @@ export function reviewStage(state: CouncilState): StagePlan<CouncilState> {
         const waveId = `${plan.runId}-${name}`;
         const loss = lossOf(log, waveId, member);
         const rules = repairRules(plan, member, terms(loss ? PHASES.retry : PHASES.review));
-        return { member, waveId, loss, ...hear(log, loss ? retryWaveId(waveId) : waveId, rules) };
+        return { member, waveId, loss, ...readReply(log, loss ? retryWaveId(waveId) : waveId, rules) };
       }),
     );
     return seats.sort((a, b) => a.member.seat.position - b.member.seat.position);
@@ -96,7 +96,7 @@ export function reviewStage(state: CouncilState): StagePlan<CouncilState> {
     name: 'stage1',
     waveId: firstWaves[0]?.waveId ?? null,
     files: { 'briefing-stage1.md': reviewPrompt({ role: 'seat', lens: null }, settingOf(plan)) },
-    waves: (log) => [...firstWaves, ...outcomes(log).flatMap(({ mended }) => mended?.due ?? [])],
+    waves: (log) => [...firstWaves, ...outcomes(log).flatMap(({ repair }) => repair?.due ?? [])],
     retryUnits: (log) => groups.flatMap((group) => retryUnit(log, group)),
     conclude: (log, stop: RunStop | null) => concludeReviews(state, outcomes(log), log, stop),
   };

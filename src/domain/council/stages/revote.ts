@@ -8,7 +8,7 @@ import { voterOf } from '../../scoring/tiers.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StagePlan } from '../../wave/stage.ts';
 import { settingOf } from '../plan.ts';
-import { hear } from '../repair.ts';
+import { readReply } from '../repair.ts';
 import { twinId } from '../seats.ts';
 import { benchMasker, type CouncilState, survivors, tallyOf } from '../state.ts';
 import { councilWave, PHASES, shareEach } from '../waves.ts';
@@ -21,9 +21,9 @@ type Voter = Debater<ReturnType<typeof readRevotes>>;
 function afterRevotes(state: CouncilState, voters: readonly Voter[]): CouncilState {
   const revotes: DebateRecord['revotes'] = [];
   const adjudications = [...state.adjudications];
-  for (const { speaker, mended } of voters) {
+  for (const { speaker, repair } of voters) {
     const who = { judge: speaker.seat.alias, seat: twinId(speaker.seat) };
-    for (const { id, verdict, reason } of mended?.reading.ok ? mended.reading.value.revotes : []) {
+    for (const { id, verdict, reason } of repair?.reading.ok ? repair.reading.value.revotes : []) {
       const { raiser, raiserSeat = raiser } = state.findings.find((finding) => finding.id === id) ?? {};
       const applied = raiserSeat !== speaker.seat.id;
       revotes.push({ ...who, id, verdict, reason: reason ?? null, applied });
@@ -59,20 +59,20 @@ export function revoteStage(state: CouncilState): StagePlan<CouncilState> {
   const wave = councilWave(plan, 'rv', assignments, terms);
   const ids = answered.map(({ finding }) => finding.id);
   const read = (text: string): ReturnType<typeof readRevotes> => readRevotes(text, ids);
-  const heard = (log: StageLog): Voter[] =>
+  const replies = (log: StageLog): Voter[] =>
     voters.map((speaker) => {
       const name = `rv${speaker.seat.position}`;
       const rules = { plan, speaker, terms, name, limit: DEBATE_REPAIRS, shape: REVOTE_SHAPE, read };
-      return { speaker, waveId: wave.waveId, ...hear(log, wave.waveId, rules) };
+      return { speaker, waveId: wave.waveId, ...readReply(log, wave.waveId, rules) };
     });
   const isNeeded = voters.length > 0;
   return {
     name: 'debate-revote',
     waveId: isNeeded ? wave.waveId : null,
     files: isNeeded ? { 'revote-bundle.md': prompt } : {},
-    waves: (log) => (isNeeded ? [wave, ...heard(log).flatMap(({ mended }) => mended?.due ?? [])] : []),
+    waves: (log) => (isNeeded ? [wave, ...replies(log).flatMap(({ repair }) => repair?.due ?? [])] : []),
     conclude: (log, stop) => {
-      const debaters = heard(log);
+      const debaters = replies(log);
       return concludeDebateStep(afterRevotes(state, debaters), { role: 'revote', debaters, log, stop });
     },
   };

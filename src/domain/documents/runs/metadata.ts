@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { ReplyPart } from '../../leg/message.ts';
-import { SUMMARY_LENGTHS } from '../../sidecar/choices.ts';
+import { SUMMARY_LENGTHS } from '../../leg/session-choices.ts';
 import { tokensSchema, usageSchema } from '../spend/usage.ts';
 import { legExtrasSchema, packRecordSchema, sessionStatusSchema } from './run.ts';
 import { promptRecordSchema, waveStatusSchema } from './wave.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { HOST_IDS } from '../../hosts/host.ts';
+import { HOST_IDS } from '../../hosts.ts';
 
 const initStepSchema = z.object({
   host: z.enum(HOST_IDS),

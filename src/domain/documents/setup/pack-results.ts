@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { PACK_KINDS } from '../../packs/names.ts';
+import { PACK_KINDS } from '../../pack-names.ts';
 import { packRecordSchema } from '../runs/run.ts';
 
 const schemaVersion = z.literal(2);

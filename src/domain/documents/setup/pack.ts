@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { THINKING_LEVELS } from '../../leg/call.ts';
+import { SUMMARY_LENGTHS } from '../../leg/session-choices.ts';
 import { AGENT_MODES } from '../../leg/tools.ts';
-import { PACK_KINDS, SAVED_NAME } from '../../packs/names.ts';
+import { PACK_KINDS, SAVED_NAME } from '../../pack-names.ts';
 import { GATEWAY_CHOICES } from '../../route.ts';
-import { SUMMARY_LENGTHS } from '../../sidecar/choices.ts';
 
 const text = z.string().trim().min(1);
 

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { PendingApproval } from '../../../domain/leg/session.ts';
-import { Status } from '../../../domain/report/components/marks.tsx';
 import { plainText, spelledOut } from '../../../domain/text/plain.ts';
+import { Status } from '../../../features/report/components/marks.tsx';
 import type { Entry, ToolEntry } from '../../transcript.ts';
 import { Markdown } from '../markdown.tsx';
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { Status } from '../../../domain/report/components/marks.tsx';
 import { formatCost } from '../../../domain/text/format.ts';
+import { Status } from '../../../features/report/components/marks.tsx';
 import type { WindowState } from '../../session-api.ts';
 import { post, SERVER_GONE, useAction } from '../api.ts';
 import { Alert, ConfirmAbort, TopBar, useTitle } from '../frame.tsx';

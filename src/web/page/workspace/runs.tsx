@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ListRow } from '../../../domain/documents/runs/list-row.ts';
-import { Status } from '../../../domain/report/components/marks.tsx';
 import { formatCost } from '../../../domain/text/format.ts';
 import { oneLine, plural, shorten } from '../../../domain/text/plain.ts';
+import { Status } from '../../../features/report/components/marks.tsx';
 import type { RunList } from '../../workspace-api.ts';
 import { useLoaded } from '../api.ts';
 import { Alert, Empty, useTitle } from '../frame.tsx';

@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { SpendBucket, SpendDocument } from '../../../domain/documents/spend/spend.ts';
-import { Scroller, Section } from '../../../domain/report/components/marks.tsx';
-import { Facts } from '../../../domain/report/components/outcome.tsx';
-import { Bar } from '../../../domain/report/components/record.tsx';
-import { bucketCost } from '../../../domain/spend/totals.ts';
 import { formatCost, formatCount, formatDollars } from '../../../domain/text/format.ts';
 import { DAY_MS } from '../../../domain/units.ts';
 import { totalTokens } from '../../../domain/usage.ts';
+import { Scroller, Section } from '../../../features/report/components/marks.tsx';
+import { Facts } from '../../../features/report/components/outcome.tsx';
+import { Bar } from '../../../features/report/components/record.tsx';
+import { bucketCost } from '../../../features/spend/totals.ts';
 import { useLoaded } from '../api.ts';
 import { Alert, Empty, useTitle } from '../frame.tsx';
 

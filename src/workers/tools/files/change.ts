@@ -9,7 +9,7 @@ import { MEGABYTE } from '../../../domain/units.ts';
 import { makeDir, writeAtomic } from '../../../store/files/write.ts';
 import { readInput, type ToolInputs } from '../input.ts';
 import type { ToolOutput } from '../output.ts';
-import { confine, kindOf, type ProjectPath, type Reach } from './reach.ts';
+import { confine, kindOf, type PathScope, type ProjectPath } from './path-scope.ts';
 
 const MAX_FILE_MEGABYTES = 5;
 const MAX_FILE_BYTES = MAX_FILE_MEGABYTES * MEGABYTE;
@@ -46,21 +46,21 @@ function edited(before: string, { oldText, newText, replaceAll }: ToolInputs['ed
   return pieces.join(withLineEndsOf(before, newText));
 }
 
-function planChange(reach: Reach, call: ToolCall): Change {
+function planChange(scope: PathScope, call: ToolCall): Change {
   if (call.name === 'edit') {
     const input = readInput('edit', call.input);
-    const file = confine(reach, input.path);
+    const file = confine(scope, input.path);
     const before = currentText(file);
     return { file, before, after: edited(before, input) };
   }
   const { path, content } = readInput('write', call.input);
-  const file = confine(reach, path);
+  const file = confine(scope, path);
   const before = existsSync(file.real) ? currentText(file) : null;
   return { file, before, after: withLineEndsOf(before ?? '', content) };
 }
 
-export function applyChange(reach: Reach, call: ToolCall): ToolOutput {
-  const { file, before, after } = planChange(reach, call);
+export function applyChange(scope: PathScope, call: ToolCall): ToolOutput {
+  const { file, before, after } = planChange(scope, call);
   if (before === null) {
     makeDir(dirname(file.real));
     writeAtomic(file.real, after, 0o666);
@@ -74,8 +74,8 @@ export function applyChange(reach: Reach, call: ToolCall): ToolOutput {
   return { output: `Changed ${file.shown}.` };
 }
 
-export async function previewChange(reach: Reach, call: ToolCall): Promise<ToolPreview> {
-  const { file, before, after } = planChange(reach, call);
+export async function previewChange(scope: PathScope, call: ToolCall): Promise<ToolPreview> {
+  const { file, before, after } = planChange(scope, call);
   const { structuredPatch } = await import('diff');
   const patch = structuredPatch('', '', before ?? '', after, '', '', { context: 3, timeout: DIFF_LIMIT_MS });
   const marked = (mark: string, text: string): string[] => text.split('\n').map((line) => mark + line);

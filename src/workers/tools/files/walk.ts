@@ -2,7 +2,7 @@ import { type Dirent, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../../../domain/text/decode.ts';
 import { type IgnoreFile, ignoreFile, isIgnored, rulesAbove } from '../../../store/files/ignore-rules.ts';
-import { barrier, confine, kindOf, type ProjectPath, type Reach } from './reach.ts';
+import { barrier, confine, kindOf, type PathScope, type ProjectPath } from './path-scope.ts';
 
 type Entry = ProjectPath & { name: string; isDirectory: boolean };
 
@@ -14,14 +14,14 @@ function direntsOf(directory: ProjectPath): Dirent[] {
   return readdirSync(directory.real, { withFileTypes: true }).sort((one, other) => (one.name < other.name ? -1 : 1));
 }
 
-function entryOf(reach: Reach, directory: ProjectPath, dirent: Dirent): Entry | undefined {
+function entryOf(scope: PathScope, directory: ProjectPath, dirent: Dirent): Entry | undefined {
   const { name } = dirent;
   const path = childOf(directory, name);
-  if (barrier(reach, path)) return undefined;
+  if (barrier(scope, path)) return undefined;
   if (dirent.isFile() || dirent.isDirectory()) return { ...path, name, isDirectory: dirent.isDirectory() };
   try {
     // A link to a directory is not followed: it can loop, and its files are found under their own names.
-    const target = confine(reach, path.shown);
+    const target = confine(scope, path.shown);
     return kindOf(target) === 'file' ? { ...path, real: target.real, name, isDirectory: false } : undefined;
   } catch {
     return undefined;
@@ -29,13 +29,13 @@ function entryOf(reach: Reach, directory: ProjectPath, dirent: Dirent): Entry | 
 }
 
 /** Those in reach, by name. */
-export function entriesOf(reach: Reach, directory: ProjectPath): Entry[] {
-  return direntsOf(directory).flatMap((dirent) => entryOf(reach, directory, dirent) ?? []);
+export function entriesOf(scope: PathScope, directory: ProjectPath): Entry[] {
+  return direntsOf(directory).flatMap((dirent) => entryOf(scope, directory, dirent) ?? []);
 }
 
-function ignoreFileIn(reach: Reach, directory: string): IgnoreFile[] {
+function ignoreFileIn(scope: PathScope, directory: string): IgnoreFile[] {
   try {
-    const file = confine(reach, join(directory, '.gitignore'));
+    const file = confine(scope, join(directory, '.gitignore'));
     if (kindOf(file) !== 'file') return [];
     return [ignoreFile(directory, decodeText(readFileSync(file.real)) ?? '')];
   } catch {
@@ -43,7 +43,7 @@ function ignoreFileIn(reach: Reach, directory: string): IgnoreFile[] {
   }
 }
 
-function* walk(reach: Reach, directory: ProjectPath, above: readonly IgnoreFile[]): Generator<ProjectPath> {
+function* walk(scope: PathScope, directory: ProjectPath, above: readonly IgnoreFile[]): Generator<ProjectPath> {
   let dirents: Dirent[];
   try {
     dirents = direntsOf(directory);
@@ -51,20 +51,20 @@ function* walk(reach: Reach, directory: ProjectPath, above: readonly IgnoreFile[
     return;
   }
   const hasRules = dirents.some(({ name }) => name === '.gitignore');
-  const ignoreFiles = hasRules ? [...above, ...ignoreFileIn(reach, directory.shown)] : above;
+  const ignoreFiles = hasRules ? [...above, ...ignoreFileIn(scope, directory.shown)] : above;
   for (const dirent of dirents) {
     // The rules come first, since telling a council's files reads its run.json, and those files are mostly ignored.
     const shown = childOf(directory, dirent.name).shown + (dirent.isDirectory() ? '/' : '');
     if (dirent.name === 'node_modules' || isIgnored(shown, ignoreFiles)) continue;
-    const entry = entryOf(reach, directory, dirent);
-    if (entry?.isDirectory) yield* walk(reach, entry, ignoreFiles);
+    const entry = entryOf(scope, directory, dirent);
+    if (entry?.isDirectory) yield* walk(scope, entry, ignoreFiles);
     else if (entry) yield entry;
   }
 }
 
 /** The files at or under a path, less those that git ignores. An ignored path is searched when it is asked for. */
-export function filesUnder(reach: Reach, start: ProjectPath): Iterable<ProjectPath> {
+export function filesUnder(scope: PathScope, start: ProjectPath): Iterable<ProjectPath> {
   if (kindOf(start) === 'file') return [start];
-  const above = rulesAbove(start.shown ? start.shown.split('/') : [], (directory) => ignoreFileIn(reach, directory));
-  return walk(reach, start, above === 'ignored' ? [] : above);
+  const above = rulesAbove(start.shown ? start.shown.split('/') : [], (directory) => ignoreFileIn(scope, directory));
+  return walk(scope, start, above === 'ignored' ? [] : above);
 }

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { Scroller } from '../../../../domain/report/components/marks.tsx';
+import { Scroller } from '../../../../features/report/components/marks.tsx';
 import type { Actor } from './replay.ts';
 
 const isIn = (state: string | null | undefined, node = ''): boolean => `${state}.`.startsWith(`${node}.`);

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { MachineName, RunEvent } from '../../../../domain/documents/runs/event.ts';
-import type { Namer } from '../../../../domain/report/view/seats.ts';
 import { formatDuration } from '../../../../domain/text/format.ts';
+import type { Namer } from '../../../../features/report/view/seats.ts';
 import { useLoaded } from '../../api.ts';
 import { Alert, Empty } from '../../frame.tsx';
 import { Chart } from './chart.tsx';

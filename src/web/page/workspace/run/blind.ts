@@ -1,5 +1,5 @@
-import type { Namer } from '../../../../domain/report/view/seats.ts';
-import type { WorkspaceRun } from '../../../../operations/workspace/run.ts';
+import type { Namer } from '../../../../features/report/view/seats.ts';
+import type { WorkspaceRun } from '../../../../features/workspace/read-run.ts';
 
 /** Each name that would give a seat away, with what stands for it. */
 export function disguisesOf({ seats, legs }: WorkspaceRun): [name: string, disguise: string][] {

@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { Issues } from '../../../../domain/report/components/issues.tsx';
-import { SeverityTag, Status, toneOf } from '../../../../domain/report/components/marks.tsx';
-import { VoteMatrix } from '../../../../domain/report/components/matrix.tsx';
-import { Debate, Standings, Synthesis } from '../../../../domain/report/components/record.tsx';
-import { Inline } from '../../../../domain/report/components/text.tsx';
-import { type IssueView, STANCE_LABELS } from '../../../../domain/report/view/issues.ts';
-import type { MatrixCell, MatrixRow } from '../../../../domain/report/view/matrix.ts';
-import type { ReportView } from '../../../../domain/report/view/report.ts';
+import { Issues } from '../../../../features/report/components/issues.tsx';
+import { SeverityTag, Status, toneOf } from '../../../../features/report/components/marks.tsx';
+import { VoteMatrix } from '../../../../features/report/components/matrix.tsx';
+import { Debate, Standings, Synthesis } from '../../../../features/report/components/record.tsx';
+import { Inline } from '../../../../features/report/components/text.tsx';
+import { type IssueView, STANCE_LABELS } from '../../../../features/report/view/issues.ts';
+import type { MatrixCell, MatrixRow } from '../../../../features/report/view/matrix.ts';
+import type { ReportView } from '../../../../features/report/view/report.ts';
 import { post, useAction } from '../../api.ts';
 import { Alert, Dialog, Empty } from '../../frame.tsx';
 

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import type { LiveDocument } from '../../../../domain/documents/runs/live.ts';
-import { Status } from '../../../../domain/report/components/marks.tsx';
-import { Outcome } from '../../../../domain/report/components/outcome.tsx';
-import { Bar } from '../../../../domain/report/components/record.tsx';
-import type { ReportView } from '../../../../domain/report/view/report.ts';
-import type { Namer } from '../../../../domain/report/view/seats.ts';
 import { formatCost, formatCount, formatDollars } from '../../../../domain/text/format.ts';
 import { totalTokens } from '../../../../domain/usage.ts';
+import { Status } from '../../../../features/report/components/marks.tsx';
+import { Outcome } from '../../../../features/report/components/outcome.tsx';
+import { Bar } from '../../../../features/report/components/record.tsx';
+import type { ReportView } from '../../../../features/report/view/report.ts';
+import type { Namer } from '../../../../features/report/view/seats.ts';
 import { StageRail } from './stage-rail.tsx';
 
 const HEADLINES: Record<string, string> = {

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { Sign, Status, toneOf } from '../../../../domain/report/components/marks.tsx';
-import type { Namer } from '../../../../domain/report/view/seats.ts';
 import { formatCost, formatDuration } from '../../../../domain/text/format.ts';
-import type { WorkspaceLeg } from '../../../../operations/workspace/run.ts';
+import { Sign, Status, toneOf } from '../../../../features/report/components/marks.tsx';
+import type { Namer } from '../../../../features/report/view/seats.ts';
+import type { WorkspaceLeg } from '../../../../features/workspace/read-run.ts';
 import { useLoaded } from '../../api.ts';
 import { Alert, Empty } from '../../frame.tsx';
 import { Markdown } from '../../markdown.tsx';

@@ -1,6 +1,6 @@
 import type { LiveDocument } from '../../../../domain/documents/runs/live.ts';
-import type { Namer } from '../../../../domain/report/view/seats.ts';
-import type { WorkspaceLeg, WorkspaceRun } from '../../../../operations/workspace/run.ts';
+import type { Namer } from '../../../../features/report/view/seats.ts';
+import type { WorkspaceLeg, WorkspaceRun } from '../../../../features/workspace/read-run.ts';
 
 /** A seat, the chair, or one leg of a fanout, with every leg that it has had. */
 export interface SeatRow {

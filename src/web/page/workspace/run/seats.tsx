@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { Sign, Status, toneOf } from '../../../../domain/report/components/marks.tsx';
-import type { Namer } from '../../../../domain/report/view/seats.ts';
 import { formatCost, formatCount } from '../../../../domain/text/format.ts';
 import { sumUsage, totalTokens } from '../../../../domain/usage.ts';
+import { Sign, Status, toneOf } from '../../../../features/report/components/marks.tsx';
+import type { Namer } from '../../../../features/report/view/seats.ts';
 import { type SeatRow, workOf } from './seat-rows.ts';
 
 interface SeatsProps {

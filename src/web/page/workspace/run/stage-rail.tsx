@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { StageName } from '../../../../domain/documents/council/council-run.ts';
 import type { LiveCouncil } from '../../../../domain/documents/runs/live.ts';
-import { Sign, toneOf } from '../../../../domain/report/components/marks.tsx';
+import { Sign, toneOf } from '../../../../features/report/components/marks.tsx';
 
 const STAGE_TITLES: Record<StageName, string> = {
   stage1: 'Reviews',

@@ -1,0 +1,71 @@
+import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
+import { AmicusError, badArgs } from '../../domain/errors.ts';
+import { formatCost } from '../../domain/text/format.ts';
+import { runCouncil } from '../../features/council/run-council.ts';
+import type { CouncilExtras, CouncilOptions } from '../../features/launch/options.ts';
+import type { Invocation } from '../command.ts';
+import type { councilResumeFlags, councilRunFlags } from '../commands/runs.ts';
+import { withLiveProgress } from '../launch/live.ts';
+import { councilOptions } from '../launch/options.ts';
+import { print, printJson, printNotice, printResult } from '../output.ts';
+
+type OutputFlags = Partial<Record<'json' | 'follow' | 'quiet' | 'dry-run', boolean>>;
+
+async function printSummary(run: CouncilRun): Promise<void> {
+  const [{ describeCouncil }, { verdictOfRun }] = await Promise.all([
+    import('./summary.ts'),
+    import('../../features/council/verdict.ts'),
+  ]);
+  print(describeCouncil(run, verdictOfRun(run)));
+}
+
+async function presentRun(run: CouncilRun, { json }: OutputFlags): Promise<number> {
+  if (run.error) {
+    if (!json) {
+      printNotice(`Council ${run.runId} failed. Cost: ${formatCost(run.usage?.cost)}. Files: ${run.options.outDir}`);
+    }
+    throw new AmicusError(run.error.code, run.error.message, run.error.hint);
+  }
+  if (json) printJson(run);
+  else await printSummary(run);
+  return run.exitCode ?? 1;
+}
+
+/** Runs a council, or estimates it under `--dry-run`, and prints the result. Resolves to the exit code. */
+export async function presentCouncil(
+  options: CouncilOptions,
+  extras: CouncilExtras,
+  flags: OutputFlags,
+): Promise<number> {
+  if (flags['dry-run']) {
+    const [{ estimateCouncil }, { describeEstimate }] = await Promise.all([
+      import('../../features/council/estimate.ts'),
+      import('./estimate.ts'),
+    ]);
+    printResult(await estimateCouncil(options, extras), flags.json, describeEstimate);
+    return 0;
+  }
+  return presentRun(
+    await withLiveProgress(flags, (controls) => runCouncil({ ...options, ...controls }, extras)),
+    flags,
+  );
+}
+
+export function councilRun({ flags }: Invocation<typeof councilRunFlags>): Promise<number> {
+  if (flags.prompt !== undefined) {
+    throw badArgs(
+      'A council does not take an inline --prompt.',
+      'Pass --prompt-file <file>, or pipe the briefing to --prompt-file -.',
+    );
+  }
+  return presentCouncil(councilOptions(flags), {}, flags);
+}
+
+export async function councilResume({
+  args: [run = ''],
+  flags,
+}: Invocation<typeof councilResumeFlags>): Promise<number> {
+  const { resumeCouncil } = await import('../../features/council/resume.ts');
+  const options = { ...councilOptions(flags), run };
+  return presentRun(await withLiveProgress(flags, (controls) => resumeCouncil({ ...options, ...controls })), flags);
+}

@@ -1,0 +1,41 @@
+import type { RunDocument } from '../../domain/documents/runs/run.ts';
+import type { WaveDocument } from '../../domain/documents/runs/wave.ts';
+import { fenceUntrusted } from '../../domain/text/fence.ts';
+import { formatCost, formatDuration } from '../../domain/text/format.ts';
+import { oneLine, plainText } from '../../domain/text/plain.ts';
+import { runFanout } from '../../features/fanout/run-fanout.ts';
+import { statusText } from '../../features/observe/session-text.ts';
+import type { Invocation } from '../command.ts';
+import type { fanoutFlags } from '../commands/runs.ts';
+import { withLiveProgress } from '../launch/live.ts';
+import { benchOptions, launchOptions, sessionOptions } from '../launch/options.ts';
+import { print, printJson, printNotice } from '../output.ts';
+
+/** Times, costs and ids go to stderr, so that the same answers always give the same stdout. */
+function describeLeg(leg: RunDocument, index: number): string {
+  const { model, modelInput, summary, error, remedy } = leg;
+  const name = modelInput && modelInput !== model ? `${modelInput} (${model})` : model;
+  const heading = `## ${index + 1}. ${oneLine(name ?? leg.taskId)}: ${oneLine(statusText(leg))}`;
+  const failure = [oneLine(error ?? ''), ...(remedy ? [`  → ${oneLine(remedy)}`] : [])].join('\n');
+  return `${heading}\n\n${summary ? fenceUntrusted(plainText(summary).trim()) : failure}\n`;
+}
+
+function printFooter({ waveId, status, counts, legs, durationMs, usage, error }: WaveDocument): void {
+  for (const { model, notices = [] } of legs) for (const notice of notices) printNotice(`${model}: ${notice}`);
+  const facts = `${formatDuration(durationMs ?? 0)}, ${formatCost(usage.cost)}`;
+  printNotice(`Wave ${waveId}: ${status}, ${counts.complete} of ${counts.total} answered (${facts})`);
+  if (error) printNotice(error);
+  if (counts.complete < counts.total) printNotice(`  → amicus fanout --retry-failed ${waveId}`);
+}
+
+export async function fanout({ flags }: Invocation<typeof fanoutFlags>): Promise<number> {
+  const { 'wave-id': waveId, 'retry-failed': retryFailed } = flags;
+  const options = { ...launchOptions(flags), ...sessionOptions(flags), ...benchOptions(flags), waveId, retryFailed };
+  const wave = await withLiveProgress(flags, (controls) => runFanout({ ...options, ...controls }));
+  if (flags.json) printJson(wave);
+  else if (wave.waveId !== retryFailed) {
+    print(wave.legs.map(describeLeg).join('\n'));
+    printFooter(wave);
+  }
+  return wave.exitCode ?? 1;
+}

@@ -1,0 +1,133 @@
+// What every stage takes from its legs, whatever they were asked.
+
+import type { RunStat } from '../documents/council/run-stat.ts';
+import type { Note } from '../documents/note.ts';
+import type { RunStop } from '../leg/plan.ts';
+import type { LegResult } from '../leg/result.ts';
+import type { StageLog } from '../wave/plan.ts';
+import type { StageStatus } from '../wave/stage.ts';
+import type { CouncilState } from './state.ts';
+
+const nameOf = (leg: LegResult): string => leg.seat?.id ?? leg.modelInput;
+
+function notesOfLeg(leg: LegResult): Note[] {
+  const data = { seat: leg.seat?.id, legId: leg.legId };
+  const who = `${nameOf(leg)} (${leg.role})`;
+  const outcome = leg.status === 'complete' ? 'The run went on' : 'It gave no answer in the end';
+  const notes = leg.notices.map(
+    (why): Note => ({ kind: 'info', channel: 'leg-notice', what: who, why, effect: outcome, data }),
+  );
+  if (leg.fallback) {
+    const why = `${leg.fallback.from} reported ${leg.fallback.reason}`;
+    const effect = 'The seat keeps its name';
+    notes.push({ kind: 'info', channel: 'leg-fallback', what: `${who} fell back to ${leg.model}`, why, effect, data });
+  }
+  if (leg.truncated && leg.status === 'complete') {
+    const what = `The reply of ${who} is cut short`;
+    const why = 'it reached the output cap';
+    const effect = 'What came is kept';
+    const remedy = 'Raise outputBudget in config.json, or --max-cost';
+    notes.push({ kind: 'info', channel: 'output-truncated', what, why, effect, remedy, data });
+  }
+  if (leg.late && leg.stoppedBy !== 'abort') {
+    const what = `An answer of ${who} came late`;
+    const why = 'its leg had already been given up';
+    notes.push({
+      kind: 'degrade',
+      channel: 'seat-unbound',
+      what,
+      why,
+      effect: 'It is billed once, and not used',
+      data,
+    });
+  }
+  return notes;
+}
+
+function refusalNote(refused: readonly LegResult[], { role, waveId, reason, remedy }: LegResult): Note {
+  const seats = refused.map(nameOf);
+  return {
+    kind: 'degrade',
+    channel: role === 'chair' ? 'chair-skipped-cost-ceiling' : 'budget-refusal',
+    what: `The cost ceiling stopped ${seats.join(', ')} (${role})`,
+    why: reason?.replace('BUDGET_EXCEEDED: ', '') ?? '',
+    effect: 'That call was not made',
+    remedy,
+    data: { seats, waveId },
+  };
+}
+
+function deadlineNote(work: string, cut: readonly LegResult[]): Note {
+  const seats = cut.map(nameOf);
+  return {
+    kind: 'degrade',
+    channel: 'deadline',
+    what: seats.length > 0 ? `${work} was cut short for ${seats.join(', ')}` : `${work} was skipped`,
+    why: 'the deadline passed',
+    effect: 'The run ends with what it has',
+    remedy: 'Allow more time with --deadline',
+    data: { seats },
+  };
+}
+
+export interface StageWork {
+  /** As in "The cross-review". */
+  name: string;
+  /** Whether the stage had any call to make. */
+  hadWork: boolean;
+  notes: Note[];
+  rows: RunStat[];
+}
+
+export function mergeStageResults(
+  state: CouncilState,
+  log: StageLog,
+  stop: RunStop | null,
+  work: StageWork,
+): CouncilState {
+  // By id, so that the order in which legs landed leaves no trace.
+  const legs = log.legs.toSorted((a, b) => a.legId.length - b.legId.length || (a.legId < b.legId ? -1 : 1));
+  const notes = [...state.notes, ...work.notes, ...legs.flatMap(notesOfLeg)];
+  const budgetRefusals = [...state.budgetRefusals];
+  const refused = legs.filter((leg) => leg.stoppedBy === 'ceiling');
+  for (const first of refused) {
+    const inWave = refused.filter((leg) => leg.waveId === first.waveId);
+    if (inWave[0] !== first) continue;
+    notes.push(refusalNote(inWave, first));
+    const models = inWave.map((leg) => leg.modelInput);
+    budgetRefusals.push({ waveId: first.waveId ?? '', models, reason: 'max-cost', at: first.completedAt });
+  }
+  const cut = legs.filter((leg) => leg.stoppedBy === 'deadline');
+  if (cut.length > 0 || (stop === 'deadline' && work.hadWork && log.waves.length === 0)) {
+    notes.push(deadlineNote(work.name, cut));
+  }
+  return {
+    ...state,
+    notes,
+    budgetRefusals,
+    legs: [...state.legs, ...legs],
+    runStats: [...state.runStats, ...work.rows],
+  };
+}
+
+export function shortenedNote(reader: string): Note {
+  return {
+    kind: 'info',
+    channel: 'bundle-shortened',
+    what: `${reader} was shown less of the reviews' prose`,
+    why: 'the whole would not fit its context window',
+    effect: 'It still saw every finding',
+  };
+}
+
+/** Whether the note on the ceiling, the deadline or the abort already tells why a leg gave nothing. */
+export function isAccountedFor(leg: LegResult | undefined, stop: RunStop | null): boolean {
+  if (leg?.stoppedBy === 'ceiling' || leg?.stoppedBy === 'deadline') return true;
+  return stop === 'abort' || (stop === 'deadline' && !leg);
+}
+
+/** Of a stage that asked `asked` speakers and could use what `usable` of them said. */
+export function stageStatus(log: StageLog, asked: number, usable: number): StageStatus {
+  if (log.waves.length === 0) return 'skipped';
+  return usable === asked ? 'complete' : 'partial';
+}

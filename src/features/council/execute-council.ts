@@ -1,0 +1,41 @@
+// What a first run and a resumed one share, once the run directory is theirs.
+
+import { join } from 'node:path';
+import { type CouncilLaunch, startCouncil } from '../../actors/council.ts';
+import { Workers } from '../../actors/pool/workers.ts';
+import { inRealWorld } from '../../actors/real-world.ts';
+import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
+import { MINUTE_MS } from '../../domain/units.ts';
+import { indexRun } from '../../store/runs/sessions-index.ts';
+import { completeRun } from '../launch/complete.ts';
+import type { ExecutionOptions } from '../launch/options.ts';
+import { loadRenderers, writeReports } from '../report/write-reports.ts';
+
+const FIRST_CALLS_SENT_MS = 100;
+
+type Execution = Pick<CouncilLaunch, 'plan' | 'nonce' | 'earlierJournal' | 'earlierStages' | 'earlierEvents'>;
+
+export async function executeCouncil(execution: Execution, options: ExecutionOptions): Promise<CouncilRun> {
+  const { runId: id, project, runDir: dir, labels } = execution.plan;
+  const { signal, onEvent, onNotice } = options;
+  const { scripted } = labels;
+  const deadlineMs = (options.deadlineMinutes ?? 0) * MINUTE_MS;
+  if (!scripted) indexRun(id, project);
+  const workers = new Workers(scripted ? () => ({}) : undefined);
+  const { done } = inRealWorld({ project, dir, workers, scripted, onNotice }, (world) =>
+    startCouncil(world, {
+      ...execution,
+      deadlineMs,
+      signal,
+      onEvent,
+      onNotice,
+      writeReports: (verdict) => writeReports(dir, verdict),
+    }),
+  );
+  options.onStarted?.({ id, type: 'council-run', project, dir });
+  // While the models think. It also means that an update during the run cannot take these files away.
+  setTimeout(() => loadRenderers().catch(() => {}), FIRST_CALLS_SENT_MS).unref();
+  const run = await done;
+  await completeRun(options, run, { taskId: id, project, resultFile: join(dir, 'run.json') });
+  return run;
+}

@@ -1,0 +1,116 @@
+import { join, resolve } from 'node:path';
+import { JOURNAL_FORMAT } from '../../actors/journal.ts';
+import type { CouncilPlan } from '../../domain/council/plan.ts';
+import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
+import type { Entry, JournalEntry } from '../../domain/documents/council/journal.ts';
+import { AmicusError } from '../../domain/errors.ts';
+import { checkId, isId } from '../../domain/ids.ts';
+import type { Route } from '../../domain/route.ts';
+import { MINUTE_MS } from '../../domain/units.ts';
+import { loadConfig } from '../../store/config/config.ts';
+import { isDirectory, isFile } from '../../store/files/inspect.ts';
+import { resolveProject } from '../../store/paths.ts';
+import { claimCouncilDir, readJournal } from '../../store/runs/council-dir.ts';
+import { findRun } from '../../store/runs/locate.ts';
+import { readCouncilRun } from '../../store/runs/read.ts';
+import { readEvents } from '../../store/runs/results.ts';
+import { checkPositive } from '../launch/limits.ts';
+import type { CouncilOptions, ExecutionOptions } from '../launch/options.ts';
+import { createRouter } from '../models/routing/router.ts';
+import { executeCouncil } from './execute-council.ts';
+import { readOnlyToolbox } from './plan.ts';
+
+export interface ResumeCouncilOptions
+  extends ExecutionOptions,
+    Pick<CouncilOptions, 'project' | 'maxCost' | 'timeoutMinutes'> {
+  /** The run's id, or its directory. */
+  run: string;
+}
+
+function locate(options: ResumeCouncilOptions): { runDir: string; project: string } {
+  const project = resolveProject(options.project);
+  const found = isId(options.run) ? findRun(project, options.run) : undefined;
+  if (found?.type === 'council-run') return { runDir: found.dir, project: found.project };
+  const runDir = [resolve(options.run), resolve(project, options.run)].find((dir) => isFile(join(dir, 'run.json')));
+  if (runDir) {
+    // A directory that was copied from another machine names a project that is not here.
+    const recorded = readCouncilRun(runDir).project;
+    return { runDir, project: recorded && isDirectory(recorded) ? recorded : project };
+  }
+  const hint =
+    found?.type === 'wave'
+      ? `Run amicus fanout --retry-failed ${found.id}.`
+      : found
+        ? `Run amicus resume ${found.id}.`
+        : "Give a council's id from amicus list, or its run directory.";
+  throw new AmicusError('BAD_SESSION', `There is no council "${options.run}" in ${project}.`, hint);
+}
+
+function latestPlan(journal: readonly JournalEntry[], runDir: string): Entry<'plan'> {
+  const entry = journal.findLast((line) => line.kind === 'plan');
+  const refuse = (why: string, hint: string): AmicusError =>
+    new AmicusError('BAD_SESSION', `The run in ${runDir} cannot be resumed: ${why}.`, hint);
+  if (!entry) throw refuse('it has no journal', 'Start a new run.');
+  if (entry.format > JOURNAL_FORMAT) throw refuse('a newer amicus wrote it', 'Run amicus update.');
+  if (entry.plan.labels.scripted) throw refuse('its scripted provider is gone', 'Run amicus demo again.');
+  return entry;
+}
+
+/** Addresses come from today's config, so that a file in a run directory can never send a key or material elsewhere. */
+async function rerouted({ bench, chair }: CouncilPlan): Promise<Pick<CouncilPlan, 'bench' | 'chair'>> {
+  const config = loadConfig();
+  const reroute = async (route: Route): Promise<Route> => {
+    const router = createRouter({ config, gateway: route.gateway === 'direct' ? 'direct' : 'auto', validate: false });
+    const { gateway, provider, baseURL, flavor } = await router.route(route.model, { inherited: true });
+    return { ...route, gateway, provider, baseURL, flavor };
+  };
+  const seats = bench.map(async ({ seat, route, fallbacks }) => {
+    const [own = route, ...substitutes] = await Promise.all([route, ...fallbacks].map(reroute));
+    return { seat, route: own, fallbacks: substitutes };
+  });
+  return { bench: await Promise.all(seats), chair: chair && (await reroute(chair)) };
+}
+
+function hasFinished({ status }: CouncilRun): boolean {
+  return status === 'complete' || status === 'partial';
+}
+
+/** A finished run is returned as it is. */
+export async function resumeCouncil(options: ResumeCouncilOptions): Promise<CouncilRun> {
+  const { maxCost, timeoutMinutes } = options;
+  checkPositive(timeoutMinutes, '--timeout', 'minutes');
+  checkPositive(options.deadlineMinutes, '--deadline', 'minutes');
+  checkPositive(maxCost, '--max-cost', 'US dollars');
+  const { runDir, project } = locate(options);
+  const asFound = (run: CouncilRun): CouncilRun => ({ ...run, options: { ...run.options, outDir: runDir } });
+  const found = readCouncilRun(runDir);
+  if (hasFinished(found)) {
+    options.onNotice?.(`${found.runId} has finished, so no call is made. For other limits, start a new run.`);
+    return asFound(found);
+  }
+  const runId = checkId(found.runId, 'run id');
+  const release = claimCouncilDir({ project, runId, runDir }, true);
+  try {
+    // Another process may have finished the run just before the claim.
+    const stored = readCouncilRun(runDir);
+    if (hasFinished(stored)) return asFound(stored);
+    const earlierJournal = readJournal(runDir);
+    const { plan: earlier, nonce } = latestPlan(earlierJournal, runDir);
+    const timeoutMs = timeoutMinutes === undefined ? earlier.limits.timeoutMs : timeoutMinutes * MINUTE_MS;
+    const plan: CouncilPlan = {
+      ...earlier,
+      ...(await rerouted(earlier)),
+      runId,
+      runDir,
+      project,
+      limits: { ...earlier.limits, timeoutMs, maxCost: maxCost ?? earlier.limits.maxCost },
+      toolbox: earlier.toolbox && readOnlyToolbox(earlier.toolbox.builtin, project),
+    };
+    return await executeCouncil(
+      { plan, nonce, earlierJournal, earlierStages: stored.stages, earlierEvents: readEvents(runDir) },
+      options,
+    );
+  } finally {
+    release();
+  }
+}

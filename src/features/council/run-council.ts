@@ -1,0 +1,18 @@
+import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
+import { randomHex } from '../../store/random.ts';
+import { claimCouncilDir } from '../../store/runs/council-dir.ts';
+import type { CouncilExtras, CouncilOptions } from '../launch/options.ts';
+import { executeCouncil } from './execute-council.ts';
+import { planCouncil } from './plan.ts';
+
+/** Runs a council. It rejects only before any call is made. */
+export async function runCouncil(options: CouncilOptions, extras: CouncilExtras): Promise<CouncilRun> {
+  const { plan, notices } = await planCouncil(options, extras);
+  const release = claimCouncilDir(plan, false);
+  try {
+    for (const notice of notices) options.onNotice?.(notice);
+    return await executeCouncil({ plan, nonce: randomHex(12) }, options);
+  } finally {
+    release();
+  }
+}

@@ -1,0 +1,45 @@
+import type { Config } from '../../domain/config/config.ts';
+import { AmicusError } from '../../domain/errors.ts';
+import { estimateCall } from '../../domain/leg/pricing.ts';
+import type { Route } from '../../domain/route.ts';
+import { formatDollars } from '../../domain/text/format.ts';
+import { isOverCap, perMtok, priceCapPerMtok } from '../models/prices.ts';
+import { ceilingOf } from './limits.ts';
+import type { LaunchOptions } from './options.ts';
+
+export function checkPriceCap(routes: readonly Route[], config: Config): void {
+  const dear = routes.find((route) => isOverCap(route.price, config));
+  if (!dear?.price) return;
+  const rate = perMtok(Math.max(dear.price.input, dear.price.output));
+  throw new AmicusError(
+    'BUDGET_EXCEEDED',
+    `${dear.model} costs $${rate} per million tokens, which is over the limit of $${priceCapPerMtok(config)}.`,
+    'Choose a cheaper model, raise maxCostPerMtok in config.json, or pass --no-cost-gate.',
+  );
+}
+
+export function unpricedNotices(routes: readonly Route[]): string[] {
+  const models = new Set(routes.flatMap((route) => (route.price ? [] : route.model)));
+  return [...models].map((model) => `${model} has no known price, so it is outside the estimate and any ceiling.`);
+}
+
+/** The checks on price before a session or a fanout starts. Returns notices. */
+export function guardPrices(
+  routes: readonly Route[],
+  promptChars: number,
+  options: Pick<LaunchOptions, 'costGate' | 'maxCost'>,
+  config: Config,
+): string[] {
+  if (options.costGate === false) return unpricedNotices(routes);
+  checkPriceCap(routes, config);
+  const maxCost = ceilingOf(options, config);
+  const estimate = routes.reduce((sum, route) => sum + (estimateCall(route.price, promptChars) ?? 0), 0);
+  if (maxCost !== null && estimate > maxCost) {
+    throw new AmicusError(
+      'BUDGET_EXCEEDED',
+      `The estimated cost, ${formatDollars(estimate)}, is over the ceiling of ${formatDollars(maxCost)}.`,
+      'Raise --max-cost, choose fewer or cheaper models, or pass --no-cost-gate to start anyway under the ceiling.',
+    );
+  }
+  return unpricedNotices(routes);
+}

@@ -1,0 +1,94 @@
+import type { CatalogModel } from '../../../domain/documents/setup/model-catalog.ts';
+import type { AmicusError } from '../../../domain/errors.ts';
+import { HOSTED, isHosted, splitId } from '../../../domain/models/providers.ts';
+import type { HostedProvider, Route } from '../../../domain/route.ts';
+import { hostedBaseURL, hostedKey } from '../../../store/config/credentials.ts';
+import type { Catalog } from '../catalog/catalog-file.ts';
+import { currentCatalog, mayRefreshAgain, refreshForLaunch } from '../catalog/refresh.ts';
+import { catalogPrice } from '../prices.ts';
+import type { RouteRequest, RoutingContext } from './context.ts';
+import { chooseProvider, refusal } from './gateway.ts';
+import { type Lookup, lookUp, nearestIds } from './lookup.ts';
+import type { HostedTarget } from './target.ts';
+
+/** A model that the cache lacks may have come out since, so the provider is asked before it is refused. */
+async function catalogFor(target: HostedTarget, provider: HostedProvider, context: RoutingContext): Promise<Catalog> {
+  context.catalog ??= currentCatalog();
+  const catalog = await context.catalog;
+  if (!lookUp(target, provider, catalog.models).missing || !mayRefreshAgain(catalog)) return catalog;
+  context.secondLook ??= refreshForLaunch(catalog);
+  return context.secondLook;
+}
+
+function notListed(
+  target: HostedTarget,
+  provider: HostedProvider,
+  { modelInput }: RouteRequest,
+  models: readonly CatalogModel[],
+  { gateway }: RoutingContext,
+): AmicusError {
+  const { id } = lookUp(target, provider, models);
+  const cause = `${id === modelInput ? id : `${modelInput} (${id})`} is not among the models that ${HOSTED[provider].name} lists`;
+  const other = provider !== 'openrouter' ? 'openrouter' : isHosted(target.vendor) && target.vendor;
+  const elsewhere = other && other !== provider ? lookUp(target, other, models).entry : undefined;
+  if (elsewhere && gateway !== 'auto') {
+    return refusal(`${gateway}_unavailable`, cause, `Leave out --gateway ${gateway}, and use ${elsewhere.id}.`);
+  }
+  const nearest = elsewhere ? [elsewhere.id] : nearestIds(id, models);
+  const offer = nearest.length > 0 ? `Did you mean ${nearest.join(' or ')}?` : 'Find it with amicus models --search.';
+  return refusal('model_not_found', cause, `${offer} To try it all the same, add --no-validate-model.`);
+}
+
+/** OpenRouter's list has its prices. A vendor's has none: they come from the table, else from OpenRouter's list. */
+async function limitsAndPrice(
+  target: HostedTarget,
+  provider: HostedProvider,
+  { id, entry }: Lookup,
+  models: readonly CatalogModel[],
+): Promise<Pick<Route, 'price' | 'contextTokens' | 'maxOutputTokens'>> {
+  const wireModel = splitId(id)[1];
+  const direct = provider !== 'openrouter';
+  const twin = direct
+    ? lookUp({ ...target, name: wireModel, family: undefined }, 'openrouter', models).entry
+    : undefined;
+  const tabled =
+    direct || !entry
+      ? (await import('../catalog/price-table.ts')).tableEntry(provider, wireModel, Date.now())
+      : undefined;
+  return {
+    price: tabled?.price ?? catalogPrice(entry) ?? catalogPrice(twin),
+    contextTokens: entry?.contextLength ?? twin?.contextLength ?? tabled?.contextTokens ?? null,
+    maxOutputTokens: entry?.maxOutputTokens ?? twin?.maxOutputTokens ?? null,
+  };
+}
+
+export async function routeHosted(
+  target: HostedTarget,
+  request: RouteRequest,
+  context: RoutingContext,
+): Promise<Route> {
+  const provider = chooseProvider(request.modelInput, target, {
+    gateway: context.gateway,
+    prefer: context.config.routing?.prefer ?? 'direct',
+    hasKey: (candidate) => hostedKey(candidate) !== undefined,
+  });
+  const baseURL = hostedBaseURL(provider);
+  const { models } = await catalogFor(target, provider, context);
+  const found = lookUp(target, provider, models);
+  if (context.validate && !found.entry) {
+    const { name } = HOSTED[provider];
+    if (!found.missing) {
+      context.notify(`The list of ${name}'s models could not be had, so model names are not checked.`);
+    } else if (request.inherited) context.notify(`${name} no longer lists ${found.id}; it is tried all the same.`);
+    else throw notListed(target, provider, request, models, context);
+  }
+  return {
+    model: found.id,
+    modelInput: request.modelInput,
+    gateway: provider === 'openrouter' ? 'openrouter' : 'direct',
+    provider,
+    wireModel: splitId(found.id)[1],
+    baseURL,
+    ...(await limitsAndPrice(target, provider, found, models)),
+  };
+}

@@ -1,0 +1,171 @@
+import type { StageName } from '../../domain/documents/council/council-run.ts';
+import type { LiveCouncil, LiveDocument, LiveLeg, LiveRun, LiveWave } from '../../domain/documents/runs/live.ts';
+import { endedAt } from '../../domain/endings.ts';
+import {
+  CRASH_REASON,
+  type StoredCouncil,
+  type StoredWave,
+  statusOfWave,
+  storedUsage,
+} from '../../domain/stored-runs.ts';
+import { formatElapsed } from '../../domain/text/format.ts';
+import { sumUsage } from '../../domain/usage.ts';
+import { waveExitCode, waveUsage } from '../../domain/wave/document.ts';
+import { liveLeg, millisecondsUntil, type ObservedLeg } from './live-leg.ts';
+
+const SESSION_STALL_MS = 120_000;
+
+/** Who is looking, where and when. */
+export interface Viewpoint {
+  nowMs: number;
+  version: string;
+  project: string;
+}
+
+type Frame = Pick<LiveRun, 'view' | 'elapsed' | 'version' | 'project' | 'createdAt' | 'completedAt'>;
+
+function frame(status: string, createdAt: string | undefined, ended: string | null | undefined, at: Viewpoint): Frame {
+  const running = status === 'running';
+  const completedAt = running ? null : (ended ?? null);
+  return {
+    view: running ? 'live' : undefined,
+    elapsed: formatElapsed(millisecondsUntil(createdAt, running ? at.nowMs : Date.parse(completedAt ?? '')) ?? 0),
+    version: at.version,
+    project: at.project,
+    createdAt: createdAt ?? null,
+    completedAt,
+  };
+}
+
+function resumeAdvice(run: { taskId: string; waveId?: string; councilRunId?: string }): string {
+  if (run.councilRunId) return `Resume it with: amicus council resume ${run.councilRunId}`;
+  if (run.waveId) return `Run its unfinished legs again with: amicus fanout --retry-failed ${run.waveId}`;
+  return `Resume it with: amicus resume ${run.taskId}`;
+}
+
+function activity(leg: LiveLeg, nowMs: number): Partial<LiveRun> {
+  const { taskId, messages, latestPreview, stage, lastActivityAt, retries, stalledForSeconds } = leg;
+  const lastActivityMs = millisecondsUntil(lastActivityAt, nowMs) ?? 0;
+  const recovery = `It may still be thinking. To give up on it: amicus abort ${taskId}`;
+  return {
+    messages,
+    messageCount: messages,
+    latest: leg.latestActivity,
+    latestPreview,
+    stage,
+    retries,
+    lastActivity: `${formatElapsed(lastActivityMs)} ago`,
+    lastActivityMs,
+    lastActivityAt,
+    ...(leg.stalled && { stalled: true, stalledForSeconds, recovery }),
+  };
+}
+
+export function liveRun(session: ObservedLeg, at: Viewpoint): LiveRun {
+  const { taskId, status, model, mode, tag, createdAt, parentWave, councilRunId } = session.metadata;
+  const leg = liveLeg(session, at.nowMs, SESSION_STALL_MS);
+  return {
+    schemaVersion: 2,
+    type: 'run',
+    taskId,
+    status,
+    ...frame(status, createdAt, endedAt(session.metadata), at),
+    model,
+    mode,
+    phase: leg.phase,
+    usage: leg.usage,
+    reason: leg.reason,
+    truncated: leg.truncated,
+    fallback: leg.fallback,
+    tag: tag ?? undefined,
+    recovery: status === 'crashed' ? resumeAdvice({ taskId, waveId: parentWave, councilRunId }) : undefined,
+    ...(status === 'running' && activity(leg, at.nowMs)),
+  };
+}
+
+function countEnded(legs: readonly LiveLeg[]): number {
+  return legs.filter((leg) => leg.status !== 'running').length;
+}
+
+export function liveWave(wave: StoredWave, observed: ObservedLeg[], at: Viewpoint, exitCode?: number): LiveWave {
+  const { taskId, councilRunId } = wave;
+  const legs = observed.map((leg) => liveLeg(leg, at.nowMs));
+  const status = statusOfWave(wave);
+  return {
+    schemaVersion: 2,
+    type: 'wave',
+    taskId,
+    status,
+    ...frame(status, wave.createdAt, wave.completedAt ?? wave.crashedAt, at),
+    usage: legs.some((leg) => leg.usage) ? waveUsage(legs.map((leg) => leg.usage)) : undefined,
+    ...(status === 'crashed' && {
+      reason: CRASH_REASON,
+      recovery: resumeAdvice({ taskId, waveId: taskId, councilRunId }),
+    }),
+    tag: wave.tag ?? undefined,
+    exitCode,
+    legsComplete: countEnded(legs),
+    legsTotal: legs.length,
+    legs,
+  };
+}
+
+export interface ObservedCouncil {
+  run: StoredCouncil;
+  runDir: string;
+  legs: (ObservedLeg & { councilStage: StageName })[];
+}
+
+/** Lists the legs of the current stage, or with `allLegs` those of every stage. */
+export function liveCouncil(
+  { run, runDir, legs: observed }: ObservedCouncil,
+  at: Viewpoint,
+  allLegs = false,
+): LiveCouncil {
+  const { runId, status } = run;
+  const running = status === 'running';
+  const legs = observed.map((leg) => ({ ...liveLeg(leg, at.nowMs), councilStage: leg.councilStage }));
+  const currentStage = (running && run.stages.findLast((stage) => stage.status === 'running')?.name) || null;
+  const current = legs.filter((leg) => leg.councilStage === currentStage);
+  const usages = legs.flatMap((leg) => leg.usage ?? []);
+  const settled = running || run.crashedAt ? undefined : storedUsage(run.usage);
+  const stalledForSeconds = Math.max(0, ...current.map((leg) => leg.stalledForSeconds ?? 0));
+  const cutShort = run.crashedAt || status === 'aborted';
+  return {
+    type: 'council-run',
+    taskId: runId,
+    status,
+    ...frame(status, run.createdAt, run.completedAt ?? run.crashedAt, at),
+    runId,
+    runDir,
+    currentStage,
+    stages: run.stages.map((stage) => ({ name: stage.name, status: stage.status, waveId: stage.waveId ?? null })),
+    legsTotal: current.length > 0 ? current.length : null,
+    legsComplete: current.length > 0 ? countEnded(current) : null,
+    exitCode: run.exitCode,
+    usage: settled ?? (usages.length > 0 ? sumUsage(usages) : storedUsage(run.usage)),
+    maxCost: run.options?.maxCost ?? null,
+    reason: run.error?.message,
+    recovery: cutShort ? resumeAdvice({ taskId: runId, councilRunId: runId }) : (run.error?.hint ?? undefined),
+    overallVerdict: run.overallVerdict,
+    gate: run.gate,
+    scripted: run.scripted,
+    tag: run.tag ?? undefined,
+    ...(stalledForSeconds > 0 && { stalled: true, stalledForSeconds }),
+    degrades: run.degrades ?? [],
+    legs: allLegs ? legs : current.length > 0 ? current : undefined,
+  };
+}
+
+/** The run's own exit code where it recorded one, and otherwise what a fanout would give. */
+export function exitCodeOf(document: LiveDocument): number {
+  if (document.type !== 'run' && typeof document.exitCode === 'number') return document.exitCode;
+  return document.status === 'complete' || document.status === 'partial' ? waveExitCode(document.status) : 1;
+}
+
+const CLOCK_FIELDS = new Set(['elapsed', 'lastActivity', 'lastActivityMs', 'stalledForSeconds', 'durationMs']);
+
+/** Equal for two documents that differ only by the passing of time. */
+export function fingerprint(document: LiveDocument): string {
+  return JSON.stringify(document, (key, value) => (CLOCK_FIELDS.has(key) ? undefined : value));
+}

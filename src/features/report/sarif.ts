@@ -1,0 +1,78 @@
+import type { Severity } from '../../domain/documents/scoring/finding.ts';
+import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
+import { SEVERITIES } from '../../domain/scoring/scales.ts';
+import { oneLine, paragraphs } from '../../domain/text/plain.ts';
+import { markdownProse, markdownText } from './markdown-text.ts';
+import { type IssueView, issueViews } from './view/issues.ts';
+import { noteViews } from './view/outcome.ts';
+
+const LEVELS: Record<Severity, string> = { blocker: 'error', major: 'warning', minor: 'note', nit: 'note' };
+
+const RULES = SEVERITIES.map((severity) => ({
+  id: `council/${severity}`,
+  shortDescription: { text: `The council rates this issue as ${severity}` },
+  defaultConfiguration: { level: LEVELS[severity] },
+}));
+
+/** Even in SARIF's plain text, square brackets make a link and braces a placeholder. */
+function messageText(text: string): string {
+  return text.replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&');
+}
+
+/** The checked place of the quote; failing that, a `path:line` that the reviewer gave. */
+function fileAndLine({ evidence, place }: IssueView): { path: string; line?: number } | undefined {
+  if (evidence.status === 'verified' && evidence.path) return { path: evidence.path, line: evidence.line };
+  const [, path, line] = /^([\w@+./-]{1,300}\.[a-z]\w{0,9})(?::(\d{1,9})|$| )/i.exec(place) ?? [];
+  return path ? { path, line: Number(line) || undefined } : undefined;
+}
+
+function locationsOf(issue: IssueView): object[] {
+  const { path = '', line } = fileAndLine(issue) ?? {};
+  // Through UTF-8 and back, because encodeURIComponent throws on half of a surrogate pair.
+  const segments = new TextDecoder().decode(new TextEncoder().encode(path)).split(/[\\/]/);
+  if (segments[0] === '' || segments.includes('..')) {
+    return issue.place ? [{ logicalLocations: [{ name: issue.place }] }] : [];
+  }
+  const uri = segments.map(encodeURIComponent).join('/');
+  const snippet = issue.evidence.status === 'verified' && issue.quote ? { text: issue.quote } : undefined;
+  const region = line ? { startLine: line, snippet } : undefined;
+  return [{ physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region } }];
+}
+
+function resultOf(issue: IssueView): object {
+  const standing = `${issue.recommended ? 'Recommended' : `Not recommended (${issue.tier})`}: ${issue.support}.`;
+  const { id, severity, tier, recommended, blocking, findingIds, decision } = issue;
+  return {
+    ruleId: `council/${severity}`,
+    ruleIndex: SEVERITIES.indexOf(severity),
+    // Only what the council stands behind may fail a code scanning check.
+    level: recommended ? LEVELS[severity] : 'note',
+    message: {
+      text: messageText(paragraphs(issue.claim, issue.rationale, standing)),
+      markdown: paragraphs(markdownText(issue.claim), markdownProse(issue.rationale), standing).replace(
+        /[{}]/g,
+        '$&$&',
+      ),
+    },
+    locations: locationsOf(issue),
+    suppressions: decision === 'denied' ? [{ kind: 'external', status: 'accepted' }] : [],
+    properties: { id, severity, tier, recommended, blocking, evidence: issue.evidence.status, findingIds, decision },
+  };
+}
+
+/** SARIF 2.1.0, with one result for each issue. `version` is that of amicus. */
+export function renderSarif(verdict: Verdict, version: string): string {
+  const toolExecutionNotifications = noteViews(verdict, oneLine).map(({ kind, what, detail }) => ({
+    level: kind === 'degrade' ? 'warning' : 'note',
+    message: { text: messageText(`${what} ${detail}`) },
+  }));
+  const { runId, overallVerdict, gate, scripted } = verdict;
+  const run = {
+    tool: { driver: { name: 'amicus', version, rules: RULES } },
+    invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
+    results: issueViews(verdict).map(resultOf),
+    properties: { runId: oneLine(runId), overallVerdict, gate: gate.status, scripted },
+  };
+  const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };
+  return `${JSON.stringify(log, null, 2)}\n`;
+}

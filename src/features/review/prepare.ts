@@ -1,0 +1,46 @@
+import { badArgs } from '../../domain/errors.ts';
+import { formatNote } from '../../domain/notes.ts';
+import { knownSecrets } from '../../store/config/credentials.ts';
+import { resolveProject } from '../../store/paths.ts';
+import type { CouncilExtras } from '../launch/options.ts';
+import { writeBriefing } from './briefing.ts';
+import { CredentialContent } from './credential-content.ts';
+import { isLoss, listOmissions, type Omission, omissionNotes } from './omissions.ts';
+import type { ReviewOptions } from './options.ts';
+import { selectMaterial } from './select.ts';
+import { openSource } from './sources.ts';
+
+const DEFAULT_MAX_BYTES = 120_000;
+/** Leaves room for the instructions within the limit on a briefing. */
+const HIGHEST_MAX_BYTES = 10_000_000;
+
+export interface PreparedReview {
+  briefing: string;
+  extras: CouncilExtras;
+  omissions: Omission[];
+  /** The files that the models see. */
+  paths: string[];
+}
+
+/** Builds the briefing and calls no model. Null when there is nothing to review; `onNotice` then hears of omissions. */
+export async function prepareReview(options: ReviewOptions): Promise<PreparedReview | null> {
+  const { maxBytes = DEFAULT_MAX_BYTES } = options;
+  if (!Number.isInteger(maxBytes) || maxBytes < 1 || maxBytes > HIGHEST_MAX_BYTES) {
+    throw badArgs(`--max-bytes cannot be ${maxBytes}.`, `Give a whole number from 1 to ${HIGHEST_MAX_BYTES}.`);
+  }
+  const source = await openSource({ ...options, project: resolveProject(options.project), maxBytes });
+  const credentials = new CredentialContent();
+  for (const { path, text } of source.credentialFiles) credentials.learn(path, text.split('\n'));
+  const selection = selectMaterial(source.files, maxBytes, credentials, knownSecrets());
+  const { shown, omissions } = selection;
+  const notes = omissionNotes(omissions, maxBytes);
+  const lost = omissions.filter(isLoss);
+  if (shown.length > 0) {
+    const briefing = writeBriefing(source.subject, selection, options.focus);
+    const paths = shown.map(({ path }) => path);
+    return { briefing, extras: { notes, materialTruncated: lost.length > 0 }, omissions, paths };
+  }
+  if (lost.length > 0) throw badArgs(`No file can be reviewed: ${listOmissions(lost)}.`, `Try: ${notes[0]?.remedy}.`);
+  for (const note of notes) options.onNotice?.(formatNote(note));
+  return null;
+}

@@ -1,0 +1,115 @@
+import { dirname, join, resolve } from 'node:path';
+import type { Decision } from '../../domain/documents/scoring/decisions.ts';
+import type { Tally } from '../../domain/documents/scoring/tally.ts';
+import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
+import { AmicusError, badArgs } from '../../domain/errors.ts';
+import { shown } from '../../domain/json.ts';
+import { readVerdictLine } from '../../domain/replies/verdict-line.ts';
+import { decisionsByFinding, decisionsIn } from '../../domain/scoring/decisions.ts';
+import { OVERALL_VERDICTS } from '../../domain/scoring/scales.ts';
+import { buildVerdict } from '../../domain/scoring/verdict.ts';
+import { isDirectory, isFile } from '../../store/files/inspect.ts';
+import { readUserJson } from '../../store/files/user-json.ts';
+import { makeDir, writeJson } from '../../store/files/write.ts';
+import { councilHeldBy } from '../../store/runs/results.ts';
+import { writeReports } from '../report/write-reports.ts';
+import { readOutcome } from './outcome.ts';
+import { isTally, parseDecisions, parseTally, parseVerdict } from './parse.ts';
+
+function loadTally(path: string): Tally {
+  return parseTally(readUserJson(path, 'The tally'), `The tally ${path}`);
+}
+
+function loadDecisions(path: string): Decision[] {
+  return parseDecisions(readUserJson(path, 'The list of decisions'), `The list of decisions ${path}`);
+}
+
+/** A verdict file, or the undecided verdict of a tally file. One that has no issues gets them. */
+export function loadVerdict(path: string): Verdict {
+  const written = readUserJson(path, 'The verdict');
+  if (isTally(written)) return buildVerdict(parseTally(written, `The tally ${path}`));
+  return parseVerdict(written, `The verdict ${path}`);
+}
+
+/** The verdict on a tally document. It reads and writes nothing. */
+export function verdictOn(
+  tally: unknown,
+  given: { decisions?: unknown; overallVerdict?: string | null } = {},
+): Verdict {
+  const overallVerdict = readVerdictLine(`VERDICT: ${given.overallVerdict}`);
+  if (given.overallVerdict && !overallVerdict) {
+    throw badArgs(`${shown(given.overallVerdict)} is not a verdict.`, `Use one of: ${OVERALL_VERDICTS.join(', ')}.`);
+  }
+  return buildVerdict(parseTally(tally), { decisions: parseDecisions(given.decisions ?? []), overallVerdict });
+}
+
+/** Those of the same run's verdict at `path`, which would otherwise go with it. A damaged verdict has none to keep. */
+function decisionsAt(path: string, { meta, findings }: Tally): Decision[] {
+  try {
+    const earlier = isFile(path) ? loadVerdict(path) : undefined;
+    const ids = new Set(findings.map(({ id }) => id));
+    const made = earlier?.runId === meta.runId ? decisionsIn(earlier) : [];
+    return made.filter(({ id, duplicateOf = id }) => ids.has(id) && ids.has(duplicateOf));
+  } catch {
+    return [];
+  }
+}
+
+interface RebuildOptions {
+  tallyFile: string;
+  decisionsFile?: string;
+  /** `verdict.json` in the working directory by default. */
+  out?: string;
+  render?: boolean;
+  onNotice?: (notice: string) => void;
+}
+
+/** Writes the verdict on a tally file, keeping what the run recorded beside it. */
+export async function rebuildVerdict(options: RebuildOptions): Promise<{ verdict: Verdict; written: string[] }> {
+  const { tallyFile, decisionsFile } = options;
+  const out = resolve(options.out ?? 'verdict.json');
+  if ([tallyFile, decisionsFile].some((input) => input && resolve(input) === out)) {
+    throw badArgs(`The verdict would overwrite its own input, ${out}.`, 'Name another file with --out.');
+  }
+  if (isDirectory(out))
+    throw badArgs(`${out} is a directory.`, `Name a file, as in --out ${join(out, 'verdict.json')}.`);
+  const tally = loadTally(tallyFile);
+  const decisions = decisionsFile ? loadDecisions(decisionsFile) : decisionsAt(out, tally);
+  if (!decisionsFile && decisions.length > 0) {
+    options.onNotice?.(`The decisions in ${out} are kept. To clear them, pass --decisions with an empty list.`);
+  }
+  for (const { id, ...said } of decisions) {
+    if (Object.keys(said).length === 0)
+      options.onNotice?.(`The entry for ${shown(id)} has no "decision" or other known field.`);
+  }
+  const outcome = readOutcome(dirname(tallyFile), tally.meta.runId, options.onNotice);
+  const verdict = buildVerdict(tally, { ...outcome, decisions });
+  makeDir(dirname(out));
+  writeJson(out, verdict);
+  return { verdict, written: options.render ? [out, await writeReports(dirname(out), verdict)] : [out] };
+}
+
+/** Adds decisions to a finished run's decisions.json, and brings its verdict and reports up to date. */
+export async function decide(runDir: string, decisions: unknown): Promise<Verdict> {
+  const tallyFile = join(runDir, 'tally.json');
+  const decisionsFile = join(runDir, 'decisions.json');
+  const out = join(runDir, 'verdict.json');
+  if (!isFile(out)) {
+    throw new AmicusError(
+      'BAD_SESSION',
+      `${runDir} holds no verdict yet.`,
+      'Wait for the council to end, or resume it.',
+    );
+  }
+  // The verdict may have been decided from a file kept elsewhere.
+  const earlier = isFile(decisionsFile) ? loadDecisions(decisionsFile) : decisionsIn(loadVerdict(out));
+  const merged = decisionsByFinding(loadTally(tallyFile), [...earlier, ...parseDecisions(decisions)]);
+  writeJson(decisionsFile, [...merged.values()]);
+  return (await rebuildVerdict({ tallyFile, decisionsFile, out, render: true })).verdict;
+}
+
+/** Writes report.html. A run's own report holds more than a tally does, so there the decisions are added to it. */
+export async function saveReport(directory: string, verdict: Verdict, decisions: unknown): Promise<void> {
+  makeDir(directory);
+  await (councilHeldBy(directory) ? decide(directory, decisions) : writeReports(directory, verdict));
+}

@@ -1,0 +1,40 @@
+import { AmicusError } from '../../domain/errors.ts';
+import { loadConfig } from '../../store/config/config.ts';
+import { readHistory } from '../../store/runs/conversation.ts';
+import { inheritedCeiling } from '../launch/limits.ts';
+import type { ContinueOptions } from './continue.ts';
+import { earlierSession, launch, routeSession, type Session } from './launch.ts';
+import { equipSession } from './prepare.ts';
+import { inheritedSettings, resumingMessages } from './resumption.ts';
+
+export type ResumeOptions = Omit<
+  ContinueOptions,
+  'model' | 'taskId' | 'prompt' | 'promptFile' | 'template' | 'artifact' | 'vars' | 'contextTurns' | 'contextMaxTokens'
+>;
+
+/** Takes a session up again, under its own id and with its whole history. */
+export async function resumeSession(id: string, options: ResumeOptions = {}): Promise<Session> {
+  const earlier = earlierSession(id, options);
+  const { project, briefing, tag, pack, continuesFrom, parentWave, councilRunId } = earlier;
+  if (parentWave) {
+    const again = councilRunId ? `council resume ${councilRunId}` : `fanout --retry-failed ${parentWave}`;
+    const hint = `Follow it up with amicus continue ${id}, or run what failed again with amicus ${again}.`;
+    throw new AmicusError('BAD_SESSION', `${id} is a leg of the wave ${parentWave}, and cannot resume alone.`, hint);
+  }
+  const inherited = inheritedSettings(earlier);
+  const setting = { project, interactive: !options.noUi };
+  const { notices, toolbox, mode } = await equipSession(options, { ...setting, defaultAgent: inherited.mode });
+  const config = loadConfig();
+  const { notices: routeNotices, ...routing } = await routeSession(earlier, options, config);
+  const history = readHistory(project, id);
+  const summaryLength = options.summaryLength ?? earlier.summaryLength ?? 'normal';
+  const { maxCost, notices: ofCeiling } = inheritedCeiling(options, earlier.maxCost, config);
+  const messages = resumingMessages(earlier, history, { ...setting, mode, summaryLength });
+  const origin = { op: 'resume', continuesFrom, tag, pack, thinking: options.thinking ?? inherited.thinking } as const;
+  return launch(
+    { ...origin, taskId: id, project, ...routing, toolbox, mode, history, messages, briefing },
+    [...routeNotices, ...notices, ...ofCeiling],
+    { ...options, maxCost, summaryLength },
+    config,
+  );
+}

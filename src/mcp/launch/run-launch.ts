@@ -1,0 +1,74 @@
+// The process that carries out one launch. Once the run has begun it needs nothing from the server.
+
+import { TERMINAL_EVENTS } from '../../domain/endings.ts';
+import { errorDocument } from '../../domain/error-document.ts';
+import type { StartedRun } from '../../features/launch/options.ts';
+import type { CouncilRequest, Launched, LaunchReport, LaunchRequest, SessionRequest, Setting } from './messages.ts';
+
+function report(message: LaunchReport): void {
+  // The callback takes the error when the server has gone.
+  if (process.connected) process.send?.(message, () => {});
+}
+
+async function runOnBench(request: Exclude<LaunchRequest, SessionRequest>, setting: Setting): Promise<unknown> {
+  switch (request.kind) {
+    case 'fanout':
+      return (await import('../../features/fanout/run-fanout.ts')).runFanout({ ...request.options, ...setting });
+    case 'council':
+      return (await import('../../features/council/run-council.ts')).runCouncil({ ...request.options, ...setting }, {});
+    case 'review':
+      return (await import('../../features/review/run-review.ts')).runReview({ ...request.options, ...setting });
+    case 'council-resume':
+      return (await import('../../features/council/resume.ts')).resumeCouncil({ ...request.options, ...setting });
+  }
+}
+
+async function estimate({ kind, options: given }: CouncilRequest, setting: Setting): Promise<Launched['estimate']> {
+  const { estimateCouncil } = await import('../../features/council/estimate.ts');
+  const options = { ...given, ...setting };
+  if (kind === 'council') return estimateCouncil(options);
+  const { prepareReview } = await import('../../features/review/prepare.ts');
+  const { reviewCouncilOptions } = await import('../../features/review/run-review.ts');
+  const prepared = await prepareReview(options);
+  if (!prepared) return undefined;
+  const council = await reviewCouncilOptions(options, prepared.briefing);
+  return { ...(await estimateCouncil(council, prepared.extras)), files: prepared.paths };
+}
+
+function isSession(request: LaunchRequest): request is LaunchRequest & SessionRequest {
+  return ['start', 'continue', 'resume'].includes(request.kind);
+}
+
+export async function runLaunch(request: LaunchRequest, signal: AbortSignal): Promise<void> {
+  const launched: Launched = { notices: [] };
+  let announced = false;
+  const announce = (): void => {
+    if (!announced) report({ type: 'launched', ...launched });
+    announced = true;
+  };
+  const terminalEvent = TERMINAL_EVENTS[request.kind === 'fanout' ? 'wave' : 'council-run'];
+  const setting: Setting = {
+    project: request.project,
+    signal,
+    onNotice: (notice) => void (announced || launched.notices.push(notice)),
+    onEvent: (event) => void (event.event === terminalEvent && report({ type: 'ended', event })),
+    onStarted(run: StartedRun): void {
+      launched.run = run;
+      // A session is announced once its window is up; any other run after the notices that it starts with.
+      if (!isSession(request)) setImmediate(announce);
+    },
+  };
+  try {
+    if (isSession(request)) {
+      const { openSession } = await import('./session.ts');
+      const { done, window } = await openSession(request, setting);
+      launched.window = window;
+      announce();
+      await done;
+    } else if ('dryRun' in request && request.dryRun) launched.estimate = await estimate(request, setting);
+    else await runOnBench(request, setting);
+    announce();
+  } catch (error) {
+    report({ type: 'refused', error: errorDocument(error, null).error });
+  }
+}
