@@ -1,6 +1,7 @@
 import type { CouncilRun } from '../documents/council/council-run.ts';
 import type { Seat } from '../documents/council/seat.ts';
 import type { Note } from '../documents/note.ts';
+import type { FileCoverage } from '../documents/scoring/coverage.ts';
 import type { ReviewFinding } from '../documents/scoring/finding.ts';
 import type { FailOn } from '../documents/scoring/gate.ts';
 import type { Limits } from '../leg/plan.ts';
@@ -22,6 +23,8 @@ export interface CouncilPlan {
   runDir: string;
   material: string;
   materialTruncated: boolean;
+  /** Only a review has it, and journals written by 0.1.0 do not. */
+  coverage?: FileCoverage[];
   bench: BenchSeat[];
   /** Null leaves the chair to the best-ranked seat. */
   chair: Route | null;

@@ -1,5 +1,6 @@
 import type { FailOn, Gate } from '../documents/scoring/gate.ts';
 import type { Issue, Tally } from '../documents/scoring/tally.ts';
+import { describeUnreviewed } from '../material/coverage.ts';
 import type { ScoredSeat } from './bench.ts';
 import { hasAnswered } from './bench.ts';
 import { raiserSeatOf, severityRank } from './tiers.ts';
@@ -19,7 +20,8 @@ function doubts(scores: Scores, bench: readonly ScoredSeat[], serious: readonly 
   return [
     !scores.judged && 'fewer than two judges cross-reviewed the findings',
     countReadableModels(bench, scores) < 2 && 'fewer than two different models gave readable findings',
-    scores.meta.materialTruncated && 'the council saw only part of the material',
+    describeUnreviewed(scores.meta.coverage) ??
+      (scores.meta.materialTruncated && 'the council saw only part of the material'),
     ...unfounded.map(({ id }) => `${id} is confirmed, but its quote is not in the material`),
   ].filter((reason) => typeof reason === 'string');
 }

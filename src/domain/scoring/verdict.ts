@@ -70,5 +70,6 @@ export function buildVerdict(tally: Tally, outcome: RunOutcome & { decisions?: r
     ...(scripted && { scripted }),
     ...(debate && { debate }),
     ...(meta.materialTruncated && { materialTruncated: true }),
+    ...(meta.coverage && { coverage: meta.coverage }),
   };
 }

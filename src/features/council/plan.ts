@@ -71,6 +71,7 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
     toolbox,
     material: prompt.text,
     materialTruncated: extras.materialTruncated ?? false,
+    coverage: extras.coverage,
     claudeReview,
     debate: options.debate ?? false,
     gateway: options.gateway ?? 'auto',

@@ -1,5 +1,6 @@
 import type { Note } from '../../domain/documents/note.ts';
 import type { RunEvent } from '../../domain/documents/runs/event.ts';
+import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
 import type { FailOn } from '../../domain/documents/scoring/gate.ts';
 import type { Thinking } from '../../domain/leg/call.ts';
 import type { Client, SummaryLength } from '../../domain/leg/session-choices.ts';
@@ -112,6 +113,8 @@ export interface CouncilExtras {
   /** Notes that the run starts with. */
   notes?: Note[];
   materialTruncated?: boolean;
+  /** What became of each file of a review. */
+  coverage?: FileCoverage[];
   /** Seats on a scripted provider: no config, key or catalog is read, and no ledger is written. */
   scripted?: { providerId: string; baseURL: string };
 }

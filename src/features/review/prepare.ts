@@ -1,3 +1,4 @@
+import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { formatNote } from '../../domain/notes.ts';
 import { knownSecrets } from '../../store/config/credentials.ts';
@@ -38,7 +39,11 @@ export async function prepareReview(options: ReviewOptions): Promise<PreparedRev
   if (shown.length > 0) {
     const briefing = writeBriefing(source.subject, selection, options.focus);
     const paths = shown.map(({ path }) => path);
-    return { briefing, extras: { notes, materialTruncated: lost.length > 0 }, omissions, paths };
+    const coverage: FileCoverage[] = [
+      ...paths.map((path) => ({ path, status: 'reviewed' as const, reason: null })),
+      ...omissions.map((each) => ({ ...each, status: isLoss(each) ? ('unreviewed' as const) : ('excluded' as const) })),
+    ];
+    return { briefing, extras: { notes, materialTruncated: lost.length > 0, coverage }, omissions, paths };
   }
   if (lost.length > 0) throw badArgs(`No file can be reviewed: ${listOmissions(lost)}.`, `Try: ${notes[0]?.remedy}.`);
   for (const note of notes) options.onNotice?.(formatNote(note));

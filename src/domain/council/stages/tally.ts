@@ -21,6 +21,7 @@ export function tallyInput(state: CouncilState): TallyInput {
     models: [...seats.map((seat) => seat.alias), ...(claudeInCouncil ? [CLAUDE] : [])],
     chair: state.chair?.alias ?? plan.chair?.modelInput ?? null,
     materialTruncated: plan.materialTruncated || undefined,
+    coverage: plan.coverage,
   };
   return { meta, findings, adjudications, rankings, runStats };
 }

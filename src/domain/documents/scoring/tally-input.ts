@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { runStatSchema } from '../council/run-stat.ts';
 import { seatSchema } from '../council/seat.ts';
+import { coverageSchema } from './coverage.ts';
 import { raisedFindingSchema, voteSchema } from './finding.ts';
 
 export const tallyMetaSchema = z.object({
@@ -13,6 +14,7 @@ export const tallyMetaSchema = z.object({
   date: z.string().optional(),
   seats: z.array(seatSchema).optional(),
   materialTruncated: z.boolean().optional(),
+  coverage: coverageSchema.optional(),
 });
 export type TallyMeta = z.infer<typeof tallyMetaSchema>;
 

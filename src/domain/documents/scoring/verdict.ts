@@ -3,6 +3,7 @@ import { debateSummarySchema } from '../council/council-run.ts';
 import { runStatSchema } from '../council/run-stat.ts';
 import { seatSchema } from '../council/seat.ts';
 import { noteSchema } from '../note.ts';
+import { coverageSchema } from './coverage.ts';
 import { decisionKindSchema, tierOverrideSchema } from './decisions.ts';
 import { overallVerdictSchema } from './finding.ts';
 import { gateSchema } from './gate.ts';
@@ -56,6 +57,8 @@ export const verdictSchema = z
     scripted: z.boolean().optional(),
     debate: debateSummarySchema.optional(),
     materialTruncated: z.boolean().optional(),
+    /** In a review, what became of each changed or named file. */
+    coverage: coverageSchema.optional(),
   })
   .meta({ title: 'council-verdict' });
 export type Verdict = z.infer<typeof verdictSchema>;

@@ -1,0 +1,62 @@
+import type { FileCoverage } from '../documents/scoring/coverage.ts';
+import { plural } from '../text/plain.ts';
+import { quotePath } from './line-format.ts';
+
+interface Reason {
+  label: string;
+  /** What the user can do about a file that is unreviewed for this reason. */
+  nextStep: string;
+}
+
+const DROP_THE_PATH = 'leave it out of the paths that you name';
+
+const REASONS = {
+  credentials: { label: 'credentials', nextStep: `credential files are never sent, so ${DROP_THE_PATH}` },
+  binary: { label: 'binary', nextStep: `a binary file cannot be reviewed, so ${DROP_THE_PATH}` },
+  generated: { label: 'generated', nextStep: 'name the file as a path to review it' },
+  'lock-file': { label: 'lock file', nextStep: 'name the file as a path to review it' },
+  link: { label: 'symbolic link', nextStep: 'name the file that the link points to' },
+  'nested-repository': { label: 'nested repository', nextStep: 'run amicus review inside the nested repository' },
+  unreadable: {
+    label: 'could not be read',
+    nextStep: 'check that the files are readable, and that the diff is whole and has two sides',
+  },
+  'too-large': { label: 'over the size cap', nextStep: 'review them by path, or raise --max-bytes' },
+} satisfies Record<string, Reason>;
+
+export type CoverageReason = keyof typeof REASONS;
+
+const MAX_NAMED = 5;
+
+/** A stored verdict may hold a code from a later version. */
+function reasonOf(code: string | null): Reason | undefined {
+  return code !== null && Object.hasOwn(REASONS, code) ? REASONS[code as CoverageReason] : undefined;
+}
+
+/** A reason's code in words, as in "over the size cap". */
+export function reasonLabel(code: string | null): string {
+  return reasonOf(code)?.label ?? code ?? '';
+}
+
+export function filesWith(status: FileCoverage['status'], coverage: readonly FileCoverage[] = []): FileCoverage[] {
+  return coverage.filter((file) => file.status === status);
+}
+
+/** As in `"a.png" (binary), "yarn.lock" (lock file) and 3 more`. */
+export function listFiles(files: readonly Pick<FileCoverage, 'path' | 'reason'>[], maxNamed = MAX_NAMED): string {
+  const named = files.slice(0, maxNamed).map(({ path, reason }) => `${quotePath(path)} (${reasonLabel(reason)})`);
+  const rest = files.length - named.length;
+  return `${named.join(', ')}${rest > 0 ? ` and ${rest} more` : ''}`;
+}
+
+/** What gets these files reviewed, with one step for each distinct reason. */
+export function nextSteps(unreviewed: readonly Pick<FileCoverage, 'reason'>[]): string {
+  return [...new Set(unreviewed.map(({ reason }) => reasonOf(reason)?.nextStep ?? 'review them by path'))].join('; ');
+}
+
+/** The gate's reason when some file is unreviewed, with the next step. */
+export function describeUnreviewed(coverage: readonly FileCoverage[] | undefined): string | undefined {
+  const unreviewed = filesWith('unreviewed', coverage);
+  if (unreviewed.length === 0) return undefined;
+  return `no model saw ${plural(unreviewed.length, 'file')}: ${listFiles(unreviewed)}; ${nextSteps(unreviewed)}`;
+}
