@@ -1,7 +1,8 @@
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Metafile, type OutputFile, transform } from 'esbuild';
+import { licenceNotices } from './licence-notices.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -20,18 +21,6 @@ function entryPoints(): Record<string, string> {
     // Piscina starts its threads from a worker.js beside its own code.
     worker: 'node_modules/piscina/dist/worker.js',
   };
-}
-
-function licenceNotices(metafiles: Metafile[]): string {
-  const inputs = metafiles.flatMap((metafile) => Object.keys(metafile.inputs));
-  const packages = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
-  const notices = [...packages].sort().map((path) => {
-    const directory = join(root, path);
-    const { name, version, license } = JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8'));
-    const file = readdirSync(directory).find((entry) => /^licen[cs]e/i.test(entry));
-    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(directory, file), 'utf8') : ''}`;
-  });
-  return notices.join(`\n${'-'.repeat(80)}\n`);
 }
 
 /**
@@ -88,6 +77,7 @@ export async function bundle(): Promise<void> {
   await Promise.all(program.outputFiles.map(writeAsCommonJs));
   writeFileSync(join(dist, 'package.json'), '{ "type": "commonjs" }\n');
   writeLibraryEntry(program.metafile);
-  writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices([program.metafile, page.metafile]));
+  const inputs = Object.keys({ ...program.metafile.inputs, ...page.metafile.inputs });
+  writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(root, inputs));
   chmodSync(join(dist, 'cli.js'), 0o755);
 }

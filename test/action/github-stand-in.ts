@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 
 export const HEAD_SHA = 'abc1234'.padEnd(40, '0');
-export const WORKFLOW_USER = { login: 'github-actions[bot]', type: 'Bot' };
+const WORKFLOW_USER = { login: 'github-actions[bot]', type: 'Bot' };
 
 /** The part of GitHub's REST API that the action uses, for pull request 7 of acme/shop. */
 export async function gitHubStandIn(initial: object = {}) {

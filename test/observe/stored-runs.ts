@@ -4,7 +4,7 @@ import { thisProcess } from '../../src/store/runs/owner.ts';
 import type { Sandbox } from '../support/sandbox.ts';
 
 export const alive = thisProcess();
-export const gone = { pid: spawnSync(process.execPath, ['-e', '0']).pid, pidStart: 'an earlier boot' };
+const gone = { pid: spawnSync(process.execPath, ['-e', '0']).pid, pidStart: 'an earlier boot' };
 
 export const secondsAgo = (seconds: number) => new Date(Date.now() - seconds * 1000).toISOString();
 

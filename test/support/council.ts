@@ -48,5 +48,3 @@ export async function scriptedCouncil(override: Override = () => undefined, { co
     legsCalled: () => provider.requests.map(({ legId }) => legId?.replace(/^r-/, '')),
   };
 }
-
-export type ScriptedCouncil = Awaited<ReturnType<typeof scriptedCouncil>>;

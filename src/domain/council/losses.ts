@@ -30,7 +30,7 @@ export function lossOf(log: StageLog, waveId: string, member: BenchSeat): Loss |
   return { member, class: lossClass, reason: failureOf(log, waveId, member), waveId, leg };
 }
 
-export function fateOf(log: StageLog, { member, waveId }: Loss): Fate {
+function fateOf(log: StageLog, { member, waveId }: Loss): Fate {
   if (isAnswer(legOf(log, retryWaveId(waveId), member))) return 'recovered';
   return lossOf(log, retryWaveId(waveId), member) ? 'still-dead' : 'skipped';
 }

@@ -5,7 +5,7 @@ import { endedAt } from '../../domain/endings.ts';
 import { storedUsage } from '../../domain/stored-runs.ts';
 import { oneLine, wholeCharacters } from '../../domain/text/plain.ts';
 
-export const LEG_STALL_MS = 60_000;
+const LEG_STALL_MS = 60_000;
 const PREVIEW_CHARS = 120;
 
 export interface ObservedLeg {

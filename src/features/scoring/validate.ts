@@ -3,7 +3,7 @@ import { readReview, readReviewStrictly } from '../../domain/replies/review.ts';
 import { readUserText } from '../../store/files/user-file.ts';
 
 /** Checks a review against the findings format. */
-export function validateReview(text: string): ReviewValidation {
+function validateReview(text: string): ReviewValidation {
   const envelope = { schemaVersion: 2, type: 'council-validate' } as const;
   const strict = readReviewStrictly(text);
   if (strict.ok) return { ...envelope, ok: true, findings: strict.value.findings, errors: [] };

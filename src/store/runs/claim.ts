@@ -15,7 +15,7 @@ import { readStoredMetadata } from './results.ts';
 
 const OTHER_ID = 'Choose another id, or leave it out to have one made.';
 
-export function alreadyRunning(id: string, pid: number | undefined): AmicusError {
+function alreadyRunning(id: string, pid: number | undefined): AmicusError {
   return badArgs(
     `${id} is still running, in process ${pid}.`,
     `Follow it with amicus watch ${id}, or stop it with amicus abort ${id}.`,

@@ -21,7 +21,7 @@ export function refusal(reason: Refusal, cause: string, hint: string): AmicusErr
   return new AmicusError(reason.includes('_key') ? 'MISSING_KEY' : 'BAD_MODEL', `${cause} [${reason}].`, hint);
 }
 
-export function keyHint(provider: HostedProvider): string {
+function keyHint(provider: HostedProvider): string {
   return `Run amicus key ${provider}, or set ${HOSTED[provider].keyNames[0]}.`;
 }
 

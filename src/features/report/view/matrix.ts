@@ -30,7 +30,7 @@ export interface Matrix {
   rows: MatrixRow[];
 }
 
-export const VOTE_SIGNS: Record<VoteKind, string> = { agree: '✓', dispute: '✗', neutral: '–' };
+const VOTE_SIGNS: Record<VoteKind, string> = { agree: '✓', dispute: '✗', neutral: '–' };
 export const MATRIX_LEGEND = '✓ agree · ✗ dispute · – neutral · blank no vote · * raiser · † twin support';
 
 function cellsOf(finding: VerdictFinding, judges: string[], name: Namer): MatrixCell[] {
