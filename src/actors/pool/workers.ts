@@ -4,6 +4,7 @@ import type { ToolCall, ToolResult } from '../../domain/leg/message.ts';
 import type { OpenedToolbox, ToolboxSpec, ToolPreview } from '../../domain/leg/tools.ts';
 import type { Credentials, Route } from '../../domain/route.ts';
 import { credentialsFor } from '../../store/config/credentials.ts';
+import { removeAbandonedCopies } from '../../store/copy/holders.ts';
 import { log } from '../../store/log.ts';
 import type { LegExecutor } from '../world.ts';
 import { Lane, takeLane } from './lane.ts';
@@ -26,6 +27,8 @@ export class Workers implements LegExecutor {
   readonly #legs = new Map<string, Seated>();
   readonly #credentials = new Map<string, Credentials>();
   readonly #lookUp: (route: Route) => Credentials;
+  /** Every run clears the copies of the project that a killed run left. */
+  readonly #sweep = removeAbandonedCopies();
 
   constructor(lookUp = credentialsFor) {
     this.#lookUp = lookUp;
@@ -89,6 +92,6 @@ export class Workers implements LegExecutor {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#loads.keys()].map((lane) => lane.close()));
+    await Promise.all([this.#sweep, ...[...this.#loads.keys()].map((lane) => lane.close())]);
   }
 }

@@ -1,0 +1,64 @@
+// Each copy lies in a temporary directory, its holder, which names the process that made it.
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { chmod, lstat, readdir, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { isAlive, thisProcess } from '../runs/owner.ts';
+
+export const HOLDER_NAME = /^amicus-copy-(\d+)-\w{6}$/;
+
+const OWNER_FILE = join('.git', 'owner-start');
+const REMOVAL = { recursive: true, force: true, maxRetries: 3 };
+
+const held = new Set<string>();
+
+function removeHeldAtExit(): void {
+  for (const holder of held) {
+    try {
+      rmSync(holder, REMOVAL);
+    } catch {
+      // The next run tries again.
+    }
+  }
+}
+
+export function makeHolder(): string {
+  const { pid, pidStart = '' } = thisProcess();
+  const holder = realpathSync.native(mkdtempSync(join(tmpdir(), `amicus-copy-${pid}-`)));
+  if (held.size === 0) process.on('exit', removeHeldAtExit);
+  held.add(holder);
+  // An empty repository ends git's search upwards, which would find the project's own if TMPDIR lay inside it.
+  for (const name of ['objects', 'refs']) mkdirSync(join(holder, '.git', name), { recursive: true });
+  writeFileSync(join(holder, '.git', 'HEAD'), 'ref: refs/heads/main\n');
+  writeFileSync(join(holder, OWNER_FILE), pidStart);
+  return holder;
+}
+
+async function makeWritable(directory: string): Promise<void> {
+  await chmod(directory, 0o700);
+  for (const entry of await readdir(directory, { withFileTypes: true })) {
+    if (entry.isDirectory()) await makeWritable(join(directory, entry.name));
+  }
+}
+
+export async function removeHolder(holder: string): Promise<void> {
+  await rm(holder, REMOVAL)
+    // Some tools, such as Go, leave read-only directories.
+    .catch(() => makeWritable(holder).then(() => rm(holder, REMOVAL)))
+    // What is still in use goes with the next run.
+    .catch(() => {});
+  if (held.delete(holder) && held.size === 0) process.off('exit', removeHeldAtExit);
+}
+
+/** Removes this user's copies whose process has gone, as after a kill. It never rejects. */
+export async function removeAbandonedCopies(): Promise<void> {
+  for (const name of await readdir(tmpdir()).catch(() => [])) {
+    const pid = HOLDER_NAME.exec(name)?.[1];
+    if (!pid) continue;
+    const holder = join(tmpdir(), name);
+    const stats = await lstat(holder).catch(() => undefined);
+    if (!stats?.isDirectory() || stats.uid !== (process.getuid?.() ?? stats.uid)) continue;
+    const pidStart = await readFile(join(holder, OWNER_FILE), 'utf8').catch(() => undefined);
+    if (!isAlive({ pid: Number(pid), pidStart })) await removeHolder(holder);
+  }
+}
