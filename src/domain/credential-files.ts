@@ -1,3 +1,5 @@
+import { isCodePath } from './material/file-kinds.ts';
+
 const CREDENTIAL_NAMES = [
   /^\.env|\.env$|\.env\.(?:local|dev|development|prod|production|staging|test|bak|old|orig)$/,
   /^\.dev\.vars/,
@@ -9,8 +11,9 @@ const CREDENTIAL_NAMES = [
   /^(?:client_secret|service[-_]?account)[\w.-]{0,120}\.json$/,
 ];
 
+const CREDENTIAL_DIRECTORIES = /\/(?:\.ssh|\.gnupg|\.aws|\.azure|\.config\/gcloud)\//;
 const CREDENTIAL_PLACES =
-  /\/(?:\.ssh|\.gnupg|\.aws|\.azure|\.config\/gcloud)\/|\/(?:\.kube\/config|\.docker\/config\.json|\.git\/config|\.config\/gh\/hosts\.yml|\.(?:cargo|gem)\/credentials|\.(?:codex|composer)\/auth\.json|\.gemini\/oauth_creds\.json)$/;
+  /\/(?:\.kube\/config|\.docker\/config\.json|\.git\/config|\.config\/gh\/hosts\.yml|\.(?:cargo|gem)\/credentials|\.(?:codex|composer)\/auth\.json|\.gemini\/oauth_creds\.json)$/;
 
 /** What editors and people add to the name of a copy. */
 const COPY_SUFFIX = /(?:~|\.(?:bak|backup|old|orig|save|swp))$/;
@@ -20,5 +23,7 @@ export function isCredentialPath(path: string): boolean {
   // Windows opens "KEY.PEM. " and "key.pem::$DATA" as key.pem.
   const normal = `/${path.toLowerCase().replaceAll('\\', '/')}`.replace(/::\$data$/, '').replace(/[. ]{1,16}$/, '');
   const name = normal.slice(normal.lastIndexOf('/') + 1).replace(COPY_SUFFIX, '');
+  // Projects keep their deployment scripts and pipelines in .aws/ and .azure/.
+  if (CREDENTIAL_DIRECTORIES.test(normal) && !isCodePath(name) && !/\.ya?ml$/.test(name)) return true;
   return CREDENTIAL_PLACES.test(normal) || CREDENTIAL_NAMES.some((pattern) => pattern.test(name));
 }

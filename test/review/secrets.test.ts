@@ -20,10 +20,16 @@ describe('credential files', () => {
     'terraform.tfstate.backup',
   ])('%s is one', (path) => expect(isCredentialPath(path)).toBe(true));
 
-  it.each(['src/env.ts', 'src/credentials.ts', 'src/credentials', 'docs/secrets.md', 'id_rsa.pub', 'app.env.ts'])(
-    '%s is not one',
-    (path) => expect(isCredentialPath(path)).toBe(false),
-  );
+  it.each([
+    'src/env.ts',
+    'src/credentials.ts',
+    'src/credentials',
+    'docs/secrets.md',
+    'id_rsa.pub',
+    'app.env.ts',
+    '.aws/deploy.py',
+    '.azure/pipelines.yml',
+  ])('%s is not one', (path) => expect(isCredentialPath(path)).toBe(false));
 });
 
 describe('masking', () => {
@@ -59,5 +65,53 @@ describe('masking', () => {
 
   it('hides known secrets of any shape, but not one as short as a word', () => {
     expect(maskSecrets('plain.words+here via ollama', ['plain.words+here', 'ollama'])).toBe('[masked] via ollama');
+  });
+});
+
+describe('secrets are masked, and code is not', () => {
+  const line = (seed) => `${seed}q8Zr3LmX0vB7nT5k+W2/yHc9`.repeat(3).slice(0, 64);
+  const pem = (kind, body) => `-----BEGIN ${kind}-----\n${body}\n-----END ${kind}-----`;
+
+  it.each([
+    ['a.py', 'password = "CorrectHorseBatteryStaple"', 'CorrectHorseBatteryStaple'],
+    ['a.py', 'PASSPHRASE = "correct horse battery staple"', 'correct horse battery staple'],
+    ['a.js', "connect({ user: 'app', password: 'swordfish' })", 'swordfish'],
+    ['a.js', 'const JWT_SECRET = "SuperSecretPassword!";', 'SuperSecretPassword!'],
+    ['a.go', 'dbPass := "Tr0ub4dor&3"', 'Tr0ub4dor&3'],
+    ['a.cs', 'Open("Server=db;Password=hunter2x;Pooling=true")', 'hunter2x'],
+    ['a.rb', 'post("token=9f8a7b6c5d4e&scope=read")', '9f8a7b6c5d4e'],
+    ['a.yml', '  password: CorrectHorseBatteryStaple', 'CorrectHorseBatteryStaple'],
+    ['a.sh', 'export DB_PASSWORD=CorrectHorseBatteryStaple', 'CorrectHorseBatteryStaple'],
+    ['a.js', `use("lin_api_${'aB3d'.repeat(10)}") // secretlint-disable-line`, `lin_api_${'aB3d'.repeat(10)}`],
+    ['a.sh', `docker login -p dckr_pat_${'aB3'.repeat(9)}`, `dckr_pat_${'aB3'.repeat(9)}`],
+  ])('in %s, %j loses its secret', (path, text, secret) =>
+    expect(maskSecrets(text, [], path)).toBe(text.replace(secret, '[masked]')),
+  );
+
+  it.each([
+    ['a.ts', 'interface Keys { privateKey: Uint8Array; token: OAuth2Token }'],
+    ['', 'interface Keys { privateKey: Uint8Array; token: OAuth2Token }'],
+    ['a.py', 'sign(\n    private_key=ed25519_private\n)'],
+    ['a.rs', 'use crate::token::Ed25519Signer;'],
+    ['a.ts', 'const ACCESS_TOKEN = "access_token", CSRF_TOKEN = "X-CSRF-Token", secret = "DB_SECRET_NAME";'],
+    ['a.ts', 'const labels = { password: "Passwort", resetPassword: "/auth/reset", newPassword: "Enter a password" };'],
+    ['a.ts', 'const url = "?password=" + encodeURIComponent(word) + "&next=1";'],
+    ['a.ts', 'if (token === "Identifier2") return { token: "Identifier" };'],
+    ['a.ts', 'parse("http://[2001:db8::1]:8080@host"); parse("http://localhost:3000?to=a@b");'],
+    ['a.yml', 'existingSecret: postgres-creds\nid-token: write\npassword: $DB_PASSWORD_2'],
+    ['a.py', pem('PUBLIC KEY', `${line('a')}\n${line('b')}`)],
+    ['a.py', `${line('a')}\n${line('b')}\n-----END CERTIFICATE-----`],
+    ['a.py', `IMAGE = """\n${line('a')}\n${line('b')}\n"""`],
+  ])('in %j, %j stays as it is', (path, text) => expect(maskSecrets(text, [], path)).toBe(text));
+
+  it('masks the part of a private key that a diff shows', () => {
+    const middle = `${line('a')}\n${line('b')}`;
+    expect(maskSecrets(middle)).toBe('[masked]\n[masked]');
+    const end = '\n-----END PRIVATE KEY-----\nrun()';
+    expect(maskSecrets(`${middle}\nAb3d${end}`)).toBe(`[masked]\n[masked]\n[masked]${end}`);
+  });
+
+  it('does not let key markers hide the code between them', () => {
+    expect(maskSecrets(pem('PRIVATE KEY', `// ${line('a')}\neval(request.body);`))).toContain('eval(request.body);');
   });
 });
