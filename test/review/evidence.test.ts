@@ -46,6 +46,10 @@ describe('a quote of a unified diff', () => {
     ['with a gap', 'const total = sum( ... gateway.charge(total)', 10],
     ['with a gap in a comment', 'const total = sum(\n// ...\nreturn gateway', 10],
     ['in a fence', '```ts\nreturn gateway.charge(total);\n```', 14],
+    ['with entities', 'if (total &lt;&#61; 0) return&nbsp;null&#x3b; return', 13],
+    ['with a comment after it', 'return gateway.charge(total); // charges twice', 14],
+    ['with a remark on each line', 'if (total <= 0) return null; /* ok */\nreturn gateway.charge(total); <-- bug', 13],
+    ['with a comment above it', '# here\nreturn gateway.charge(total);', 14],
     ['escaped twice', 'return null;\\n  return gateway', 13],
   ])('is found %s', (_, quote, line) => {
     expect(check(quote)).toEqual(at('src/pay.ts', line));
@@ -53,6 +57,7 @@ describe('a quote of a unified diff', () => {
 
   it.each([
     ['an invented line', 'return gateway.refund(total);'],
+    ['an invented line with a true comment', 'gateway.refund(total); // return gateway.charge(total);'],
     ['a changed operator', 'if (total < 0) return null;'],
     ['pieces out of order', 'gateway.charge(total) ... const total = sum('],
     ['pieces of two files', 'gateway.charge(total) ... const refund = true'],
@@ -63,7 +68,7 @@ describe('a quote of a unified diff', () => {
     expect(check(quote)).toEqual({ status: 'not-found' });
   });
 
-  it.each([undefined, '', ' \n', '...', ');', 'total', 'e', '+12| e', '... return ...'])(
+  it.each([undefined, '', ' \n', '...', ');', 'total', 'e', '+12| e', '... return ...', 'N/A', '(no quote)'])(
     'shows nothing: %j',
     (quote) => {
       expect(check(quote)).toEqual({ status: 'none' });

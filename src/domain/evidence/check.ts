@@ -2,7 +2,7 @@ import type { Evidence } from '../documents/scoring/finding.ts';
 import type { Excerpt } from './excerpts.ts';
 import { findQuote, hasWords } from './find.ts';
 import { sourceLines } from './source-lines.ts';
-import { spellingsOf } from './spellings.ts';
+import { isPlaceholder, spellingsOf } from './spellings.ts';
 import { type Place, type Side, View } from './view.ts';
 
 export type EvidenceChecker = (quote: string | undefined, location?: string) => Evidence;
@@ -62,6 +62,6 @@ export function createEvidenceChecker(material: string, excerpts: readonly Excer
         return { status: 'verified', ...(path && { path }), ...(path && line && { line }) };
       }
     }
-    return { status: 'not-found' };
+    return { status: isPlaceholder(quote) ? 'none' : 'not-found' };
   };
 }

@@ -8,6 +8,33 @@ const BARE_NUMBER = /^[ \t]{0,8}\d{1,7}[.)]?(?: |$)/;
 const INLINE_GUTTER = / (?=(?:\+?\d{1,7}|-)\| )/g;
 const HEADER_LINE = /^(?:@@|=== "|diff --git |index [0-9a-f]{7}|--- (?:a\/|\/dev)|\+\+\+ (?:b\/|\/dev)|\\ No newline)/;
 const WRAPPED = /^(?:```[\w+-]{0,20}\n(.*)```|`(.*)`|["“](.*)["”])$/s;
+const PLACEHOLDER =
+  /^(?:n\/?a|none|null|nil|undefined|unknown|omitted|missing|not (?:applicable|available|provided|shown|present|quoted)|no (?:\w+ )?(?:quote|excerpt|code|findings?|issues?)(?: \w+)?|see above|a short excerpt of the material, copied exactly)(?:$|\s+[(—–]|\s+- )/i;
+/** A remark that a reviewer put after the code, or on a line of its own: "// throws here", "<-- bug", "(line 4)". */
+const REMARK = /(?:^|\s|(?<=[;{]))(?:\/\/|\/\*|#(?=\s)|<!--|<-{1,3}\s|--\s|←|⬅|\(lines? \d)/g;
+const ENTITIES: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'", nbsp: ' ' };
+const MAX_CODE_POINT = 0x10ffff;
+
+/** Whether a model wrote this only to fill a field, as with "N/A". */
+export function isPlaceholder(text: string): boolean {
+  const short = text.trim().slice(0, 200);
+  return PLACEHOLDER.test(short.replace(/^[\s([<*_`"']+|[\s)\]>*_`"'.]+$/g, ''));
+}
+
+function withoutEntities(text: string): string {
+  return text.replace(/&(?:(lt|gt|amp|quot|apos|nbsp)|#(\d{1,7}|x[0-9a-f]{1,6}));/gi, (entity, name, code) => {
+    if (name) return ENTITIES[name.toLowerCase()] ?? entity;
+    return Number(`0${code}`) <= MAX_CODE_POINT ? String.fromCodePoint(Number(`0${code}`)) : entity;
+  });
+}
+
+/** Each line without its last comment, and without all of them, since the source may have a comment there too. */
+function withoutRemarks(quote: string): string[] {
+  const lines = quote
+    .split('\n')
+    .map((line) => ({ line, starts: [...line.matchAll(REMARK)].map(({ index }) => index) }));
+  return [-1, 0].map((which) => lines.map(({ line, starts }) => line.slice(0, starts.at(which))).join('\n'));
+}
 
 /** Drops whitespace, and straightens the quotation marks that models and editors curl. */
 export function squeeze(text: string): string {
@@ -50,6 +77,11 @@ export function spellingsOf(quote: string): string[] {
     .replace(/\\[nt]/g, '\n')
     .replaceAll('\\"', '"')
     .replaceAll('&lt;', '<');
-  const forms = [...new Set([quote, unwrapped, unescaped])].flatMap((form) => [form, ...withoutPrefixes(form)]);
+  const decoded = [withoutEntities(unwrapped), withoutEntities(unescaped)];
+  const whole = [...new Set([quote, unwrapped, unescaped, ...decoded])];
+  const forms = [...new Set([...whole, ...whole.flatMap(withoutRemarks)])].flatMap((form) => [
+    form,
+    ...withoutPrefixes(form),
+  ]);
   return [...new Set(forms.map(squeeze))].filter((form) => form !== '');
 }

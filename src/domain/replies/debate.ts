@@ -1,14 +1,13 @@
-import { fieldsOf, type JsonObject, nonBlank } from '../json.ts';
-import { VOTES, type VoteKind } from '../scoring/scales.ts';
-import { matchChoice } from '../text/choice.ts';
-import { extractObject } from './extract.ts';
+import { nonBlank } from '../json.ts';
+import type { VoteKind } from '../scoring/scales.ts';
+import { type Answer, type AnswerShape, answerBlocks, answersIn, choiceOf, REASON_KEYS, VOTE_KEYS } from './answers.ts';
+import { proseAround, unfinishedAnswer, withoutThinking } from './blocks.ts';
 import { idFinder, type Reading } from './reading.ts';
-
-const ACTIONS = ['defend', 'amend', 'withdraw'] as const;
+import { readDebateAction, readVote } from './synonyms.ts';
 
 export interface DefenceResponse {
   id: string;
-  action: (typeof ACTIONS)[number];
+  action: 'defend' | 'amend' | 'withdraw';
   /** Always there with `defend`. */
   argument?: string;
   /** There with `amend` alone. */
@@ -21,47 +20,47 @@ export interface Revote {
   reason?: string;
 }
 
-/** The valid entries of the list under `key`; of two on one finding, the last. */
+/** The valid entries of a reply; of two on one finding, the last. */
 function readEntries<Entry>(
-  text: string,
-  { key, code, findingIds }: { key: string; code: string; findingIds: readonly string[] },
-  readEntry: (id: string, fields: JsonObject) => Entry | undefined,
+  reply: string,
+  shape: AnswerShape,
+  findingIds: readonly string[],
+  readEntry: (id: string, answer: Answer) => Entry | undefined,
 ): Reading<Entry[]> {
-  const extracted = extractObject(text, key);
-  if (!extracted.ok) return extracted;
-  const { value, prose } = extracted;
-  const written = value[key];
-  if (!Array.isArray(written)) return { ok: false, errors: [{ code, detail: `"${key}" is not an array.` }], prose };
+  const text = withoutThinking(reply);
+  const blocks = answerBlocks(text, shape);
+  const unfinished = unfinishedAnswer(text, blocks, shape.listKeys.join('|'));
+  if (unfinished) return { ok: false, errors: [unfinished], prose: text.trim() };
   const findId = idFinder(findingIds);
   const entries = new Map<string, Entry>();
-  for (const fields of written.map(fieldsOf)) {
-    const id = findId(fields.id);
-    const entry = id && readEntry(id, fields);
+  for (const answer of blocks.flatMap(({ value }) => answersIn(value, shape.choiceKeys))) {
+    const id = findId(answer.id);
+    const entry = id && readEntry(id, answer);
     if (entry) entries.set(id, entry);
   }
-  return { ok: true, value: [...entries.values()], prose };
+  return { ok: true, value: [...entries.values()], prose: proseAround(text, blocks) };
 }
 
-function readResponse(id: string, fields: JsonObject): DefenceResponse | undefined {
-  const action = matchChoice(ACTIONS, fields.action);
-  const argument = nonBlank(fields.argument);
-  const claim = action === 'amend' ? nonBlank(fields.claim) : undefined;
+function readResponse(id: string, { choices, fields }: Answer): DefenceResponse | undefined {
+  const action = choiceOf(choices, readDebateAction);
+  const argument = nonBlank(fields.first(['argument', ...REASON_KEYS])[0]);
+  const claim = action === 'amend' ? nonBlank(fields.first(['claim'])[0]) : undefined;
   if (!action || (action === 'defend' && !argument) || (action === 'amend' && !claim)) return undefined;
   return { id, action, ...(argument && { argument }), ...(claim && { claim }) };
 }
 
-function readRevote(id: string, fields: JsonObject): Revote | undefined {
-  const verdict = matchChoice(VOTES, fields.verdict);
-  const reason = nonBlank(fields.reason);
+function readRevote(id: string, { choices, fields }: Answer): Revote | undefined {
+  const verdict = choiceOf(choices, readVote);
+  const reason = nonBlank(fields.first(REASON_KEYS)[0]);
   return verdict && { id, verdict, ...(reason && { reason }) };
 }
 
 export function readDefence(text: string, findingIds: readonly string[]): Reading<{ responses: DefenceResponse[] }> {
-  const reading = readEntries(text, { key: 'responses', code: 'BAD_RESPONSES', findingIds }, readResponse);
+  const reading = readEntries(text, { listKeys: ['responses'], choiceKeys: ['action'] }, findingIds, readResponse);
   return reading.ok ? { ...reading, value: { responses: reading.value } } : reading;
 }
 
 export function readRevotes(text: string, findingIds: readonly string[]): Reading<{ revotes: Revote[] }> {
-  const reading = readEntries(text, { key: 'revotes', code: 'BAD_REVOTES', findingIds }, readRevote);
+  const reading = readEntries(text, { listKeys: ['revotes', 'votes'], choiceKeys: VOTE_KEYS }, findingIds, readRevote);
   return reading.ok ? { ...reading, value: { revotes: reading.value } } : reading;
 }

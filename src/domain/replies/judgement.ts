@@ -1,8 +1,10 @@
-import { fieldsOf, nonBlank, shown } from '../json.ts';
+import { nonBlank, shown } from '../json.ts';
 import { VOTES, type VoteKind } from '../scoring/scales.ts';
-import { matchChoice } from '../text/choice.ts';
-import { extractObject } from './extract.ts';
-import { idFinder, type Reading, type ReplyError, readingOf } from './reading.ts';
+import { type Answer, answerBlocks, answersIn, choiceOf, REASON_KEYS, VOTE_KEYS, valuesUnder } from './answers.ts';
+import { proseAround, unfinishedAnswer, withoutThinking } from './blocks.ts';
+import { LooseObject } from './loose-json.ts';
+import { bareId, idFinder, type Reading, type ReplyError, readingOf } from './reading.ts';
+import { readVote } from './synonyms.ts';
 
 export interface JudgeVote {
   id: string;
@@ -24,8 +26,45 @@ interface Ballot {
   ownLabel?: string;
 }
 
+const RANKING_KEYS = ['ranking', 'rankings', 'reviewranking', 'rankedreviews'];
+const LABEL_KEYS = ['label', 'review', 'name', 'id'];
+const SHAPE = { listKeys: [...RANKING_KEYS, 'adjudications', 'votes', 'verdicts'], choiceKeys: VOTE_KEYS };
+
+/** "B" for "Review B", "review_b", "**B**" and "1. Review B (thorough)". */
 function letterOf(label: unknown): string | undefined {
-  return typeof label === 'string' ? label.replace(/review|[\s_-]/gi, '').toUpperCase() : undefined;
+  if (typeof label !== 'string') return undefined;
+  const [, letter] =
+    /^[^a-z]*(?:review(?:er)?[^a-z]*)?([a-z])(?:[^a-z]*$|\W* [(—–-]|\W*:)/i.exec(label.slice(0, 80)) ?? [];
+  return letter?.toUpperCase();
+}
+
+/** Sorts labels that come with a rank, where equal ranks are a tie. */
+function byRank(ranked: readonly { label: unknown; rank: unknown }[]): unknown[] {
+  const ranks = [...new Set(ranked.map(({ rank }) => rank))];
+  // Numbers that do not start at 1 may be scores, where more is better.
+  if (!ranks.includes(1) || !ranks.every((rank) => typeof rank === 'number')) return [];
+  return ranks
+    .sort((a, b) => a - b)
+    .map((rank) => ranked.filter((entry) => entry.rank === rank).map(({ label }) => label));
+}
+
+/** The places of a ranking, best first, whether it is a list, a line such as "B > A = C", or a table of ranks. */
+function placesOf(written: unknown): unknown[] {
+  if (typeof written === 'string') return written.split(/[>,\n]/).map((place) => place.split('='));
+  if (written instanceof LooseObject) {
+    return byRank(
+      written.entries.map(({ key, value }) =>
+        typeof value === 'number' ? { label: key, rank: value } : { label: value, rank: Number(key) },
+      ),
+    );
+  }
+  if (!Array.isArray(written)) return [];
+  if (!written.every((entry) => entry instanceof LooseObject)) return written;
+  const ranked = written.map((entry) => ({
+    label: entry.first(LABEL_KEYS)[0],
+    rank: entry.first(['rank', 'position'])[0],
+  }));
+  return ranked.some(({ rank }) => rank !== undefined) ? byRank(ranked) : ranked.map(({ label }) => label);
 }
 
 function readRanking(written: unknown, { labels, ownLabel }: Ballot, errors: ReplyError[]): Judgement['ranking'] {
@@ -40,48 +79,58 @@ function readRanking(written: unknown, { labels, ownLabel }: Ballot, errors: Rep
     else seen.add(label);
     return label ? [label] : [];
   };
-  const ranking = (Array.isArray(written) ? written : []).flatMap((entry): Judgement['ranking'] => {
+  const ranking = placesOf(written).flatMap((entry): Judgement['ranking'] => {
     const tied = [entry].flat().flatMap(readLabel);
     return tied.length > 1 ? [tied] : tied;
   });
-  if (ranking.length === 0 && errors.length === 0) {
-    errors.push({ code: 'BAD_RANKING', detail: `"ranking" must be an array of ${labels.join(', ')}, best first.` });
-  }
-  return ranking;
+  if (ranking.length > 0 || errors.length > 0) return ranking;
+  // One review can be ranked in only one way.
+  if (labels.length === 1) return [...labels];
+  errors.push({ code: 'BAD_RANKING', detail: `"ranking" must be an array of ${labels.join(', ')}, best first.` });
+  return [];
 }
 
-function readVotes(written: unknown, { findingIds, ownLabel }: Ballot, errors: ReplyError[]): JudgeVote[] {
-  if (!Array.isArray(written)) {
-    const nothingToJudge = findingIds.length === 0 && (written === undefined || written === null);
-    if (!nothingToJudge) errors.push({ code: 'BAD_ADJUDICATIONS', detail: '"adjudications" is not an array.' });
-    return [];
-  }
+/** Of two votes on one finding, the last counts. */
+function readVotes(answers: readonly Answer[], { findingIds, ownLabel }: Ballot, errors: ReplyError[]): JudgeVote[] {
   const findId = idFinder(findingIds);
-  const isOwn = (id: unknown): boolean =>
-    typeof id === 'string' && /^([A-Z]+)\d+$/.exec(id)?.[1] === letterOf(ownLabel);
   const votes = new Map<string, JudgeVote>();
-  for (const entry of written.map(fieldsOf)) {
-    if (ownLabel && isOwn(entry.id)) continue;
-    const id = findId(entry.id);
-    const verdict = matchChoice(VOTES, entry.verdict);
-    if (!id) errors.push({ code: 'UNKNOWN_FINDING_ID', detail: `${shown(entry.id)} is not an id in the index.` });
-    if (!verdict) {
-      const detail = `The verdict on ${shown(entry.id)} is ${shown(entry.verdict)}, not one of ${VOTES.join(', ')}.`;
-      errors.push({ code: 'BAD_VERDICT', detail });
+  const problems = new Map<unknown, ReplyError>();
+  const strays: ReplyError[] = [];
+  for (const { id: written, choices, fields } of answers) {
+    if (ownLabel && bareId(written)?.replace(/\d+/, '') === letterOf(ownLabel)) continue;
+    const id = findId(written);
+    const verdict = choiceOf(choices, readVote);
+    if (!id) strays.push({ code: 'UNKNOWN_FINDING_ID', detail: `${shown(written)} is not an id in the index.` });
+    else if (!verdict) {
+      const detail = `The verdict on ${id} is ${shown(choices[0])}, not one of ${VOTES.join(', ')}.`;
+      problems.set(id, { code: 'BAD_VERDICT', detail });
+    } else {
+      const reason = nonBlank(fields.first(REASON_KEYS)[0]);
+      const sameAs = findId(fields.first(['sameas', 'duplicateof']).flat()[0]);
+      votes.set(id, { id, verdict, ...(reason && { reason }), ...(sameAs && sameAs !== id && { sameAs }) });
+      problems.delete(id);
     }
-    if (!id || !verdict) continue;
-    const reason = nonBlank(entry.reason);
-    const sameAs = findId(entry.sameAs);
-    votes.set(id, { id, verdict, ...(reason && { reason }), ...(sameAs && sameAs !== id && { sameAs }) });
   }
+  // A vote on an unknown id matters only if it may have been meant for a finding that has none.
+  for (const error of [...problems.values(), ...(votes.size < findingIds.length ? strays : [])]) errors.push(error);
   return [...votes.values()];
 }
 
-export function readJudgement(text: string, ballot: Ballot): Reading<Judgement> {
-  const extracted = extractObject(text, 'ranking');
-  if (!extracted.ok) return extracted;
+/** Votes that the judge left out are no error here: a repair could only invent them, so the judge is asked again. */
+export function readJudgement(reply: string, ballot: Ballot): Reading<Judgement> {
+  const text = withoutThinking(reply);
+  const blocks = answerBlocks(text, SHAPE);
+  const unfinished = unfinishedAnswer(text, blocks, SHAPE.listKeys.join('|'));
+  if (unfinished) return { ok: false, errors: [unfinished], prose: text.trim() };
+  const values = blocks.map(({ value }) => value);
   const errors: ReplyError[] = [];
-  const ranking = readRanking(extracted.value.ranking, ballot, errors);
-  const adjudications = readVotes(extracted.value.adjudications, ballot, errors);
-  return readingOf({ ranking, adjudications }, errors, extracted.prose);
+  const ranking = readRanking(valuesUnder(values, RANKING_KEYS).at(-1), ballot, errors);
+  const adjudications = readVotes(answersIn(values, VOTE_KEYS), ballot, errors);
+  return readingOf({ ranking, adjudications }, errors, proseAround(text, blocks));
+}
+
+/** The sound votes in a judge's answer to the request for those that it left out. That answer gets no repair. */
+export function readLateVotes(reply: string, ballot: Ballot): JudgeVote[] {
+  const values = answerBlocks(withoutThinking(reply), SHAPE).map(({ value }) => value);
+  return readVotes(answersIn(values, VOTE_KEYS), ballot, []);
 }

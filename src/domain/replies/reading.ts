@@ -14,9 +14,16 @@ export function readingOf<Value>(value: Value, errors: readonly ReplyError[], pr
   return errors.length === 0 ? { ok: true, value, prose } : { ok: false, errors: errors.slice(0, MAX_ERRORS), prose };
 }
 
-/** Finds the known id that a model means, as "B2" by "b2" or "[B2]". */
+/** "B2" for "b2", "[B2]", "B-2", "Finding B2" and the index line "B2 [major] …". */
+export function bareId(written: unknown): string | undefined {
+  if (typeof written !== 'string') return undefined;
+  const [, letters, number] =
+    /^\W*(?:finding|review)?\W*([a-z]{1,2})[ .#_-]{0,2}(\d+)\W*?(?:$|\[|: )/i.exec(written.slice(0, 80)) ?? [];
+  return letters && `${letters.toUpperCase()}${number}`;
+}
+
+/** Finds the known id that a model means. */
 export function idFinder(ids: readonly string[]): (written: unknown) => string | undefined {
-  const bare = (id: string): string => id.replace(/[\s[\]#]/g, '').toUpperCase();
-  const known = new Map(ids.map((id) => [bare(id), id]));
-  return (written) => (typeof written === 'string' ? known.get(bare(written)) : undefined);
+  const known = new Map(ids.map((id) => [bareId(id) ?? id, id]));
+  return (written) => known.get(bareId(written) ?? '');
 }

@@ -1,84 +1,165 @@
-import type { ReviewFinding } from '../documents/scoring/finding.ts';
-import { fieldsOf, type JsonObject, nonBlank, shown } from '../json.ts';
-import { SEVERITIES } from '../scoring/scales.ts';
-import { matchChoice } from '../text/choice.ts';
-import { extractObject } from './extract.ts';
-import { lastFencedBlock } from './fenced-block.ts';
+// Reads a review: every sound finding in every block, and an account of what could not be read.
+import type { ReviewFinding, Severity } from '../documents/scoring/finding.ts';
+import { worstSeverity } from '../scoring/tiers.ts';
+import {
+  type Block,
+  isPlacedAsAnswer,
+  jsonBlocks,
+  proseAround,
+  textAround,
+  unfinishedAnswer,
+  withoutThinking,
+} from './blocks.ts';
+import { EXAMPLE_CLAIM, type FindingEntry, LIST_KEYS, type ReviewParts, reviewPartsOf } from './finding-entries.ts';
 import { type Reading, type ReplyError, readingOf } from './reading.ts';
+import { readSeverity } from './synonyms.ts';
 
 export interface ReviewReply {
   overall: string;
   findings: ReviewFinding[];
 }
 
-const TEXT_FIELDS = ['claim', 'location', 'rationale'] as const;
-/** Small models copy the prompt's example. Several such copies would merge into an issue that fails the gate. */
-const EXAMPLE_CLAIM = /^\W*one defect,? in (?:a|one) sentence\W*$/i;
+export type ReviewReading = Reading<ReviewReply> & {
+  /** What could be read, even if the rest could not. */
+  sound: ReviewReply;
+  /** Sound and broken findings together; null when they cannot be counted. */
+  findingCount: number | null;
+  /** The review has at least this many findings. */
+  leastCount: number;
+  /** The worst severity that it gives anything, in a part that was read or not. */
+  worst: Severity | undefined;
+};
 
-function findingErrors(finding: JsonObject, number: number, seenIds: Set<unknown>): ReplyError[] {
-  const errors: ReplyError[] = [];
-  const add = (code: string, problem: string): number => errors.push({ code, detail: `Finding ${number} ${problem}.` });
-  if (seenIds.has(finding.id)) add('DUPLICATE_ID', `repeats the id ${shown(finding.id)}`);
-  if (finding.id !== undefined) seenIds.add(finding.id);
-  if (finding.id !== number) add('NON_SEQUENTIAL_ID', `has ${shown(finding.id)} as its id, not the number ${number}`);
-  if (!SEVERITIES.some((severity) => severity === finding.severity)) {
-    add('BAD_SEVERITY', `has ${shown(finding.severity)} as its severity, not one of ${SEVERITIES.join(', ')}`);
-  }
-  for (const field of TEXT_FIELDS) if (!nonBlank(finding[field])) add('MISSING_FIELD', `has no text in "${field}"`);
-  if (EXAMPLE_CLAIM.test(nonBlank(finding.claim) ?? '')) {
-    add('MISSING_FIELD', 'has the example\'s words as its "claim"');
-  }
-  return errors;
+type ReviewBlock = Block & ReviewParts;
+
+const CLAIM_START_CHARS = 40;
+const CLAIM_FIELD = /(?:["']claim["']|[{,]\s*claim)\s*:\s*["']?((?:[^"\\\n]|\\.){0,80})/gi;
+const SEVERITY_FIELD = /(?:["'](?:severity|priority)["']|[{,]\s*severity)\s*:\s*["']?([^"',}\n]{1,30})/gi;
+const OTHER_FIELD = /["'](?:findings|rationale|location|title|description)["']\s*:|\brationale:\s*["']/i;
+/** As in "1. BLOCKER: it throws", "- **[major]** it leaks" and "Severity: high". */
+const PROSE_LABEL =
+  /^[^\p{L}\n]{0,16}(?:severity[*: ]{2,6}(\w+)|(blocker|critical|major|minor|nit|p[0-3])[*_]{0,2} ?(?:[:\])—–]|- )(?![\s*_]{0,8}(?:none|no|nothing|n\/a|0)\b))/gimu;
+const ALL_CLEAR =
+  /\b(?:no|not (?:find|see|spot) any|n't (?:find|see|spot) any) (?:\w+ )?(?:issues?|problems?|defects?|bugs?|findings?|concerns?)\b|\bnothing (?:is )?(?:wrong|to (?:report|flag|fix|raise))|\bfound nothing|\blgtm\b|\blooks? (?:good|fine|correct)\b/i;
+const RESERVATION = /\b(?:but|however|except|although|though|apart from|aside from|otherwise|other|else)\b/i;
+
+/** The same for two spellings of one text. */
+export function wordsOf(text: string): string {
+  return text.toLowerCase().replace(/[\s"'`*\\]|\.$/g, '');
 }
 
-function reviewErrors({ overall, findings }: JsonObject): ReplyError[] {
-  if (!Array.isArray(findings)) return [{ code: 'EMPTY_FINDINGS', detail: '"findings" is not an array.' }];
-  if (findings.length === 0 && !nonBlank(overall)) {
-    return [{ code: 'EMPTY_FINDINGS', detail: '"findings" is empty, and "overall" does not say why.' }];
-  }
-  const seenIds = new Set<unknown>();
-  return findings.flatMap((finding, index) => findingErrors(fieldsOf(finding), index + 1, seenIds));
-}
-
-function checkReview(review: JsonObject, prose: string): Reading<ReviewReply> {
-  const errors = reviewErrors(review);
-  const findings = (errors.length === 0 ? (review.findings as ReviewFinding[]) : []).map(
-    ({ id, severity, claim, location, rationale, quote }) => ({
-      id,
-      severity,
-      claim,
-      location,
-      rationale,
-      ...(nonBlank(quote) ? { quote } : {}),
-    }),
-  );
-  return readingOf({ overall: nonBlank(review.overall) ?? '', findings }, errors, prose);
+/** Leaves out JSON that the prose only quotes, and a copy of the prompt's example beside the real answer. */
+function reviewBlocks(text: string): ReviewBlock[] {
+  const candidates = jsonBlocks(text).map((block) => ({ ...block, ...reviewPartsOf(block.value) }));
+  const hasPromptShape = ({ listKeys, overall, entries }: ReviewBlock): boolean =>
+    listKeys.includes('findings')
+      ? overall !== undefined || entries.some(({ hasClaimKey }) => hasClaimKey)
+      : entries.some(({ hasClaimKey, severity, rationale }) => hasClaimKey && (severity || rationale));
+  const hasPromptShapedBlock = candidates.some(hasPromptShape);
+  const blocks = candidates.filter((block) => {
+    if (hasPromptShape(block)) return true;
+    const isRated = block.entries.some(({ severity }) => severity);
+    if (!isPlacedAsAnswer(text, block)) return isRated && (block.isFragment || !hasPromptShapedBlock);
+    if (isRated || block.listKeys.includes('findings')) return true;
+    const isEmptyList = Array.isArray(block.value) && block.value.length === 0;
+    const standsAlone = block.fence !== undefined || block.start === 0;
+    return !hasPromptShapedBlock && (block.listKeys.length > 0 || (isEmptyList && standsAlone));
+  });
+  const isExample = ({ entries }: ReviewBlock): boolean =>
+    entries.length > 0 && entries.every(({ claim }) => EXAMPLE_CLAIM.test(claim));
+  return blocks.every(isExample)
+    ? blocks
+    : blocks.map((block) => (isExample(block) ? { ...block, entries: [] } : block));
 }
 
 /** The prose may refer to the findings by number, so ids that are only out of order are kept. */
-function mendFindings(written: readonly unknown[]): JsonObject[] {
-  const idOf = ({ id }: JsonObject): number => (typeof id === 'string' || typeof id === 'number' ? Number(id) : 0);
-  const findings = written.map(fieldsOf);
-  const byId = findings.toSorted((a, b) => idOf(a) - idOf(b));
-  const ordered = byId.every((finding, index) => idOf(finding) === index + 1) ? byId : findings;
-  return ordered.map((finding, index) => ({
-    ...finding,
-    id: index + 1,
-    severity: matchChoice(SEVERITIES, finding.severity) ?? finding.severity,
-  }));
+function inIdOrder(entries: readonly FindingEntry[]): readonly FindingEntry[] {
+  const byId = entries.toSorted((a, b) => a.id - b.id);
+  return byId.every(({ id }, index) => id === index + 1) ? byId : entries;
 }
 
-/** `findingCount` is what a repair must keep; it is null when the findings cannot be counted. */
-export function readReview(text: string): Reading<ReviewReply> & { findingCount: number | null } {
-  const extracted = extractObject(text, 'findings');
-  if (!extracted.ok) return { ...extracted, findingCount: null };
-  const { value, prose } = extracted;
-  const findings = Array.isArray(value.findings) ? mendFindings(value.findings) : undefined;
-  return { ...checkReview({ overall: value.overall, findings }, prose), findingCount: findings?.length ?? null };
+/**
+ * The entries of all blocks. One that a later block repeats counts once, at its worse severity. The last block comes
+ * first, because stored runs numbered that block alone and their judges voted on those numbers.
+ */
+function entriesOf(blocks: readonly ReviewBlock[]): FindingEntry[] {
+  const lists: FindingEntry[][] = [];
+  for (const [index, block] of blocks.entries()) {
+    // Findings that stand each by itself, as in JSON Lines or in a broken list, are one list.
+    const continues = block.listKeys.length === 0 && blocks[index - 1]?.listKeys.length === 0;
+    if (continues) for (const entry of block.entries) lists.at(-1)?.push(entry);
+    else lists.push([...block.entries]);
+  }
+  const keyOf = ({ claim, location }: FindingEntry): string => `${wordsOf(claim)} ${wordsOf(location)}`;
+  const later = new Map<string, FindingEntry>();
+  return lists.reverse().flatMap((list) => {
+    const fresh = inIdOrder(list).filter((entry) => {
+      const repeat = later.get(keyOf(entry));
+      if (repeat) repeat.severity = worstSeverity([repeat.severity, entry.severity]);
+      return !repeat;
+    });
+    for (const entry of fresh) if (entry.problems.length === 0) later.set(keyOf(entry), entry);
+    return fresh;
+  });
 }
 
-/** With nothing mended. */
-export function readReviewStrictly(text: string): Reading<ReviewReply> {
-  const block = lastFencedBlock(text);
-  return 'code' in block ? { ok: false, errors: [block], prose: text } : checkReview(fieldsOf(block.value), text);
+/** The findings that were begun in JSON too broken to parse, less those that a sound block repeats. */
+function brokenFindings(around: readonly string[], read: readonly FindingEntry[]): { count: number; worst?: Severity } {
+  const startOf = (claim: string): string => wordsOf(claim).slice(0, CLAIM_START_CHARS);
+  const known = new Set(read.map(({ claim }) => startOf(claim)));
+  let count = 0;
+  let worst: Severity | undefined;
+  for (const text of around) {
+    const claims = [...text.matchAll(CLAIM_FIELD)].map(([, claim = '']) => claim);
+    const severities = [...text.matchAll(SEVERITY_FIELD)].flatMap(([, label]) => readSeverity(label) ?? []);
+    if ([claims.length > 0, severities.length > 0, OTHER_FIELD.test(text)].filter(Boolean).length < 2) continue;
+    const unknown = claims.filter((claim) => !known.has(startOf(claim)) && !EXAMPLE_CLAIM.test(claim));
+    count += new Set(unknown).size + Math.max(0, severities.length - claims.length);
+    worst = worstSeverity([worst, ...severities]);
+  }
+  return { count, worst };
+}
+
+function severitiesInProse(prose: string): Severity[] {
+  return [...prose.matchAll(PROSE_LABEL)].flatMap(([, named, label]) => readSeverity(named ?? label) ?? []);
+}
+
+export function numbered(findings: readonly Omit<ReviewFinding, 'id'>[]): ReviewFinding[] {
+  return findings.map((finding, index) => ({ ...finding, id: index + 1 }));
+}
+
+function soundFindings(entries: readonly FindingEntry[]): ReviewFinding[] {
+  return numbered(
+    entries.flatMap(({ problems, hasClaimKey: _, ...finding }) =>
+      problems.length === 0 && finding.severity ? { ...finding, severity: finding.severity } : [],
+    ),
+  );
+}
+
+export function readReview(reply: string): ReviewReading {
+  const text = withoutThinking(reply).trim();
+  const blocks = reviewBlocks(text);
+  const entries = entriesOf(blocks);
+  const prose = proseAround(text, blocks);
+  const broken = brokenFindings(textAround(text, blocks), entries);
+  const listed = entries.length === 0 ? severitiesInProse(prose) : [];
+
+  let unread = unfinishedAnswer(text, blocks, LIST_KEYS.join('|'));
+  if (broken.count > 0) unread ??= { code: 'NOT_PARSEABLE', detail: 'A block with findings is not valid JSON.' };
+  if (listed.length > 0) unread ??= { code: 'EMPTY_FINDINGS', detail: 'The prose lists defects, and the block none.' };
+  const errors: ReplyError[] = entries.flatMap(({ problems }, index) =>
+    problems.map(({ code, detail }) => ({ code, detail: `Finding ${index + 1} ${detail}.` })),
+  );
+
+  const overall = blocks.findLast((block) => block.overall)?.overall ?? '';
+  const sound = { overall, findings: soundFindings(entries) };
+  // Prose with no block is taken to report something, unless it plainly says that all is well.
+  const mayBeClean = blocks.length > 0 || (ALL_CLEAR.test(text) && !RESERVATION.test(text));
+  return {
+    ...readingOf(sound, unread ? [unread, ...errors] : errors, unread ? text : prose),
+    sound,
+    findingCount: unread ? null : entries.length,
+    leastCount: Math.max(entries.length + broken.count, listed.length > 0 || !mayBeClean ? 1 : 0),
+    worst: worstSeverity([broken.worst, ...listed, ...entries.map(({ severity }) => severity)]),
+  };
 }

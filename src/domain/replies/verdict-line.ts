@@ -1,7 +1,7 @@
 import type { OverallVerdict } from '../documents/scoring/finding.ts';
 import { OVERALL_VERDICTS } from '../scoring/scales.ts';
 import { matchChoice } from '../text/choice.ts';
-import { withoutThinking } from './extract.ts';
+import { withoutThinking } from './blocks.ts';
 
 /** A blockquote's ">" is not among the marks allowed before the label: that line is someone else's. */
 const LABEL = /^[ \t#*_`-]{0,20}(?:\d\. )?[*_]{0,3}(?:final |overall )?verdict[ *_`]{0,8}:/gim;

@@ -24,6 +24,10 @@ export function severityRank(severity: Severity): number {
   return SEVERITIES.indexOf(severity);
 }
 
+export function worstSeverity(severities: readonly (Severity | undefined)[]): Severity | undefined {
+  return SEVERITIES.find((severity) => severities.includes(severity));
+}
+
 /** The worse of the two on a tie. */
 export function medianSeverity(findings: readonly { severity: Severity }[]): Severity {
   const worstFirst = findings.map(({ severity }) => severity).sort((a, b) => severityRank(a) - severityRank(b));

@@ -1,5 +1,6 @@
 import type { ReviewValidation } from '../../domain/documents/scoring/review-validation.ts';
-import { readReview, readReviewStrictly } from '../../domain/replies/review.ts';
+import { readReview } from '../../domain/replies/review.ts';
+import { readReviewStrictly } from '../../domain/replies/strict-review.ts';
 import { readUserText } from '../../store/files/user-file.ts';
 
 /** Checks a review against the findings format. */
