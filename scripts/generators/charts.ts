@@ -8,7 +8,8 @@ const INTRO = `# State charts
 Generated from the machines in \`src/machines/\` by \`npm run generate\`; CI fails when the two differ.
 \`amicus chart [machine]\` prints the same charts as Mermaid, and with \`--svg\` as an image.
 
-A council runs stages, a stage runs waves and retry units, a retry unit runs one wave, and a wave runs legs.
+A council runs stages. A stage runs waves, repairs, retry units or the chair, each of which runs waves of its own, and a
+wave runs legs.
 The \`from\` and \`to\` of a line in \`events.jsonl\` are states of these charts.
 
 | In a chart | Meaning |

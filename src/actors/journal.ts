@@ -79,6 +79,8 @@ export class Journal {
   }
 
   standingDeath({ waveId, replay }: WavePlan): string | undefined {
+    // An older version of amicus may have gone on without a retry or a repair that this one would make.
+    if (!this.#waves.has(waveId) && this.#latestPhase > replay.phase) return 'The run had gone on without this call';
     return this.#failureStands(replay, false) ? this.#waves.get(waveId)?.deadReason : undefined;
   }
 }

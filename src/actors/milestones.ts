@@ -2,7 +2,10 @@
 import type { MachineName, RunEvent } from '../domain/documents/runs/event.ts';
 import type { LegState } from '../domain/leg/state.ts';
 import { waveCounts, waveExitCode, waveStatus, waveUsage } from '../domain/wave/document.ts';
+import { firstWaveId } from '../domain/wave/stage.ts';
+import type { ChairContext } from '../machines/chair.ts';
 import type { CouncilContext } from '../machines/council.ts';
+import type { RepairContext } from '../machines/repair.ts';
 import type { RetryUnitContext } from '../machines/retry-unit.ts';
 import type { StageContext } from '../machines/stage.ts';
 import type { WaveContext } from '../machines/wave.ts';
@@ -83,9 +86,22 @@ function unitDetails({ plan }: RetryUnitContext, transition: Transition, run: Ru
   return transition.final ? { ...base, status: transition.to } : base;
 }
 
+function repairDetails({ repair }: RepairContext, transition: Transition, run: RunIdentity): Details {
+  const { id, answer, attempts } = repair;
+  const base = { event: eventName('repair', transition), id: run.id, actor: id, seat: answer.seat?.id };
+  if (transition.final) return { ...base, status: transition.to };
+  return transition.to === 'asking' ? { ...base, attempt: attempts.length + 1 } : base;
+}
+
+function chairDetails({ current }: ChairContext, transition: Transition, run: RunIdentity): Details {
+  const base = { event: eventName('chair', transition), id: run.id, actor: `${run.id}:chair:steps` };
+  if (transition.final) return { ...base, status: transition.to };
+  return { ...base, waveId: current.waveId, modelInput: current.legs[0]?.route.modelInput };
+}
+
 function stageDetails({ plan, runId }: StageContext, transition: Transition): Details {
   const base = { event: eventName('stage', transition), id: runId, actor: `${runId}:${plan.name}` };
-  return { ...base, stage: plan.name, waveId: plan.waveId, status: transition.final ? transition.to : undefined };
+  return { ...base, stage: plan.name, waveId: firstWaveId(plan), status: transition.final ? transition.to : undefined };
 }
 
 function councilDetails({ state: { plan }, run }: CouncilContext, transition: Transition): Details {
@@ -100,6 +116,8 @@ export function milestoneOf(transition: Transition, run: RunIdentity): Milestone
     leg: () => legDetails(context as LegState, transition),
     wave: () => waveDetails(context as WaveContext, transition, run),
     'retry-unit': () => unitDetails(context as RetryUnitContext, transition, run),
+    repair: () => repairDetails(context as RepairContext, transition, run),
+    chair: () => chairDetails(context as ChairContext, transition, run),
     stage: () => stageDetails(context as StageContext, transition),
     council: () => councilDetails(context as CouncilContext, transition),
   }[machine]();

@@ -1,5 +1,6 @@
 import { assign, enqueueActions, raise, setup } from 'xstate';
 import type { CouncilPlan } from '../domain/council/plan.ts';
+import { STAGES, type StageName } from '../domain/council/stage-table.ts';
 import { chairStage } from '../domain/council/stages/chair.ts';
 import { defenceStage } from '../domain/council/stages/defence.ts';
 import { judgeStage } from '../domain/council/stages/judge.ts';
@@ -14,6 +15,7 @@ import type { RunStop } from '../domain/leg/plan.ts';
 import type { StagePlan } from '../domain/wave/stage.ts';
 import { delayOrNever, effect, type StopEvent } from './effects.ts';
 import { type StageInput, stageMachine } from './stage.ts';
+import { strongerStop } from './wave-parent.ts';
 
 export interface CouncilInput {
   plan: CouncilPlan;
@@ -43,8 +45,9 @@ const council = setup({
       const { code, message, hint } = toAmicusError(error);
       return { state: { ...context.state, error: { code, message, hint } } };
     }),
+    stopAtDeadline: raise({ type: 'stop', cause: 'deadline' }),
     stopStage: enqueueActions(({ context, event, enqueue }) => {
-      enqueue.assign({ stop: context.stop === 'abort' ? 'abort' : event.cause });
+      enqueue.assign({ stop: strongerStop(context.stop, event.cause) });
       enqueue.sendTo('stage', event);
     }),
   },
@@ -69,6 +72,7 @@ const closeOnError = {
 } as const;
 
 interface StageState<Transition> {
+  description: string;
   invoke: {
     id: 'stage';
     src: 'stage';
@@ -81,10 +85,12 @@ interface StageState<Transition> {
 
 /** A state that runs one stage, then takes the first of `next` whose guard holds. */
 function stage<const Next extends readonly object[]>(
+  name: StageName,
   planOf: (state: CouncilState) => StagePlan<CouncilState>,
   ...next: Next
 ): StageState<Next[number]> {
   return {
+    description: STAGES[name].description,
     invoke: {
       id: 'stage',
       src: 'stage',
@@ -101,28 +107,37 @@ function stage<const Next extends readonly object[]>(
   };
 }
 
-/** A whole run. An abort ends it after the stage in hand; at the deadline it goes on, but calls no more models. */
 export const councilMachine = council.createMachine({
   id: 'council',
+  description:
+    'Runs a council, stage by stage. An abort ends it after the stage in hand. At the deadline it goes on, but calls no more models.',
   context: ({ input: { plan, ...rest } }) => ({ ...rest, state: initialCouncil(plan), stop: null, run: null }),
   output: ({ context }) => context.run as CouncilRun,
   initial: 'stage1',
-  after: { deadline: { actions: raise({ type: 'stop', cause: 'deadline' }) } },
+  after: { deadline: { actions: 'stopAtDeadline' } },
   states: {
-    stage1: stage(reviewStage, ifHalted, { target: 'stage2' }),
-    stage2: stage(judgeStage, ifHalted, { guard: 'debating', target: 'tally-provisional' }, { target: 'tally' }),
+    stage1: stage('stage1', reviewStage, ifHalted, { target: 'stage2' }),
+    stage2: stage(
+      'stage2',
+      judgeStage,
+      ifHalted,
+      { guard: 'debating', target: 'tally-provisional' },
+      { target: 'tally' },
+    ),
     'tally-provisional': stage(
+      'tally-provisional',
       provisionalTallyStage,
       ifHalted,
       { guard: { type: 'disputed', params: output<CouncilState> }, target: 'debate-defense' },
       { target: 'tally' },
     ),
-    'debate-defense': stage(defenceStage, ifHalted, { target: 'debate-revote' }),
-    'debate-revote': stage(revoteStage, ifHalted, { target: 'tally' }),
-    tally: stage(tallyStage, ifHalted, { target: 'chair' }),
-    chair: stage(chairStage, ifHalted, { target: 'verdict' }),
-    verdict: stage(verdictStage, { target: 'closing' }),
+    'debate-defense': stage('debate-defense', defenceStage, ifHalted, { target: 'debate-revote' }),
+    'debate-revote': stage('debate-revote', revoteStage, ifHalted, { target: 'tally' }),
+    tally: stage('tally', tallyStage, ifHalted, { target: 'chair' }),
+    chair: stage('chair', chairStage, ifHalted, { target: 'verdict' }),
+    verdict: stage('verdict', verdictStage, { target: 'closing' }),
     closing: {
+      description: 'The ledgers are flushed, and run.json gets its final status.',
       invoke: {
         src: 'closeRun',
         input: ({ context }) => context,
@@ -134,9 +149,9 @@ export const councilMachine = council.createMachine({
         ],
       },
     },
-    complete: { type: 'final' },
-    partial: { type: 'final' },
-    aborted: { type: 'final' },
-    error: { type: 'final' },
+    complete: { type: 'final', description: 'Nothing was lost.' },
+    partial: { type: 'final', description: 'There is a verdict, and notes say what it lacks.' },
+    aborted: { type: 'final', description: 'The user stopped the run. It can be resumed.' },
+    error: { type: 'final', description: 'The run could not reach a verdict.' },
   },
 });

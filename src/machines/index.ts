@@ -1,7 +1,9 @@
 import type { AnyStateMachine } from 'xstate';
 import type { MachineName } from '../domain/documents/runs/event.ts';
+import { chairMachine } from './chair.ts';
 import { councilMachine } from './council.ts';
 import { legMachine } from './leg.ts';
+import { repairMachine } from './repair.ts';
 import { retryUnitMachine } from './retry-unit.ts';
 import { stageMachine } from './stage.ts';
 import { waveMachine } from './wave.ts';
@@ -9,6 +11,8 @@ import { waveMachine } from './wave.ts';
 export const machines: Record<MachineName, AnyStateMachine> = {
   council: councilMachine,
   stage: stageMachine,
+  repair: repairMachine,
+  chair: chairMachine,
   'retry-unit': retryUnitMachine,
   wave: waveMachine,
   leg: legMachine,

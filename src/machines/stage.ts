@@ -1,57 +1,83 @@
 import { assign, enqueueActions, setup } from 'xstate';
+import { nextAttempt, type Repair } from '../domain/council/repair.ts';
 import type { CouncilState } from '../domain/council/state.ts';
 import type { RunStop } from '../domain/leg/plan.ts';
 import type { LegResult } from '../domain/leg/result.ts';
 import type { StageLog, WavePlan, WaveResult } from '../domain/wave/plan.ts';
 import type { StageConclusion, StagePlan } from '../domain/wave/stage.ts';
+import { chairMachine } from './chair.ts';
 import { effect, type StopEvent } from './effects.ts';
+import { repairMachine } from './repair.ts';
 import { retryUnitMachine } from './retry-unit.ts';
 import { type LandedEvent, waveMachine } from './wave.ts';
+import { mayStart, type Stoppable, strongerStop } from './wave-parent.ts';
 
-export interface StageInput {
+export interface StageInput extends Stoppable {
   runId: string;
   plan: StagePlan<CouncilState>;
-  stop: RunStop | null;
-  /** The waves that the run had begun before it was resumed. */
-  earlierWaves: readonly string[];
 }
 
 export interface StageContext extends StageInput {
   log: StageLog;
+  /** The ids of the children that were started, and of those that have ended. */
   launched: string[];
+  ended: string[];
   conclusion: StageConclusion<CouncilState> | null;
 }
 
-type StageEvent = StopEvent | LandedEvent | { type: 'xstate.done.actor.*'; output: WaveResult };
+/** From a wave or a retry unit, from a repair, and from the chair. */
+type ChildOutput = WaveResult | Repair | WaveResult[];
+type ChildDone = { type: 'xstate.done.actor.*'; actorId: string; output: ChildOutput };
+type StageEvent = StopEvent | LandedEvent | ChildDone;
 
-/** After a stop nothing new starts, but a wave from before a resume still does: its results are paid for. */
-function due({ launched, stop, earlierWaves }: StageContext, waves: WavePlan[] = []): WavePlan[] {
-  return waves.filter(({ waveId }) => !launched.includes(waveId) && (!stop || earlierWaves.includes(waveId)));
+function withOutput(log: StageLog, output: ChildOutput): StageLog {
+  if ('attempts' in output) {
+    return { ...log, waves: [...log.waves, ...output.attempts], repairs: [...log.repairs, output] };
+  }
+  return { ...log, waves: log.waves.concat(output) };
 }
 
-function unfinished({ launched, log }: StageContext): string[] {
-  return launched.filter((waveId) => !log.waves.some((wave) => wave.waveId === waveId));
+function running({ launched, ended }: StageContext): string[] {
+  return launched.filter((id) => !ended.includes(id));
 }
 
 function nextUnit(context: StageContext): WavePlan | undefined {
-  return due(context, context.plan.retryUnits?.(context.log))[0];
+  const units = context.plan.retryUnits?.(context.log);
+  return units?.find((unit) => !context.launched.includes(unit.waveId) && mayStart(context, unit));
 }
 
-/** One stage of a council: its waves, the repairs and further steps that their results call for, then its retries. */
 export const stageMachine = setup({
   types: { context: {} as StageContext, input: {} as StageInput, output: {} as CouncilState, events: {} as StageEvent },
   actors: {
     wave: waveMachine,
+    repair: repairMachine,
+    chair: chairMachine,
     retryUnit: retryUnitMachine,
     openStage: effect<StagePlan<CouncilState>>(),
     recordStage: effect<StageConclusion<CouncilState>>(),
   },
   actions: {
     launchWaves: enqueueActions(({ context, enqueue }) => {
-      const plans = due(context, context.plan.waves(context.log));
+      const plans = context.plan.waves.filter((plan) => mayStart(context, plan));
       enqueue.assign({ launched: [...context.launched, ...plans.map((plan) => plan.waveId)] });
       for (const plan of plans) {
         enqueue.spawnChild('wave', { id: plan.waveId, input: { plan, stop: context.stop, nested: true } });
+      }
+    }),
+    launchChair: enqueueActions(({ context, enqueue }) => {
+      const { plan, launched, stop, earlierWaves } = context;
+      if (!plan.chair || !mayStart(context, plan.chair.firstTry)) return;
+      enqueue.assign({ launched: [...launched, 'chair'] });
+      enqueue.spawnChild('chair', { id: 'chair', input: { plan: plan.chair, stop, earlierWaves } });
+    }),
+    launchRepairs: enqueueActions(({ context, enqueue }) => {
+      const { plan, log, launched, stop, earlierWaves } = context;
+      const isNew = (repair: Repair): boolean =>
+        !launched.includes(repair.id) && mayStart(context, nextAttempt(repair));
+      const repairs = plan.repairs?.(log).filter(isNew) ?? [];
+      enqueue.assign({ launched: [...launched, ...repairs.map((repair) => repair.id)] });
+      for (const repair of repairs) {
+        enqueue.spawnChild('repair', { id: repair.id, input: { repair, stop, earlierWaves } });
       }
     }),
     launchUnit: enqueueActions(({ context, enqueue }) => {
@@ -61,41 +87,64 @@ export const stageMachine = setup({
       enqueue.spawnChild('retryUnit', { id: plan.waveId, input: { plan, stop: context.stop } });
     }),
     takeLeg: assign(({ context: { log } }, leg: LegResult) => ({ log: { ...log, legs: [...log.legs, leg] } })),
-    takeWave: assign(({ context: { log } }, wave: WaveResult) => ({ log: { ...log, waves: [...log.waves, wave] } })),
+    takeChild: assign(({ context: { log, ended } }, { actorId, output }: ChildDone) => ({
+      log: withOutput(log, output),
+      ended: [...ended, actorId],
+    })),
     stopChildren: enqueueActions(({ context, enqueue }, cause: RunStop) => {
-      enqueue.assign({ stop: context.stop === 'abort' ? 'abort' : cause });
-      for (const id of unfinished(context)) enqueue.sendTo(id, { type: 'stop', cause });
+      enqueue.assign({ stop: strongerStop(context.stop, cause) });
+      for (const id of running(context)) enqueue.sendTo(id, { type: 'stop', cause });
     }),
+    conclude: assign({ conclusion: ({ context }) => context.plan.conclude(context.log, context.stop) }),
   },
   guards: {
-    unitDue: ({ context }) => unfinished(context).length === 0 && nextUnit(context) !== undefined,
-    quiet: ({ context }) => unfinished(context).length === 0,
+    unitDue: ({ context }) => running(context).length === 0 && nextUnit(context) !== undefined,
+    quiet: ({ context }) => running(context).length === 0,
     complete: ({ context }) => context.conclusion?.status === 'complete',
     partial: ({ context }) => context.conclusion?.status === 'partial',
     skipped: ({ context }) => context.conclusion?.status === 'skipped',
   },
 }).createMachine({
   id: 'stage',
-  context: ({ input }) => ({ ...input, log: { legs: [], waves: [] }, launched: [], conclusion: null }),
+  description: 'Runs one stage of a council: its waves or its chair, the repairs that they need, then its retries.',
+  context: ({ input }) => ({
+    ...input,
+    log: { legs: [], waves: [], repairs: [] },
+    launched: [],
+    ended: [],
+    conclusion: null,
+  }),
   output: ({ context }) => context.conclusion?.state as CouncilState,
   initial: 'opening',
   on: {
-    landed: { actions: [{ type: 'takeLeg', params: ({ event }) => event.result }, 'launchWaves'] },
-    'xstate.done.actor.*': { actions: [{ type: 'takeWave', params: ({ event }) => event.output }, 'launchWaves'] },
+    landed: { actions: [{ type: 'takeLeg', params: ({ event }) => event.result }, 'launchRepairs'] },
+    'xstate.done.actor.*': { actions: [{ type: 'takeChild', params: ({ event }) => event }, 'launchRepairs'] },
     stop: { actions: { type: 'stopChildren', params: ({ event }) => event.cause } },
   },
   states: {
-    opening: { invoke: { src: 'openStage', input: ({ context }) => context.plan, onDone: 'running' } },
+    opening: {
+      description: 'The prompts are saved in the run directory, before any call.',
+      invoke: {
+        src: 'openStage',
+        input: ({ context }) => context.plan,
+        onDone: { target: 'running', actions: ['launchWaves', 'launchChair'] },
+      },
+    },
     running: {
-      entry: 'launchWaves',
+      description: 'Its waves or its chair are at work. A reply that needs a repair gets one as soon as it lands.',
       always: [
         { guard: 'unitDue', target: 'retrying' },
         { guard: 'quiet', target: 'recording' },
       ],
     },
-    retrying: { entry: 'launchUnit', always: { guard: 'quiet', target: 'running' } },
+    retrying: {
+      description: 'One group of lost seats has its further try. Groups take turns.',
+      entry: 'launchUnit',
+      always: { guard: 'quiet', target: 'running' },
+    },
     recording: {
-      entry: assign({ conclusion: ({ context }) => context.plan.conclude(context.log, context.stop) }),
+      description: 'The results are added to what the council knows, and the files are written.',
+      entry: 'conclude',
       invoke: {
         src: 'recordStage',
         input: ({ context }) => context.conclusion as StageConclusion<CouncilState>,
@@ -107,9 +156,9 @@ export const stageMachine = setup({
         ],
       },
     },
-    complete: { type: 'final' },
-    partial: { type: 'final' },
-    skipped: { type: 'final' },
-    error: { type: 'final' },
+    complete: { type: 'final', description: 'Everything that the stage asked for can be used.' },
+    partial: { type: 'final', description: 'Some answers are missing, and the run can go on without them.' },
+    skipped: { type: 'final', description: 'No call was made.' },
+    error: { type: 'final', description: 'The stage did not get what it needs.' },
   },
 });

@@ -69,9 +69,9 @@ it('draws every edge, and every state inside its parent and clear of its sibling
   }
 });
 
-it('prints all five machines, or one, and names them when asked for another', async () => {
+it('prints every machine, or one, and names them when asked for another', async () => {
   const box = sandbox();
-  expect((await box.run(['chart'])).stdout.match(/^stateDiagram-v2$/gm)).toHaveLength(5);
+  expect((await box.run(['chart'])).stdout.match(/^stateDiagram-v2$/gm)).toHaveLength(Object.keys(machines).length);
   const svg = (await box.run(['chart', 'council', '--svg'])).stdout;
   for (const state of Object.keys(machines.council.root.states)) expect(svg).toContain(`data-state="${state}"`);
   expect(await box.run(['chart', 'seat'])).toMatchObject({ code: 1, stderr: expect.stringContaining('retry-unit') });

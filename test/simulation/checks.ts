@@ -1,7 +1,7 @@
 // What must hold of every run, whatever happened to it.
 import assert from 'node:assert/strict';
 import { seatFileStems } from '../../src/domain/council/seats.ts';
-import { COUNCIL_PART } from '../../src/domain/council/waves.ts';
+import { COUNCIL_PART } from '../../src/domain/council/stage-table.ts';
 import { chartOf } from '../../src/features/chart/graph.ts';
 import { machines } from '../../src/machines/index.ts';
 import { fateOfLeg, isDeadWave } from './scenario.ts';

@@ -8,8 +8,10 @@ import { formatNote } from '../../domain/notes.ts';
 import { councilLedgerRows } from '../../domain/scoring/ledger-rows.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import type { WavePlan } from '../../domain/wave/plan.ts';
-import type { StageConclusion, StagePlan } from '../../domain/wave/stage.ts';
+import { firstWaveId, type StageConclusion, type StagePlan } from '../../domain/wave/stage.ts';
+import { chairMachine } from '../../machines/chair.ts';
 import { type CouncilContext, councilMachine } from '../../machines/council.ts';
+import { repairMachine } from '../../machines/repair.ts';
 import { retryUnitMachine } from '../../machines/retry-unit.ts';
 import { stageMachine } from '../../machines/stage.ts';
 import type { RunContext } from '../run-context.ts';
@@ -51,10 +53,11 @@ export class CouncilRecord {
     for (const note of this.#state.notes) this.#hooks.onNotice?.(formatNote(note));
   }
 
-  async openStage({ name, waveId, files }: StagePlan<CouncilState>): Promise<void> {
+  async openStage(plan: StagePlan<CouncilState>): Promise<void> {
+    const { name, files } = plan;
     const { startedAt = this.#run.now(), completedAt } =
       this.#hooks.earlierStages.find((stage) => stage.name === name) ?? {};
-    this.#stages.push({ name, status: 'running', startedAt, completedAt, waveId: waveId ?? undefined });
+    this.#stages.push({ name, status: 'running', startedAt, completedAt, waveId: firstWaveId(plan) ?? undefined });
     this.#run.keepGoing(() => this.#run.world.store.writeRunFiles(files));
   }
 
@@ -111,6 +114,8 @@ export function wireCouncil(run: RunContext, record: CouncilRecord): typeof coun
   const stage = stageMachine.provide({
     actors: {
       wave,
+      repair: repairMachine.provide({ actors: { wave } }),
+      chair: chairMachine.provide({ actors: { wave } }),
       retryUnit: retryUnitMachine.provide({ actors: { wave } }),
       openStage: fromPromise(({ input }) => record.openStage(input)),
       recordStage: fromPromise(({ input }) => record.recordStage(input)),

@@ -4,7 +4,7 @@ export const chartCommands: Command[] = [
   defineCommand({
     name: 'chart',
     args: '[machine]',
-    summary: 'Draw the state chart of leg, wave, retry-unit, stage or council, or all five',
+    summary: 'Draw the state chart of council, stage, repair, chair, retry-unit, wave or leg, or all of them',
     flags: {
       mermaid: { type: 'boolean', description: 'As Mermaid (the default)' },
       svg: { type: 'boolean', description: 'As an SVG image' },

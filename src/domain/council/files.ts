@@ -2,9 +2,8 @@ import type { RunFiles } from '../wave/stage.ts';
 import type { CouncilPlan } from './plan.ts';
 import type { ReadReply } from './repair.ts';
 import { seatFileStems } from './seats.ts';
+import { ANSWER_PREFIXES } from './stage-table.ts';
 import { isAnswer } from './waves.ts';
-
-const ANSWER_PREFIXES = ['review', 'judge', 'rebuttal', 'revote'] as const;
 
 /** Every name that `answerFiles` could give for this bench. */
 export function answerFileNames(seats: Parameters<typeof seatFileStems>[0]): string[] {
@@ -12,11 +11,7 @@ export function answerFileNames(seats: Parameters<typeof seatFileStems>[0]): str
 }
 
 /** Each seat's answer as `<prefix>-<seat>.md`. */
-export function answerFiles(
-  plan: CouncilPlan,
-  prefix: (typeof ANSWER_PREFIXES)[number],
-  heard: readonly ReadReply<unknown>[],
-): RunFiles {
+export function answerFiles(plan: CouncilPlan, prefix: string, heard: readonly ReadReply<unknown>[]): RunFiles {
   const stems = seatFileStems(plan.bench.map(({ seat }) => seat));
   const answers = heard.map(({ leg }) => leg).filter(isAnswer);
   return Object.fromEntries(answers.map((leg) => [`${prefix}-${stems.get(leg.seat?.id ?? '')}.md`, leg.text]));

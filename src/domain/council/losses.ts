@@ -1,4 +1,4 @@
-// Which seats Stage 1 lost, and what became of each.
+// Which reviewers or judges a stage lost, and what became of each.
 import type { Note } from '../documents/note.ts';
 import { type LegResult, wasInterrupted } from '../leg/result.ts';
 import type { StageLog } from '../wave/plan.ts';
@@ -39,14 +39,20 @@ function firstFailure(loss: Loss): Record<string, unknown> {
   return { class: loss.class, reason: loss.reason, waveId: loss.waveId, status: loss.leg?.status };
 }
 
-function healNote(loss: Loss): Note {
+const HEALED = {
+  reviewer: { channel: 'stage1-retry', did: 'reviewed', effect: 'Its review counts in full' },
+  judge: { channel: 'stage2-retry', did: 'judged', effect: 'Its ranking and votes count in full' },
+} as const;
+
+export function healNote(loss: Loss, role: keyof typeof HEALED): Note {
+  const { channel, did, effect } = HEALED[role];
   const { id } = loss.member.seat;
   return {
     kind: 'heal',
-    channel: 'stage1-retry',
-    what: `Seat ${id} reviewed on its second try`,
+    channel,
+    what: `Seat ${id} ${did} on its second try`,
     why: `the first failed: ${loss.reason}`,
-    effect: 'Its review counts in full',
+    effect,
     data: {
       seat: id,
       retryWaveId: retryWaveId(loss.waveId),
@@ -56,15 +62,21 @@ function healNote(loss: Loss): Note {
   };
 }
 
-function lossNote(log: StageLog, loss: Loss, seats: string[]): Note {
-  const fate = fateOf(log, loss);
+/** The first failure, and what became of the retry. */
+export function whyStillLost(log: StageLog, loss: Loss): string {
   const second = failureOf(log, retryWaveId(loss.waveId), loss.member);
   const again = second === loss.reason ? 'The retry failed in the same way' : `The retry failed too: ${second}`;
+  const retry = fateOf(log, loss) === 'skipped' ? `The retry was skipped: ${second}` : again;
+  return `${loss.reason.replace(/\.$/, '')}. ${retry}`;
+}
+
+function lossNote(log: StageLog, loss: Loss, seats: string[]): Note {
+  const fate = fateOf(log, loss);
   return {
     kind: 'degrade',
     channel: loss.class === 'leg' ? 'dead-leg' : 'dead-wave',
     what: `${seats.length > 1 ? 'Seats' : 'Seat'} ${seats.join(', ')} gave no review`,
-    why: `${loss.reason.replace(/\.$/, '')}. ${fate === 'skipped' ? `The retry was skipped: ${second}` : again}`,
+    why: whyStillLost(log, loss),
     effect: `The council has ${seats.length > 1 ? `${seats.length} reviews` : 'one review'} fewer`,
     remedy: legOf(log, retryWaveId(loss.waveId), loss.member)?.remedy ?? loss.leg?.remedy,
     data: { ...(loss.class === 'wave' ? { seats } : { seat: seats[0] }), fate, firstFailure: firstFailure(loss) },
@@ -75,7 +87,7 @@ function lossNote(log: StageLog, loss: Loss, seats: string[]): Note {
 export function lossNotes(log: StageLog, losses: readonly Loss[]): Note[] {
   return losses.flatMap((loss) => {
     const fate = fateOf(log, loss);
-    if (fate === 'recovered') return healNote(loss);
+    if (fate === 'recovered') return healNote(loss, 'reviewer');
     const alike =
       loss.class === 'wave'
         ? losses.filter((other) => other.waveId === loss.waveId && fateOf(log, other) === fate)

@@ -1,10 +1,11 @@
-import type { Conformance } from '../documents/council/run-stat.ts';
-import { type LegResult, wasInterrupted } from '../leg/result.ts';
+// What the repair chart works with: the rules for one speaker's reply, and how each attempt changes where it stands.
+
+import type { LegResult } from '../leg/result.ts';
 import { repairPrompt } from '../prompts/repair.ts';
 import type { ReplyError } from '../replies/reading.ts';
-import type { StageLog, WavePlan } from '../wave/plan.ts';
+import type { RepairOutcome, StageLog, WavePlan, WaveResult } from '../wave/plan.ts';
 import type { CouncilPlan } from './plan.ts';
-import { councilWave, deadReasonOf, failureOf, isAnswer, legOf, type Speaker, type WaveTerms } from './waves.ts';
+import { councilWave, failureOf, isAnswer, legOf, type Speaker, type WaveTerms } from './waves.ts';
 
 export type Read = { ok: true } | { ok: false; errors: ReplyError[] };
 
@@ -13,80 +14,98 @@ export interface RepairRules<Reading extends Read> {
   speaker: Speaker;
   /** The repair waves are named `<name>a1`, `<name>a2`. */
   name: string;
-  limit: number;
+  /** The most attempts. It may depend on what was wrong with the original. */
+  limit: number | ((original: Reading) => number);
   terms: WaveTerms;
   /** The reply's shape, in the words that the first prompt used. */
   shape: string;
   responseSchema?: Record<string, unknown>;
   read(text: string): Reading;
-  /** Why a repair that reads well still cannot stand for the original. */
+  /** What a reading still lacks. One that lacks nothing is good enough. By default, the errors of one that is not `ok`. */
+  problems?(reading: Reading): ReplyError[];
+  /** Why an attempt that can be read must still be thrown away. */
   objection?(original: Reading, repaired: Reading): ReplyError | null;
+  /** The reading that counts after an attempt. By default the attempt's, if it is `ok`, and otherwise the one held. */
+  combine?(held: Reading, repaired: Reading): Reading;
+  /** The prompt of the next attempt. Undefined gives the usual one, which asks for the same reply in the right shape. */
+  prompt?(repair: Repair<Reading>): string | undefined;
 }
 
-export interface RepairOutcome<Reading> {
-  original: Reading;
-  /** The reading that counts: a repair's, if one was accepted. */
-  reading: Reading;
-  conformance: Conformance;
-  /** The objection to the last repair that met one, unless a later repair was accepted. */
-  refusal: ReplyError | null;
-  repairs: LegResult[];
-  /** The repair that is wanted and has not ended. */
-  due: WavePlan[];
+/** One reply, and where it stands after the attempts so far. */
+export interface Repair<Reading extends Read = Read> extends RepairOutcome<Reading> {
+  rules: RepairRules<Reading>;
+  answer: LegResult;
+  /** What was wrong with the latest attempt that answered. */
+  lastErrors: ReplyError[];
+}
+
+function problemsOf<Reading extends Read>(reading: Reading, rules: RepairRules<Reading>): ReplyError[] {
+  return rules.problems?.(reading) ?? (reading.ok ? [] : reading.errors);
+}
+
+export function isGoodEnough({ reading, rules }: Repair): boolean {
+  return reading.ok && problemsOf(reading, rules).length === 0;
+}
+
+function attemptLimit({ rules: { limit }, original }: Repair): number {
+  return typeof limit === 'number' ? limit : limit(original);
+}
+
+export function hasAttemptsLeft(repair: Repair): boolean {
+  return repair.attempts.length < attemptLimit(repair);
+}
+
+export function nextAttempt(repair: Repair): WavePlan {
+  const { rules, answer, original, lastErrors, attempts } = repair;
+  const { plan, speaker, name, shape, responseSchema, terms } = rules;
+  const prompt =
+    rules.prompt?.(repair) ??
+    repairPrompt({ reply: answer.text, errors: problemsOf(original, rules), lastErrors, shape });
+  const number = attempts.length + 1;
+  const replay = { ...terms.replay, callAgain: number === attemptLimit(repair) };
+  const assignment = { speaker, role: 'repair' as const, prompt, responseSchema };
+  return councilWave(plan, `${name}a${number}`, [assignment], { ...terms, replay });
+}
+
+export function afterAttempt(before: Repair, wave: WaveResult): Repair {
+  const { rules, original } = before;
+  const repair = { ...before, attempts: [...before.attempts, wave], repairs: [...before.repairs, ...wave.legs] };
+  const [leg] = wave.legs;
+  if (!isAnswer(leg)) return repair;
+  const repaired = rules.read(leg.text);
+  const objection = repaired.ok ? rules.objection?.(original, repaired) : null;
+  if (objection) return { ...repair, refusal: objection, lastErrors: [objection] };
+  const reading = rules.combine?.(repair.reading, repaired) ?? (repaired.ok ? repaired : repair.reading);
+  const next = { ...repair, reading, lastErrors: problemsOf(repaired, rules) };
+  return reading.ok && reading !== repair.reading ? { ...next, conformance: 'repaired', refusal: null } : next;
 }
 
 // A stage asks again each time that a leg lands, and replies can be long.
 const readings = new WeakMap<LegResult, Read>();
 
-function readOnce<Reading extends Read>(leg: LegResult, rules: RepairRules<Reading>): Reading {
-  if (!readings.has(leg)) readings.set(leg, rules.read(leg.text));
-  return readings.get(leg) as Reading;
-}
-
-/** Where an answer stands after the repairs that have landed so far. */
-function repairReply<Reading extends Read>(
-  answer: LegResult,
-  log: StageLog,
-  rules: RepairRules<Reading>,
-): RepairOutcome<Reading> {
-  const { plan, speaker, name, shape, responseSchema } = rules;
-  const original = readOnce(answer, rules);
-  const repair: RepairOutcome<Reading> = {
+function beforeRepair<Reading extends Read>(answer: LegResult, rules: RepairRules<Reading>): Repair<Reading> {
+  if (!readings.has(answer)) readings.set(answer, rules.read(answer.text));
+  const original = readings.get(answer) as Reading;
+  return {
+    id: `${rules.plan.runId}-${rules.name}:repair`,
+    rules,
+    answer,
     original,
     reading: original,
-    conformance: 'clean',
+    conformance: original.ok ? 'clean' : 'unstructured',
     refusal: null,
+    lastErrors: [],
+    attempts: [],
     repairs: [],
-    due: [],
   };
-  if (original.ok) return repair;
-  repair.conformance = 'unstructured';
-  let lastErrors: ReplyError[] = [];
-  for (let attempt = 1; attempt <= rules.limit; attempt++) {
-    const waveId = `${plan.runId}-${name}a${attempt}`;
-    if (deadReasonOf(log, waveId) !== undefined) continue;
-    const leg = legOf(log, waveId, speaker);
-    if (!leg) {
-      const prompt = repairPrompt({ reply: answer.text, errors: original.errors, lastErrors, shape });
-      const assignment = { speaker, role: 'repair' as const, prompt, responseSchema };
-      return { ...repair, due: [councilWave(plan, `${name}a${attempt}`, [assignment], rules.terms)] };
-    }
-    repair.repairs.push(leg);
-    if (wasInterrupted(leg)) break;
-    if (!isAnswer(leg)) continue;
-    const reading = readOnce(leg, rules);
-    const objection = reading.ok ? rules.objection?.(original, reading) : null;
-    if (reading.ok && !objection) return { ...repair, reading, conformance: 'repaired', refusal: null };
-    repair.refusal = objection ?? repair.refusal;
-    lastErrors = reading.ok ? (objection ? [objection] : []) : reading.errors;
-  }
-  return repair;
 }
 
 /** What one speaker said in a wave, if it answered, and where that stands. */
 export interface ReadReply<Reading> {
   leg: LegResult | undefined;
   repair: RepairOutcome<Reading> | undefined;
+  /** Set while the reply is not good enough and its repair has not ended. */
+  due?: Repair;
 }
 
 export function readReply<Reading extends Read>(
@@ -95,7 +114,17 @@ export function readReply<Reading extends Read>(
   rules: RepairRules<Reading>,
 ): ReadReply<Reading> {
   const leg = legOf(log, waveId, rules.speaker);
-  return { leg, repair: isAnswer(leg) ? repairReply(leg, log, rules) : undefined };
+  if (!isAnswer(leg)) return { leg, repair: undefined };
+  const repair = beforeRepair(leg, rules);
+  const ended = log.repairs.find(({ id }) => id === repair.id);
+  if (ended) return { leg, repair: ended as RepairOutcome<Reading> };
+  // The chart hands a rule only readings that the same rule made, so it need not know their type.
+  const due = repair as unknown as Repair;
+  return { leg, repair, due: !isGoodEnough(due) && hasAttemptsLeft(due) ? due : undefined };
+}
+
+export function repairsDue(replies: readonly ReadReply<unknown>[]): Repair[] {
+  return replies.flatMap(({ due }) => due ?? []);
 }
 
 /** Why nothing can be used of what a speaker said. */

@@ -5,12 +5,7 @@ import type { Route } from '../route.ts';
 import { isFree } from '../usage.ts';
 import type { StageLog, WavePlan } from '../wave/plan.ts';
 import type { BenchSeat, CouncilPlan } from './plan.ts';
-
-/** What follows `<runId>-` in the id of any wave or leg of a council. */
-export const COUNCIL_PART = /^(?:[scldpq]\d+|ch\d|rv\d*)(?:r1)?(?:a\d)?(?:-\d+)?$/;
-
-/** In the order that they run. Each step of the chair's walk is a phase of its own, from `chair` on. */
-export const PHASES = { review: 0, retry: 1, judge: 2, defence: 3, revote: 4, chair: 5 } as const;
+import type { StageCalls } from './stage-table.ts';
 
 const READERS: readonly LegRole[] = ['seat', 'critic', 'lens', 'judge', 'rebuttal', 'revote'];
 
@@ -31,10 +26,20 @@ export interface WaveTerms {
   limits?: Limits;
 }
 
-/** Each priced leg's equal part of what its stage may spend. `stageShare` leaves the rest for the stages after. */
-export function shareEach(stageShare: number, speakers: readonly { route: Route }[]): number {
+/** Each priced leg's equal part of `share`. */
+export function shareEach(share: number, speakers: readonly { route: Route }[]): number {
   const priced = speakers.filter(({ route }) => route.price !== null && !isFree(route.price));
-  return stageShare / Math.max(1, priced.length);
+  return share / Math.max(1, priced.length);
+}
+
+/** The terms of a stage's first waves. */
+export function stageTerms(plan: CouncilPlan, calls: StageCalls, speakers: readonly { route: Route }[]): WaveTerms {
+  const { phase, retryPhase, budgetShare, budgetShareBeforeDebate = budgetShare } = calls;
+  return {
+    budgetShare: shareEach(plan.debate ? budgetShareBeforeDebate : budgetShare, speakers),
+    // A resumed run repeats a seat's last try only, and without a retry that is its first.
+    replay: { phase, callAgain: retryPhase === undefined },
+  };
 }
 
 export function councilWave(plan: CouncilPlan, name: string, assignments: Assignment[], terms: WaveTerms): WavePlan {

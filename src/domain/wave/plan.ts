@@ -1,5 +1,7 @@
+import type { Conformance } from '../documents/council/run-stat.ts';
 import type { LegPlan, Replay } from '../leg/plan.ts';
 import type { LegResult } from '../leg/result.ts';
+import type { ReplyError } from '../replies/reading.ts';
 
 export interface WavePlan {
   waveId: string;
@@ -17,8 +19,24 @@ export interface WaveResult {
   deadReason: string | null;
 }
 
+/** Where a reply stands after its repairs, if it needed any. */
+export interface RepairOutcome<Reading> {
+  id: string;
+  original: Reading;
+  /** The reading that counts: the original's, combined with each repair that was accepted. */
+  reading: Reading;
+  conformance: Conformance;
+  /** The objection to the last repair that met one, unless a later repair was accepted. */
+  refusal: ReplyError | null;
+  attempts: WaveResult[];
+  /** The legs of those attempts. */
+  repairs: LegResult[];
+}
+
 /** What a stage has heard so far. */
 export interface StageLog {
   legs: LegResult[];
   waves: WaveResult[];
+  /** The repairs that have ended. */
+  repairs: RepairOutcome<unknown>[];
 }

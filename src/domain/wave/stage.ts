@@ -1,6 +1,8 @@
-import type { StageName, StageRecord } from '../documents/council/council-run.ts';
+import type { Repair } from '../council/repair.ts';
+import type { StageName } from '../council/stage-table.ts';
+import type { StageRecord } from '../documents/council/council-run.ts';
 import type { RunStop } from '../leg/plan.ts';
-import type { StageLog, WavePlan } from './plan.ts';
+import type { StageLog, WavePlan, WaveResult } from './plan.ts';
 
 export type StageStatus = Exclude<StageRecord['status'], 'running'>;
 
@@ -13,16 +15,33 @@ export interface StageConclusion<State> {
   files: RunFiles;
 }
 
+/** The waves that the chair chart may launch. */
+export interface ChairPlan {
+  firstTry: WavePlan;
+  /** Undefined if a second try could only fail as the first did. */
+  secondTry(first: WaveResult): WavePlan | undefined;
+  deputy(): WavePlan | undefined;
+  hasVerdict(reply: string): boolean;
+  /** Asks the model of the wave `served` for the line that its synthesis lacks. */
+  verdictLine(served: WavePlan, synthesis: string): WavePlan;
+}
+
 /** What one stage does, as pure functions of what it has heard. The stage machine carries it out. */
 export interface StagePlan<State> {
   name: StageName;
-  /** The wave that the stage is known by. */
-  waveId: string | null;
   /** Written before any call. */
   files: RunFiles;
-  /** Every wave that is due by now. Those already launched are not launched again. */
-  waves(log: StageLog): WavePlan[];
-  /** Asked when no wave is running. The units run one after another. */
+  /** Launched together as the stage begins. */
+  waves: WavePlan[];
+  chair?: ChairPlan;
+  /** Asked each time that a leg lands. A repair that is already running is not launched again. */
+  repairs?(log: StageLog): Repair[];
+  /** Asked when nothing is running. The units run one after another. */
   retryUnits?(log: StageLog): WavePlan[];
   conclude(log: StageLog, stop: RunStop | null): StageConclusion<State>;
+}
+
+/** The wave that a stage is known by in run.json and the events. */
+export function firstWaveId({ waves, chair }: StagePlan<unknown>): string | null {
+  return (waves[0] ?? chair?.firstTry)?.waveId ?? null;
 }

@@ -3,7 +3,7 @@ import { machines } from '../../machines/index.ts';
 import { type Chart, chartOf } from './graph.ts';
 import { type ChartLayout, layOutChart } from './layout.ts';
 
-/** The state chart of the machine named, or of all five. */
+/** The state chart of the machine named, or of every machine. */
 export function charts(machine?: string): Chart[] {
   const named = Object.entries(machines).filter(([name]) => name === (machine?.toLowerCase() ?? name));
   if (named.length > 0) return named.map(([name, definition]) => chartOf(name, definition));

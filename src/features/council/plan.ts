@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import type { Config } from '../../domain/config/config.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
-import { COUNCIL_PART } from '../../domain/council/waves.ts';
+import { COUNCIL_PART } from '../../domain/council/stage-table.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
 import { READ_TOOLS, type ToolboxSpec } from '../../domain/leg/tools.ts';

@@ -1,6 +1,7 @@
 // Which files are a council's own. Its directory may hold the user's files too.
 import { basename, dirname, join } from 'node:path';
 import { answerFileNames } from '../../domain/council/files.ts';
+import { ANSWER_PREFIXES, STAGE_FILES } from '../../domain/council/stage-table.ts';
 import { fieldsOf } from '../../domain/json.ts';
 import { TEMP_SUFFIX } from '../files/write.ts';
 import { councilHeldBy, parsedRunFile } from './results.ts';
@@ -8,25 +9,11 @@ import { councilHeldBy, parsedRunFile } from './results.ts';
 export const CLAIM_FILE = /^claim-(\d+)$/;
 export const JOURNAL_FILE = 'journal.jsonl';
 
-export const RESULT_FILES = [
-  'briefing-stage1.md',
-  'bundle-stage2.md',
-  'chair-packet.md',
-  'chair-output.md',
-  'revote-bundle.md',
-  'debate.json',
-  'events.jsonl',
-  'tally-input.json',
-  'tally-provisional.json',
-  'tally.json',
-  'verdict.json',
-  'report.html',
-  'report.md',
-];
+export const RESULT_FILES = [...STAGE_FILES, 'events.jsonl'];
 export const STATE_FILES = ['run.json', JOURNAL_FILE, 'decisions.json', 'abort.request'];
 
 const FIXED_NAMES = new Set([...STATE_FILES, ...RESULT_FILES]);
-const ANSWER_NAME = /^(?:review|judge|rebuttal|revote)-.*\.md$/;
+const ANSWER_NAME = new RegExp(`^(?:${ANSWER_PREFIXES.join('|')})-.*\\.md$`);
 
 /** Where run.json does not tell the seats, any such name may be a seat's. */
 function isSeatsAnswer(name: string, runDir: string): boolean {

@@ -1,9 +1,9 @@
-// The chair's walk: the chair, the chair again, then the best-ranked seat; and one call for a missing closing line.
+// The chair's stage: the waves that the chair chart may launch, and what their results mean for the run.
 
 import type { CouncilRun } from '../../documents/council/council-run.ts';
 import type { Note } from '../../documents/note.ts';
 import type { RunStop } from '../../leg/plan.ts';
-import { type LegResult, wasInterrupted } from '../../leg/result.ts';
+import type { LegResult } from '../../leg/result.ts';
 import { closingLinePrompt } from '../../prompts/chair.ts';
 import { readVerdictLine } from '../../replies/verdict-line.ts';
 import { paragraphs } from '../../text/plain.ts';
@@ -11,62 +11,54 @@ import type { StageLog, WavePlan } from '../../wave/plan.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';
 import { isAccountedFor, mergeStageResults, shortenedNote } from '../merge-stage-results.ts';
 import { legRows } from '../run-stats.ts';
+import { STAGES } from '../stage-table.ts';
 import type { CouncilState } from '../state.ts';
-import {
-  type Assignment,
-  councilWave,
-  deadReasonOf,
-  failureOf,
-  isAnswer,
-  legOf,
-  PHASES,
-  type Speaker,
-} from '../waves.ts';
+import { type Assignment, councilWave, deadReasonOf, failureOf, isAnswer, legOf, type Speaker } from '../waves.ts';
 import { chairAndDeputy, packetFor } from './chair-packet.ts';
 
-/** Less than all, so that a call that fails with its cost unknown leaves something for the next. */
-const STEP_SHARE = 0.7;
-const CLOSING_LINE_STEP = 4;
+/** The number of each step, which gives its wave id and its phase. */
+const STEPS = { firstTry: 1, secondTry: 2, deputy: 3, verdictLine: 4 } as const;
 
 interface Step {
   speaker: Speaker;
-  wave: WavePlan;
+  waveId: string;
   leg: LegResult | undefined;
 }
 
 interface Walk {
   tries: Step[];
   served: (Step & { leg: LegResult }) | undefined;
+  /** The call for a verdict line, if the synthesis lacks one. */
   closing: Step | undefined;
 }
 
-function stepOf(state: CouncilState, log: StageLog, number: number, assignment: Assignment): Step {
-  const terms = { budgetShare: STEP_SHARE, replay: { phase: PHASES.chair + number } };
-  const wave = councilWave(state.plan, `ch${number}`, [assignment], terms);
-  return { speaker: assignment.speaker, wave, leg: legOf(log, wave.waveId, assignment.speaker) };
+function stepWave({ plan }: CouncilState, number: number, assignment: Assignment): WavePlan {
+  const { phase, budgetShare } = STAGES.chair.calls;
+  // A resumed run repeats the chair's second try, so its first need not be repeated.
+  const replay = { phase: phase + number, callAgain: number !== STEPS.firstTry };
+  return councilWave(plan, `ch${number}`, [assignment], { budgetShare, replay });
 }
 
-/** The steps so far. The last may still be running. */
-function walk(state: CouncilState, assignments: readonly Assignment[], log: StageLog): Walk {
-  const tries: Step[] = [];
-  for (const assignment of assignments) {
-    const step = stepOf(state, log, tries.length + 1, assignment);
-    const { leg, speaker } = step;
-    tries.push(step);
-    if (isAnswer(leg)) {
-      const askForLine = { speaker, role: 'repair' as const, prompt: closingLinePrompt(leg.text) };
-      const closing = readVerdictLine(leg.text) ? undefined : stepOf(state, log, CLOSING_LINE_STEP, askForLine);
-      return { tries, served: { ...step, leg }, closing };
-    }
-    const failed = leg ? !wasInterrupted(leg) : deadReasonOf(log, step.wave.waveId) !== undefined;
-    if (!failed) break;
-  }
-  return { tries, served: undefined, closing: undefined };
+/** What the chart did. A step that the run stopped before it began has no leg. */
+function walkOf({ plan }: CouncilState, chair: Speaker, deputy: Speaker | undefined, log: StageLog): Walk {
+  const stepOf = (number: number, speaker: Speaker): Step => {
+    const waveId = `${plan.runId}-ch${number}`;
+    return { speaker, waveId, leg: legOf(log, waveId, speaker) };
+  };
+  const later = [stepOf(STEPS.secondTry, chair), stepOf(STEPS.deputy, deputy ?? chair)];
+  const tries = [
+    stepOf(STEPS.firstTry, chair),
+    ...later.filter((step) => log.waves.some(({ waveId }) => waveId === step.waveId)),
+  ];
+  const last = tries.at(-1);
+  if (!last || !isAnswer(last.leg)) return { tries, served: undefined, closing: undefined };
+  const closing = readVerdictLine(last.leg.text) ? undefined : stepOf(STEPS.verdictLine, last.speaker);
+  return { tries, served: { ...last, leg: last.leg }, closing };
 }
 
 function attemptsOf({ tries }: Walk, log: StageLog): NonNullable<CouncilRun['chairAttempts']> {
-  const made = tries.filter(({ leg, wave }) => (leg ? leg.calls.length > 0 : deadReasonOf(log, wave.waveId)));
-  return made.map(({ speaker, wave: { waveId }, leg }) => {
+  const made = tries.filter(({ leg, waveId }) => (leg ? leg.calls.length > 0 : deadReasonOf(log, waveId)));
+  return made.map(({ speaker, waveId, leg }) => {
     const model = speaker.route.modelInput;
     if (isAnswer(leg)) return { waveId, model, outcome: 'completed', reason: null };
     const isEmpty = leg?.stoppedBy === 'silence' || leg?.calls.at(-1)?.failureClass === 'no-text';
@@ -79,7 +71,7 @@ function walkNotes({ tries, served, closing }: Walk, hasVerdict: boolean, log: S
   const [first] = tries;
   if (!first) return [];
   const name = first.speaker.route.modelInput;
-  const cause = { why: failureOf(log, first.wave.waveId, first.speaker), remedy: first.leg?.remedy };
+  const cause = { why: failureOf(log, first.waveId, first.speaker), remedy: first.leg?.remedy };
   const failed = { kind: 'degrade', channel: 'chair-failed' } as const;
   const effect = 'There is no overall verdict; the tally, the gate and the report stand';
   const notes: Note[] = [];
@@ -99,7 +91,7 @@ function walkNotes({ tries, served, closing }: Walk, hasVerdict: boolean, log: S
   if (closing && !hasVerdict && stop !== 'abort') {
     const why = isAnswer(closing.leg)
       ? 'it gave none when asked again'
-      : failureOf(log, closing.wave.waveId, closing.speaker);
+      : failureOf(log, closing.waveId, closing.speaker);
     notes.push({ ...failed, what: "The chair's synthesis has no verdict line", why, effect });
   }
   return notes;
@@ -145,16 +137,19 @@ export function chairStage(before: CouncilState): StagePlan<CouncilState> {
   const { prompt, shortened } = packetFor(before, chair);
   const state = shortened ? { ...before, notes: [...before.notes, shortenedNote('The chair')] } : before;
   const first: Assignment = { speaker: chair, role: 'chair', prompt };
-  const assignments = [first, first];
-  if (deputy) assignments.push({ speaker: deputy, role: 'chair', prompt: packetFor(state, deputy).prompt });
   return {
     name: 'chair',
-    waveId: `${state.plan.runId}-ch1`,
     files: { 'chair-packet.md': prompt },
-    waves: (log) => {
-      const { tries, closing } = walk(state, assignments, log);
-      return [...tries, ...(closing ? [closing] : [])].map((step) => step.wave);
+    waves: [],
+    chair: {
+      firstTry: stepWave(state, STEPS.firstTry, first),
+      secondTry: () => stepWave(state, STEPS.secondTry, first),
+      deputy: () =>
+        deputy && stepWave(state, STEPS.deputy, { ...first, speaker: deputy, prompt: packetFor(state, deputy).prompt }),
+      hasVerdict: (reply) => readVerdictLine(reply) !== null,
+      verdictLine: ({ legs: [speaker = chair] }, synthesis) =>
+        stepWave(state, STEPS.verdictLine, { speaker, role: 'repair', prompt: closingLinePrompt(synthesis) }),
     },
-    conclude: (log, stop) => conclude(state, walk(state, assignments, log), log, stop),
+    conclude: (log, stop) => conclude(state, walkOf(state, chair, deputy, log), log, stop),
   };
 }

@@ -8,13 +8,13 @@ import { raiserSeatOf } from '../../scoring/tiers.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StagePlan } from '../../wave/stage.ts';
 import { settingOf } from '../plan.ts';
-import { readReply } from '../repair.ts';
+import { readReply, repairsDue } from '../repair.ts';
+import { STAGES } from '../stage-table.ts';
 import { benchMasker, type CouncilState, survivors } from '../state.ts';
-import { councilWave, PHASES, shareEach } from '../waves.ts';
+import { councilWave, stageTerms } from '../waves.ts';
 import { concludeDebateStep, DEBATE_REPAIRS, type Debater } from './debate.ts';
 import { debatable } from './tally.ts';
 
-const STAGE_SHARE = 0.35;
 const PAST_TENSE = {
   defend: 'defended',
   amend: 'amended',
@@ -52,7 +52,7 @@ export function defenceStage(state: CouncilState): StagePlan<CouncilState> {
       return { speaker, own, route: speaker.route };
     })
     .filter(({ own }) => own.length > 0);
-  const terms = { budgetShare: shareEach(STAGE_SHARE, raisers), replay: { phase: PHASES.defence } };
+  const terms = stageTerms(plan, STAGES['debate-defense'].calls, raisers);
   const defences = raisers.map(({ speaker, own }, index) => {
     const name = `d${index + 1}`;
     const prompt = defencePrompt(own, settingOf(plan));
@@ -71,9 +71,9 @@ export function defenceStage(state: CouncilState): StagePlan<CouncilState> {
     }));
   return {
     name: 'debate-defense',
-    waveId: defences[0]?.wave.waveId ?? null,
     files: {},
-    waves: (log) => [...defences.map(({ wave }) => wave), ...replies(log).flatMap(({ repair }) => repair?.due ?? [])],
+    waves: defences.map(({ wave }) => wave),
+    repairs: (log) => repairsDue(replies(log)),
     conclude: (log, stop) => {
       const debaters = replies(log);
       return concludeDebateStep(afterDefences(state, debaters), { role: 'rebuttal', debaters, log, stop });

@@ -10,28 +10,28 @@ import { judgementReplySchema } from '../../replies/reply-schemas.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';
 import { answerFiles } from '../files.ts';
+import { healNote, whyStillLost } from '../losses.ts';
 import { isAccountedFor, mergeStageResults, shortenedNote, stageStatus } from '../merge-stage-results.ts';
-import { type BenchSeat, settingOf } from '../plan.ts';
-import { type ReadReply, type RepairRules, readReply, whyUnusable } from '../repair.ts';
-import { replyRows, withJudging } from '../run-stats.ts';
+import { settingOf } from '../plan.ts';
+import { type RepairRules, repairsDue, whyUnusable } from '../repair.ts';
+import { readSeatReply, retryWave, type SeatReply } from '../retries.ts';
+import { legRows, replyRows, withJudging } from '../run-stats.ts';
 import { twinId } from '../seats.ts';
+import { STAGES } from '../stage-table.ts';
 import { type CouncilState, type Review, survivors } from '../state.ts';
-import { councilWave, PHASES, shareEach } from '../waves.ts';
+import { councilWave, stageTerms } from '../waves.ts';
 
-const STAGE_SHARE = 0.65;
-const STAGE_SHARE_BEFORE_DEBATE = 0.5;
+const { calls } = STAGES.stage2;
 const REPAIRS = 2;
 
-interface Judged extends ReadReply<Reading<Judgement>> {
-  judge: BenchSeat;
-}
+type Judged = SeatReply<Reading<Judgement>>;
 
-function votesOf({ judge: { seat }, repair }: Judged): Adjudication[] {
+function votesOf({ member: { seat }, repair }: Judged): Adjudication[] {
   const votes = repair?.reading.ok ? repair.reading.value.adjudications : [];
   return votes.map(({ id, ...vote }) => ({ findingId: id, judge: seat.alias, seat: twinId(seat), ...vote }));
 }
 
-function rankingOf({ judge: { seat }, repair }: Judged, reviews: readonly Review[]): Ranking[] {
+function rankingOf({ member: { seat }, repair }: Judged, reviews: readonly Review[]): Ranking[] {
   if (!repair?.reading.ok) return [];
   const { ranking } = repair.reading.value;
   const seats = new Map(reviews.map((review) => [review.label, review.seat]));
@@ -43,15 +43,16 @@ function rankingOf({ judge: { seat }, repair }: Judged, reviews: readonly Review
   return [{ judge: seat.alias, seat: twinId(seat), order, orderSeats: hasTwins ? orderSeats : undefined }];
 }
 
-function droppedNote(log: StageLog, waveId: string, judged: Judged): Note {
-  const { id } = judged.judge.seat;
+function droppedNote(log: StageLog, judged: Judged): Note {
+  const { member, waveId, loss, leg, repair } = judged;
+  const { id } = member.seat;
   return {
     kind: 'degrade',
     channel: 'stage2-judge',
     what: `Judge ${id} was dropped`,
-    why: whyUnusable(log, waveId, judged.judge, judged),
+    why: loss && !repair ? whyStillLost(log, loss) : whyUnusable(log, waveId, member, judged),
     effect: 'Its ranking and votes are missing, and its own review still counts',
-    remedy: judged.leg?.remedy,
+    remedy: leg?.remedy ?? loss?.leg?.remedy,
     data: { seat: id },
   };
 }
@@ -74,18 +75,24 @@ function conclude(
 ): StageConclusion<CouncilState> {
   const { plan } = before;
   const rankings = all.flatMap((judged) => rankingOf(judged, before.reviews));
-  const dropped = all.filter(({ leg, repair }) => !repair?.reading.ok && !isAccountedFor(leg, stop));
-  const notes = dropped.map((judged) => droppedNote(log, `${plan.runId}-s2`, judged));
-  const unaffordable = all.every(({ leg }) => leg?.stoppedBy === 'ceiling');
+  const notes = all.flatMap((judged) => {
+    const { leg, loss, repair } = judged;
+    if (repair?.reading.ok) return loss ? healNote(loss, 'judge') : [];
+    return (loss ? stop === 'abort' : isAccountedFor(leg, stop)) ? [] : droppedNote(log, judged);
+  });
+  const unaffordable = all.every(({ leg, loss }) => !loss && leg?.stoppedBy === 'ceiling');
   if (rankings.length < 2 && stop !== 'abort' && !unaffordable) notes.push(thinNote(rankings.length));
   const runStats = all.reduce(
-    (rows, { judge, repair }) => withJudging(rows, judge.seat, repair?.conformance ?? 'none'),
+    (rows, { member, repair }) => withJudging(rows, member.seat, repair?.conformance ?? 'none'),
     before.runStats,
   );
-  const rows = all.flatMap((judged) => replyRows(judged, 'judge'));
+  const rows = all.flatMap((judged) => {
+    const own = replyRows(judged, 'judge');
+    return [...legRows(judged.loss?.leg, own.length > 0 ? 'superseded' : 'judge'), ...own];
+  });
   const next = { ...before, runStats, rankings, adjudications: all.flatMap(votesOf) };
   const state = mergeStageResults(next, log, stop, { name: 'The cross-review', hadWork: true, notes, rows });
-  const files = answerFiles(plan, 'judge', all);
+  const files = answerFiles(plan, calls.answerPrefix, all);
   if (!unaffordable) return { status: stageStatus(log, all.length, rankings.length), state, files };
   const message = `The cost ceiling left no room for the cross-review. The reviews are in ${plan.runDir}.`;
   const hint = `Go on with a higher ceiling: amicus council resume ${plan.runId} --max-cost <usd>`;
@@ -95,8 +102,7 @@ function conclude(
 export function judgeStage(state: CouncilState): StagePlan<CouncilState> {
   const { plan, reviews } = state;
   const judges = survivors(state);
-  const budgetShare = shareEach(plan.debate ? STAGE_SHARE_BEFORE_DEBATE : STAGE_SHARE, judges);
-  const terms = { budgetShare, replay: { phase: PHASES.judge } };
+  const terms = stageTerms(plan, calls, judges);
   const ballots = judges.map((speaker, own) => {
     // Rotated, so that each review stands in each position once.
     const others = [...reviews.slice(own + 1), ...reviews.slice(0, own)];
@@ -118,15 +124,16 @@ export function judgeStage(state: CouncilState): StagePlan<CouncilState> {
   });
   const wave = councilWave(plan, 's2', ballots, terms);
   const replies = (log: StageLog): Judged[] =>
-    ballots.map(({ speaker, rules }) => ({ judge: speaker, ...readReply(log, wave.waveId, rules) }));
+    ballots.map(({ speaker, rules }) => readSeatReply(log, wave.waveId, calls, { ...rules, speaker }));
   const shortened = ballots.flatMap((ballot) =>
     ballot.shortened ? shortenedNote(`Judge ${ballot.speaker.seat.id}`) : [],
   );
   return {
     name: 'stage2',
-    waveId: wave.waveId,
     files: { 'bundle-stage2.md': judgePrompt(reviews, settingOf(plan)) },
-    waves: (log) => [wave, ...replies(log).flatMap(({ repair }) => repair?.due ?? [])],
+    waves: [wave],
+    repairs: (log) => repairsDue(replies(log)),
+    retryUnits: (log) => retryWave(plan, log, { name: 's2', assignments: ballots }, calls, terms),
     conclude: (log, stop) => conclude({ ...state, notes: [...state.notes, ...shortened] }, replies(log), log, stop),
   };
 }

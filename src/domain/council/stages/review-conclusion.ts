@@ -10,10 +10,11 @@ import { paragraphs } from '../../text/plain.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StageConclusion } from '../../wave/stage.ts';
 import { answerFiles } from '../files.ts';
-import { type Loss, lossNotes } from '../losses.ts';
+import { lossNotes } from '../losses.ts';
 import { mergeStageResults } from '../merge-stage-results.ts';
 import type { BenchSeat, CouncilPlan } from '../plan.ts';
-import { type ReadReply, whyUnusable } from '../repair.ts';
+import { whyUnusable } from '../repair.ts';
+import type { SeatReply } from '../retries.ts';
 import { legRows, replyRows, rowWithoutLeg } from '../run-stats.ts';
 import { CLAUDE, twinId } from '../seats.ts';
 import type { CouncilState, Review } from '../state.ts';
@@ -24,12 +25,7 @@ const CLAUDE_NAMES = { modelInput: CLAUDE, model: 'anthropic/claude', wireModel:
 
 export type ReviewReading = ReturnType<typeof readReview>;
 
-/** `leg` is the retry's once the seat has been lost. */
-export interface SeatOutcome extends ReadReply<ReviewReading> {
-  member: BenchSeat;
-  waveId: string;
-  loss: Loss | null;
-}
+export type SeatOutcome = SeatReply<ReviewReading>;
 
 interface Written extends ReviewReply {
   seat: Seat;

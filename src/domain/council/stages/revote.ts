@@ -8,13 +8,12 @@ import { voterOf } from '../../scoring/tiers.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StagePlan } from '../../wave/stage.ts';
 import { settingOf } from '../plan.ts';
-import { readReply } from '../repair.ts';
+import { readReply, repairsDue } from '../repair.ts';
 import { twinId } from '../seats.ts';
+import { STAGES } from '../stage-table.ts';
 import { benchMasker, type CouncilState, survivors, tallyOf } from '../state.ts';
-import { councilWave, PHASES, shareEach } from '../waves.ts';
+import { councilWave, stageTerms } from '../waves.ts';
 import { concludeDebateStep, DEBATE_REPAIRS, type Debater } from './debate.ts';
-
-const STAGE_SHARE = 0.5;
 
 type Voter = Debater<ReturnType<typeof readRevotes>>;
 
@@ -53,7 +52,7 @@ export function revoteStage(state: CouncilState): StagePlan<CouncilState> {
     finding.adjudications.filter((vote) => vote.verdict === 'dispute'),
   );
   const voters = survivors(state).filter(({ seat }) => disputes.some((vote) => voterOf(vote) === seat.id));
-  const terms = { budgetShare: shareEach(STAGE_SHARE, voters), replay: { phase: PHASES.revote } };
+  const terms = stageTerms(plan, STAGES['debate-revote'].calls, voters);
   const prompt = revotePrompt(answered, settingOf(plan));
   const assignments = voters.map((speaker) => ({ speaker, role: 'revote' as const, prompt }));
   const wave = councilWave(plan, 'rv', assignments, terms);
@@ -68,9 +67,9 @@ export function revoteStage(state: CouncilState): StagePlan<CouncilState> {
   const isNeeded = voters.length > 0;
   return {
     name: 'debate-revote',
-    waveId: isNeeded ? wave.waveId : null,
     files: isNeeded ? { 'revote-bundle.md': prompt } : {},
-    waves: (log) => (isNeeded ? [wave, ...replies(log).flatMap(({ repair }) => repair?.due ?? [])] : []),
+    waves: isNeeded ? [wave] : [],
+    repairs: (log) => repairsDue(replies(log)),
     conclude: (log, stop) => {
       const debaters = replies(log);
       return concludeDebateStep(afterRevotes(state, debaters), { role: 'revote', debaters, log, stop });

@@ -36,7 +36,7 @@ export function stageWithoutCalls(
   name: StagePlan<CouncilState>['name'],
   conclude: () => Omit<StageConclusion<CouncilState>, 'status'>,
 ): StagePlan<CouncilState> {
-  return { name, waveId: null, files: {}, waves: () => [], conclude: () => ({ status: 'complete', ...conclude() }) };
+  return { name, files: {}, waves: [], conclude: () => ({ status: 'complete', ...conclude() }) };
 }
 
 function count(state: CouncilState): Tally {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { STAGE_NAMES } from '../../council/stage-table.ts';
 import { ERROR_CODES } from '../../errors.ts';
 import { noteSchema } from '../note.ts';
 import { ownerSchema } from '../runs/metadata.ts';
@@ -8,17 +9,7 @@ import { usageSchema } from '../spend/usage.ts';
 import { seatSchema } from './seat.ts';
 
 export const stageRecordSchema = z.object({
-  name: z.enum([
-    'stage1',
-    'stage2',
-    'tally-provisional',
-    'debate-defense',
-    'debate-revote',
-    'tally',
-    'tally-final',
-    'chair',
-    'verdict',
-  ]),
+  name: z.enum(STAGE_NAMES),
   status: z.enum(['running', 'complete', 'partial', 'skipped', 'error']),
   startedAt: z.string().optional(),
   completedAt: z.string().optional(),

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { usageSchema } from '../spend/usage.ts';
 
-export const machineNameSchema = z.enum(['leg', 'wave', 'stage', 'retry-unit', 'council']);
+export const machineNameSchema = z.enum(['leg', 'wave', 'stage', 'retry-unit', 'council', 'repair', 'chair']);
 export type MachineName = z.infer<typeof machineNameSchema>;
 
 /** One line of events.jsonl: one transition of one actor. The list of event names is open. */

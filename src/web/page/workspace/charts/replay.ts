@@ -12,8 +12,10 @@ export interface Actor {
 export const actorIdOf = ({ machine, actor }: RunEvent): string => `${machine} ${actor}`;
 
 function labelOf({ machine, actor, seat, modelInput }: RunEvent, runId: string): string {
-  const own = actor.startsWith(runId) ? actor.slice(runId.length + 1).replace(/:unit$/, '') : actor;
+  const own = actor.startsWith(runId) ? actor.slice(runId.length + 1).replace(/:.*$/, '') : actor;
   if (machine === 'leg') return seat ?? modelInput ?? (own || 'leg');
+  if (machine === 'chair') return 'chair steps';
+  if (machine === 'repair') return `repair of ${seat ?? own}`;
   return machine === 'stage' ? own : `${machine} ${own}`.trim();
 }
 
