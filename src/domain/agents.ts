@@ -1,4 +1,5 @@
-import type { AgentCommand, HostedProvider } from './route.ts';
+import type { HostedProvider } from './models/descriptors.ts';
+import type { AgentCommand } from './route.ts';
 
 export interface BuiltinAgent extends AgentCommand {
   name: string;

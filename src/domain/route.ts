@@ -1,11 +1,6 @@
 export const GATEWAY_CHOICES = ['auto', 'direct', 'openrouter'] as const;
 export type GatewayChoice = (typeof GATEWAY_CHOICES)[number];
 
-export const HOSTED_PROVIDERS = ['openrouter', 'openai', 'anthropic', 'google', 'deepseek'] as const;
-export type HostedProvider = (typeof HOSTED_PROVIDERS)[number];
-
-export type LocalFlavor = 'ollama' | 'lmstudio' | 'vllm' | 'llamacpp' | 'generic';
-
 /** US dollars per token. */
 export interface Price {
   input: number;
@@ -15,6 +10,8 @@ export interface Price {
   reasoning?: number;
   /** The rates for the whole call once its prompt is longer than `aboveTokens`. */
   longContext?: Omit<Price, 'longContext'> & { aboveTokens: number };
+  /** Set when the model has no listed price, and is counted at that of the model named here. */
+  borrowedFrom?: string;
 }
 
 /** Where a model's calls go. It is stored with the run, so it never holds a key. */
@@ -30,7 +27,10 @@ export interface Route {
   wireModel: string;
   /** Empty for an agent. */
   baseURL: string;
-  flavor?: LocalFlavor;
+  /** The preset of a provider that the user added, or `generic`. */
+  flavor?: string;
+  /** The most calls that config.json lets this provider have at once. */
+  concurrency?: number;
   /** Null when unknown. */
   price: Price | null;
   contextTokens: number | null;
@@ -46,5 +46,12 @@ export interface AgentCommand {
 /** What a call needs beside its route. It is looked up at dispatch and never stored. */
 export interface Credentials {
   apiKey?: string;
+  /** Lower-case names. They win over the header that carries `apiKey`. */
+  headers?: Record<string, string>;
+  query?: Record<string, string>;
+  /** What must not show in an error, beside `apiKey`. */
+  secrets?: string[];
+  /** Run on the main thread, which sends on what it prints as a bearer token. */
+  tokenCommand?: string;
   agent?: AgentCommand;
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { HOSTED } from '../../src/domain/models/providers.ts';
+import { HOSTED } from '../../src/domain/models/descriptors.ts';
 import { startScriptedProvider } from '../../src/scripted/provider.ts';
 import type { Script, ScriptedReply } from '../../src/scripted/script.ts';
 import { isAlive } from '../../src/store/runs/owner.ts';

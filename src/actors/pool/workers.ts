@@ -1,9 +1,12 @@
 import { availableParallelism } from 'node:os';
+import { AmicusError } from '../../domain/errors.ts';
 import type { CallControls, CallOutcome, CallRequest } from '../../domain/leg/call.ts';
 import type { ToolCall, ToolResult } from '../../domain/leg/message.ts';
 import type { OpenedToolbox, ToolboxSpec, ToolPreview } from '../../domain/leg/tools.ts';
+import { maskKnownSecrets } from '../../domain/mask-secrets.ts';
 import type { Credentials, Route } from '../../domain/route.ts';
-import { credentialsFor } from '../../store/config/credentials.ts';
+import { credentialsFor, withToken } from '../../store/config/credentials.ts';
+import { issuedTokens } from '../../store/config/token-command.ts';
 import { removeAbandonedCopies } from '../../store/copy/holders.ts';
 import { log } from '../../store/log.ts';
 import type { LegExecutor } from '../world.ts';
@@ -18,6 +21,13 @@ interface Seated {
   hasToolbox: boolean;
   /** The tool that was run last, which may still be ending its processes. */
   tool?: Promise<unknown>;
+}
+
+function withoutCredentials(error: unknown): CallOutcome {
+  if (!(error instanceof AmicusError) || error.code !== 'MISSING_KEY') throw error;
+  const failure = { class: 'auth', message: error.message, remedy: error.hint ?? undefined } as const;
+  const nothing = { parts: [], tokens: null, reportedCost: null, ttftMs: null, notices: [] };
+  return { ...nothing, failure, truncated: false, billable: false };
 }
 
 /** The worker threads of one run. The first starts at once, so that it is ready when the first leg is. */
@@ -56,11 +66,23 @@ export class Workers implements LegExecutor {
     return credentials;
   }
 
+  /** A token that the provider rejects may have expired, so its command is run once more. A rejection costs nothing. */
+  async #send(request: CallRequest, controls: CallControls, batchMs: number): Promise<CallOutcome> {
+    const { legId, route } = request;
+    const send = (credentials: Credentials): Promise<CallOutcome> =>
+      this.#seat(legId).lane.stream('call', { request, credentials, batchMs }, controls);
+    const stored = this.#credentialsOf(route);
+    if (!stored.tokenCommand) return send(stored);
+    const first = await withToken(route.provider, stored);
+    const outcome = await send(first);
+    const isRejected = outcome.failure?.class === 'auth' && !outcome.billable;
+    return isRejected ? send(await withToken(route.provider, stored, first)) : outcome;
+  }
+
   async call(request: CallRequest, controls: CallControls, batchMs: number): Promise<CallOutcome> {
-    const input = { request, credentials: this.#credentialsOf(request.route), batchMs };
     const { legId, route, maxOutputTokens } = request;
     log('info', `${legId}: calling ${route.model} (${route.gateway}), for up to ${maxOutputTokens} tokens`);
-    const outcome = await this.#seat(legId).lane.stream('call', input, controls);
+    const outcome = await this.#send(request, controls, batchMs).catch(withoutCredentials);
     log(
       'info',
       `${legId}: ${outcome.failure ? `failed (${outcome.failure.class}): ${outcome.failure.message}` : 'answered'}`,
@@ -80,7 +102,8 @@ export class Workers implements LegExecutor {
     const seated = this.#seat(legId);
     const result = seated.lane.stream('runTool', { legId, call }, { signal });
     seated.tool = result;
-    return result;
+    // The thread masks the keys. Only this one knows the tokens that commands have printed.
+    return result.then((done) => ({ ...done, output: maskKnownSecrets(done.output, issuedTokens()) }));
   }
 
   async release(legId: string): Promise<void> {

@@ -1,3 +1,4 @@
+import { PRESET_NAMES } from '../../domain/models/descriptors.ts';
 import { type Command, defineCommand, type FlagSet, jsonFlag } from '../command.ts';
 
 export const setupFlags = {
@@ -23,12 +24,17 @@ export const modelsFlags = {
 } as const satisfies FlagSet;
 
 export const providerAddFlags = {
-  preset: { type: 'string', choices: ['ollama', 'lmstudio', 'vllm', 'llamacpp'], description: 'The kind of server' },
+  preset: { type: 'string', choices: PRESET_NAMES, description: 'The kind of server, gateway or cloud' },
   url: { type: 'string', value: 'url', description: "Its OpenAI-compatible address, if not the preset's" },
   bearer: { type: 'string', value: 'token', description: 'Its bearer token, to be saved in .env' },
   'bearer-env': { type: 'string', value: 'name', description: 'The variable that holds its bearer token' },
-  'pricing-in': { type: 'number', value: 'usd', description: 'Dollars for one input token (0)' },
-  'pricing-out': { type: 'number', value: 'usd', description: 'Dollars for one output token (0)' },
+  'token-command': {
+    type: 'string',
+    value: 'command',
+    description: 'A command that prints a short-lived bearer token',
+  },
+  'pricing-in': { type: 'number', value: 'usd', description: 'Dollars for one input token' },
+  'pricing-out': { type: 'number', value: 'usd', description: 'Dollars for one output token' },
   ...jsonFlag,
 } as const satisfies FlagSet;
 
@@ -72,10 +78,11 @@ export const modelsCommands: Command[] = [
   defineCommand({
     name: 'provider add',
     args: '<id>',
-    summary: 'Add a local or self-hosted model server',
+    summary: 'Add a model server, a gateway or a cloud endpoint',
     flags: providerAddFlags,
     examples: [
       'provider add ollama --preset ollama',
+      'provider add azure --preset azure --url https://acme.openai.azure.com',
       'provider add lab --url https://lab.example/v1 --bearer-env LAB_TOKEN',
     ],
     run: async (invocation) => (await import('../models/provider.ts')).add(invocation),

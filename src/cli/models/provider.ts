@@ -13,37 +13,51 @@ type JsonInvocation = Invocation<typeof jsonFlag>;
 function describeProbe({ id, baseURL, reachable, models, problem, hint }: ProviderRow & ProviderProbe): string {
   const where = oneLine(`${id} at ${baseURL}`);
   if (problem) return `${where} ${reachable ? 'answers, but' : 'cannot be used:'} ${problem}.\n  → ${hint}`;
+  if (models.length === 0) return `${where} answers. It lists no models, so name one as ${id}/<model>.`;
   return [`${where} serves ${plural(models.length, 'model')}:`, ...models.map(oneLine)].join('\n  ');
 }
 
 function describeProviders({ providers }: ProviderList): string {
   if (providers.length === 0) return 'No local providers. Add one with: amicus provider add ollama --preset ollama';
-  const rows = providers.map(({ id, flavor, baseURL, apiKeyEnv, pricing }) => [
+  const rows = providers.map(({ id, flavor, baseURL, apiKeyEnv, pricing, priceSource }) => [
     id,
     flavor,
     baseURL,
     apiKeyEnv ?? 'none',
-    describePrice({ input: pricing.prompt, output: pricing.completion }),
+    priceSource === 'table'
+      ? 'by model'
+      : describePrice(priceSource === 'unknown' ? null : { input: pricing.prompt, output: pricing.completion }),
   ]);
   return formatTable(['id', 'flavor', 'address', 'bearer', PRICE_HEAD], rows);
 }
 
 export async function add({ args: [id = ''], flags }: Invocation<typeof providerAddFlags>): Promise<number> {
   const { preset, url, bearer, 'bearer-env': bearerEnv, 'pricing-in': pricingIn, 'pricing-out': pricingOut } = flags;
-  const added = await addProvider(id, { preset, url, bearer, bearerEnv, pricingIn, pricingOut });
+  const added = await addProvider(id, {
+    preset,
+    url,
+    bearer,
+    bearerEnv,
+    tokenCommand: flags['token-command'],
+    pricingIn,
+    pricingOut,
+  });
   printResult(added, flags.json, () => `${added.overwritten ? 'Updated' : 'Added'} ${id}.\n${describeProbe(added)}`);
   added.notices.forEach(printNotice);
   return 0;
 }
 
 export async function list({ flags }: JsonInvocation): Promise<number> {
-  printResult(listProviders(), flags.json, describeProviders);
+  const listed = listProviders();
+  printResult(listed, flags.json, describeProviders);
+  listed.providers.flatMap(({ notices = [] }) => notices).forEach(printNotice);
   return 0;
 }
 
 export async function test({ args: [id = ''], flags }: JsonInvocation): Promise<number> {
   const tested = await testProvider(id);
   printResult(tested, flags.json, describeProbe);
+  tested.notices?.forEach(printNotice);
   return tested.ok ? 0 : 1;
 }
 

@@ -1,7 +1,6 @@
 import { log, password, select } from '@clack/prompts';
 import { AmicusError } from '../../domain/errors.ts';
-import { HOSTED, isHosted } from '../../domain/models/providers.ts';
-import { HOSTED_PROVIDERS } from '../../domain/route.ts';
+import { HOSTED, HOSTED_PROVIDERS, isHosted } from '../../domain/models/descriptors.ts';
 import { keyHolder, listKeys, saveKey } from '../../features/models/keys/keys.ts';
 import { answerTo, ON_STDERR } from './prompts.ts';
 

@@ -3,7 +3,7 @@ import { PRICE_TIERS, type PriceTier } from '../../domain/config/config.ts';
 import { MOST_SEATS } from '../../domain/council/seats.ts';
 import type { Setup } from '../../domain/documents/setup/setup.ts';
 import { AmicusError } from '../../domain/errors.ts';
-import { HOSTED } from '../../domain/models/providers.ts';
+import { HOSTED } from '../../domain/models/descriptors.ts';
 import { oneLine, plural } from '../../domain/text/plain.ts';
 import { describePrice, PRICE_HEAD } from '../../features/models/prices.ts';
 import { findCandidates } from '../../features/setup/candidates.ts';

@@ -1,7 +1,10 @@
 import { badArgs } from '../errors.ts';
 import { isRecord } from '../json.ts';
-import { isHttpUrl, isLocalId, LOCAL_ID_RULE, LOCAL_PRESETS } from '../models/providers.ts';
-import { type Config, PRICE_TIERS } from './config.ts';
+import { isHosted, PRESET_NAMES } from '../models/descriptors.ts';
+import { isHttpUrl, isLocalId, LOCAL_ID_RULE } from '../models/providers.ts';
+import { nearestNames } from '../text/nearest.ts';
+import { shorten } from '../text/plain.ts';
+import { type Config, type LocalProvider, PRICE_TIERS, type ProviderSettings } from './config.ts';
 
 /** Gives what is wrong with the value at `key`, or undefined. */
 type Check = (value: unknown, key: string) => string | undefined;
@@ -18,13 +21,13 @@ function wholeNumber(least: number): Check {
   return must(`a whole number, ${least} or more`, (value) => Number.isInteger(value) && Number(value) >= least);
 }
 
-function fields(checks: Record<string, Check>, required?: string): Check {
+function fields(checks: Record<string, Check>, ...required: string[]): Check {
   return (value, key) => {
     if (!isRecord(value)) return key ? `"${key}" must be an object` : 'it must hold one JSON object';
     const problems = Object.entries(checks).map(([name, check]) => {
       // People write null to unset a key.
       if (value[name] === null) delete value[name];
-      return value[name] === undefined && name !== required
+      return value[name] === undefined && !required.includes(name)
         ? undefined
         : check(value[name], key ? `${key}.${name}` : name);
     });
@@ -51,22 +54,41 @@ const rate = must(
   (value) => (isText(value) || typeof value === 'number') && Number.isFinite(Number(value)) && Number(value) >= 0,
 );
 
-const providerFields = fields(
-  {
-    type: oneOf(['openai-compatible']),
-    baseURL: must('an http or https URL', (value) => isText(value) && isHttpUrl(value)),
-    flavor: oneOf([...Object.keys(LOCAL_PRESETS), 'generic']),
-    name: text,
-    apiKeyEnv: text,
-    pricing: fields({ prompt: rate, completion: rate }),
-  },
-  'baseURL',
-);
+const RATE_CHECKS = { prompt: rate, completion: rate, cacheRead: rate, cacheWrite: rate };
 
-const provider: Check = (value, key) =>
-  isLocalId(key.slice('providers.'.length)) ? providerFields(value, key) : `"${key}" needs an id of ${LOCAL_ID_RULE}`;
+const headerValue = must('a string of printable ASCII', (value) => isText(value) && /^[\t -~]*$/.test(value));
+const headers: Check = (value, key) =>
+  isRecord(value) && Object.keys(value).some((name) => !/^[\w!#$%&'*+.^`|~-]+$/.test(name))
+    ? `"${key}" has a name that no HTTP header can have`
+    : named(headerValue)(value, key);
 
-const configFields = fields({
+const SETTINGS_CHECKS = {
+  concurrency: wholeNumber(1),
+  headers,
+  query: named(text),
+  prices: named(fields(RATE_CHECKS, 'prompt', 'completion')),
+} satisfies Record<keyof ProviderSettings, Check>;
+
+const LOCAL_CHECKS = {
+  type: oneOf(['openai-compatible']),
+  baseURL: must('an http or https URL', (value) => isText(value) && isHttpUrl(value)),
+  flavor: oneOf([...PRESET_NAMES, 'generic']),
+  name: text,
+  apiKeyEnv: text,
+  tokenCommand: text,
+  pricing: fields(RATE_CHECKS),
+  unpriced: boolean,
+  ...SETTINGS_CHECKS,
+} satisfies Record<keyof LocalProvider, Check>;
+
+const provider: Check = (value, key) => {
+  const id = key.slice('providers.'.length);
+  if (isLocalId(id)) return fields(LOCAL_CHECKS, 'baseURL')(value, key);
+  if (isHosted(id) && !(isRecord(value) && 'baseURL' in value)) return fields(SETTINGS_CHECKS)(value, key);
+  return `"${key}" needs an id of ${LOCAL_ID_RULE}`;
+};
+
+const CONFIG_CHECKS = {
   default: text,
   chair: text,
   council: text,
@@ -80,11 +102,41 @@ const configFields = fields({
   workspace: fields({ autoOpen: boolean }),
   outputBudget: wholeNumber(1),
   agents: named(fields({ command: text, args: texts, env: named(text) }, 'command')),
-} satisfies Record<keyof Config, Check>);
+} satisfies Record<keyof Config, Check>;
 
 /** Unknown keys pass, and stay. An error names the key and never its value, which may be a secret. */
 export function checkConfig(value: unknown, path: string): Config {
-  const problem = configFields(value, '');
-  if (problem) throw badArgs(`The config file ${path} is not valid: ${problem}.`, 'Mend that key, or remove it.');
+  const problem = fields(CONFIG_CHECKS)(value, '');
+  if (problem) throw badArgs(`The config file ${path} is not valid: ${problem}.`, 'Fix that key, or remove it.');
   return value as Config;
+}
+
+function unknownKeys(value: object, known: object, path: string): { key: string; meant: string | undefined }[] {
+  const names = Object.keys(known);
+  return Object.keys(value)
+    .filter((name) => !names.includes(name))
+    .map((name) => ({ key: `${path}${shorten(name, 60)}`, meant: nearestNames(name, names)[0] }));
+}
+
+function describeUnknown({ key, meant }: { key: string; meant: string | undefined }): string {
+  return `config.json has "${key}", which amicus does not understand.${meant ? ` Did you mean "${meant}"?` : ''}`;
+}
+
+/** A notice for each setting of one provider that has no effect. */
+export function unknownProviderSettings(id: string, settings: ProviderSettings & Partial<LocalProvider>): string[] {
+  const path = `providers.${id}.`;
+  return [
+    ...unknownKeys(settings, isHosted(id) ? SETTINGS_CHECKS : LOCAL_CHECKS, path),
+    ...unknownKeys(settings.pricing ?? {}, RATE_CHECKS, `${path}pricing.`),
+    ...Object.entries(settings.prices ?? {}).flatMap(([model, rates]) =>
+      unknownKeys(rates, RATE_CHECKS, `${path}prices.${model}.`),
+    ),
+  ].map(describeUnknown);
+}
+
+/** A notice for each top-level key that looks like a slip for a known one. Others may belong to another version. */
+export function misspeltSettings(config: Config): string[] {
+  return unknownKeys(config, CONFIG_CHECKS, '')
+    .filter(({ meant }) => meant)
+    .map(describeUnknown);
 }

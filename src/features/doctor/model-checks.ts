@@ -1,5 +1,8 @@
+import { unknownProviderSettings } from '../../domain/config/check-config.ts';
+import { localProviders } from '../../domain/config/config.ts';
 import { ownEntry } from '../../domain/json.ts';
-import { AGENT_PREFIX, HOSTED, splitId } from '../../domain/models/providers.ts';
+import { HOSTED } from '../../domain/models/descriptors.ts';
+import { AGENT_PREFIX, splitId } from '../../domain/models/providers.ts';
 import { formatDollars } from '../../domain/text/format.ts';
 import { plural } from '../../domain/text/plain.ts';
 import { loadConfig } from '../../store/config/config.ts';
@@ -30,7 +33,7 @@ export const keysCheck: Check = {
     );
     if (checks.length > 0) return allOf(rejected, names.join(', '));
     const keyless =
-      Object.keys(config.providers ?? {}).length > 0 || findAgents(config).some(({ installed }) => installed);
+      Object.keys(localProviders(config)).length > 0 || findAgents(config).some(({ installed }) => installed);
     if (keyless) return ok('None, and local providers and agents need none.');
     return { status: 'error', message: 'There is no key, local provider or agent.', hint: 'Run amicus setup.' };
   },
@@ -110,12 +113,16 @@ export const localProvidersCheck: Check = {
   id: 'local-providers',
   name: 'Local providers',
   worst: 'warn',
-  async examine({ config: { providers = {} } }) {
+  async examine({ config }) {
+    const providers = localProviders(config);
+    const unknown = Object.entries(config.providers ?? {})
+      .flatMap(([id, settings]) => unknownProviderSettings(id, settings))
+      .map((notice) => warn(notice, 'Correct or remove it.'));
     const findings = Object.entries(providers).map(async ([id, provider]) => {
       const { problem, hint } = await probeProvider(id, provider);
       return hint ? warn(`${id} at ${provider.baseURL}: ${problem}.`, hint) : ok(id);
     });
-    return allOf(await Promise.all(findings), Object.keys(providers).join(', ') || 'None.');
+    return allOf([...(await Promise.all(findings)), ...unknown], Object.keys(providers).join(', ') || 'None.');
   },
 };
 

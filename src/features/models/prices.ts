@@ -1,5 +1,7 @@
-import type { Config, LocalProvider } from '../../domain/config/config.ts';
+import type { Config, ConfiguredRates, LocalProvider } from '../../domain/config/config.ts';
 import type { CatalogModel, CatalogRates } from '../../domain/documents/setup/model-catalog.ts';
+import { descriptorOf } from '../../domain/models/descriptors.ts';
+import { isLoopback } from '../../domain/models/providers.ts';
 import type { Price } from '../../domain/route.ts';
 import { isFree } from '../../domain/usage.ts';
 
@@ -14,8 +16,11 @@ export function perMtok(dollarsPerToken: number): number {
   return Number((dollarsPerToken * 1e6).toFixed(6));
 }
 
+/** A borrowed price is an upper bound, which says nothing of what the model really costs. */
 export function isOverCap(price: Price | null, config: Config): boolean {
-  return price !== null && perMtok(Math.max(price.input, price.output)) > priceCapPerMtok(config);
+  return (
+    price !== null && !price.borrowedFrom && perMtok(Math.max(price.input, price.output)) > priceCapPerMtok(config)
+  );
 }
 
 function catalogRates({ prompt, completion, cacheRead, cacheWrite, reasoning }: CatalogRates): Price | null {
@@ -36,8 +41,26 @@ export function catalogPrice(model: CatalogModel | undefined): Price | null {
   return price && longRates ? { ...price, longContext: { ...longRates, aboveTokens: long.aboveTokens } } : price;
 }
 
-export function localPrice({ pricing }: LocalProvider): Price {
-  return { input: Number(pricing?.prompt ?? 0), output: Number(pricing?.completion ?? 0) };
+export function configuredPrice({ prompt = 0, completion = 0, cacheRead, cacheWrite }: ConfiguredRates): Price {
+  return {
+    input: Number(prompt),
+    output: Number(completion),
+    ...(cacheRead !== undefined && { cacheRead: Number(cacheRead) }),
+    ...(cacheWrite !== undefined && { cacheWrite: Number(cacheWrite) }),
+  };
+}
+
+/** Where the price of a model that `prices` does not name comes from. */
+export function priceSource(provider: LocalProvider): 'config' | 'table' | 'unknown' | 'free' {
+  if (provider.pricing) return 'config';
+  if (descriptorOf(provider).prices !== 'free') return 'table';
+  return (provider.unpriced ?? Boolean(provider.tokenCommand || provider.prices)) ? 'unknown' : 'free';
+}
+
+/** Whether it counts as free only because it has no price, though it is elsewhere and wants a key. */
+export function isFreeByDefault(provider: LocalProvider): boolean {
+  const hasKey = Boolean(provider.apiKeyEnv || provider.headers || provider.query);
+  return hasKey && priceSource(provider) === 'free' && !isLoopback(new URL(provider.baseURL));
 }
 
 export const PRICE_HEAD = 'in / out per Mtok';

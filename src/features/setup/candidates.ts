@@ -5,8 +5,9 @@ import type { Route } from '../../domain/route.ts';
 import { isFree } from '../../domain/usage.ts';
 import { freeBench, isChatModel } from '../models/builtin-benches.ts';
 import { patientCatalog } from '../models/catalog/refresh.ts';
-import { isOverCap, localPrice } from '../models/prices.ts';
+import { isOverCap } from '../models/prices.ts';
 import { tryRoutes } from '../models/routing/bench.ts';
+import { localPrice } from '../models/routing/price.ts';
 import { createRouter } from '../models/routing/router.ts';
 import { hostedTarget } from '../models/routing/target.ts';
 import type { Discovery } from './discover.ts';
@@ -44,12 +45,12 @@ export async function findCandidates(discovery: Discovery, tier: PriceTier): Pro
     return { name: model, model, vendor: BUILTIN_AGENTS[id]?.vendor ?? id, price: null };
   });
   const local = discovery.servers.flatMap(({ id, provider, models }) =>
-    models.map((name) => ({
+    models.map(async (name) => ({
       name: `${id}/${name}`,
       model: `${id}/${name}`,
       vendor: localVendor(name),
-      price: localPrice(provider),
+      price: await localPrice(provider, name),
     })),
   );
-  return [...(await hostedCandidates(discovery, tier)), ...agents, ...local];
+  return [...(await hostedCandidates(discovery, tier)), ...agents, ...(await Promise.all(local))];
 }

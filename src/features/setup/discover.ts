@@ -1,6 +1,7 @@
-import type { Config, LocalProvider } from '../../domain/config/config.ts';
-import { HOSTED, isPreset, LOCAL_PRESETS, splitId, trimBaseURL } from '../../domain/models/providers.ts';
-import type { HostedProvider } from '../../domain/route.ts';
+import { type Config, type LocalProvider, localProviders } from '../../domain/config/config.ts';
+import type { HostedProvider } from '../../domain/models/descriptors.ts';
+import { HOSTED, SERVER_PRESETS } from '../../domain/models/descriptors.ts';
+import { splitId, trimBaseURL } from '../../domain/models/providers.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { isChatModel } from '../models/builtin-benches.ts';
 import { isKeyRejected, listLocal } from '../models/catalog/sources.ts';
@@ -29,8 +30,8 @@ export interface Discovery {
 
 /** The configured providers, and each kind of server whose id and address are both still free. */
 function serversToTry(config: Config): Map<string, LocalProvider> {
-  const servers = new Map(Object.entries(config.providers ?? {}));
-  for (const flavor of Object.keys(LOCAL_PRESETS).filter(isPreset)) {
+  const servers = new Map(Object.entries(localProviders(config)));
+  for (const flavor of SERVER_PRESETS) {
     const baseURL = presetBaseURL(flavor);
     const sameServer = (other: LocalProvider): boolean =>
       trimBaseURL(other.baseURL).replace('//localhost', '//127.0.0.1') === baseURL;

@@ -1,5 +1,6 @@
+import type { HostedProvider } from '../../domain/models/descriptors.ts';
+import { isHosted } from '../../domain/models/descriptors.ts';
 import { AGENT_PREFIX } from '../../domain/models/providers.ts';
-import type { HostedProvider } from '../../domain/route.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { keyedProviders } from '../../store/config/credentials.ts';
 import { findAgents } from '../models/installed-agents.ts';
@@ -22,7 +23,7 @@ export interface SetupStatus {
 export async function setupStatus(): Promise<SetupStatus> {
   const config = loadConfig();
   const keys = keyedProviders();
-  const localProviders = Object.keys(config.providers ?? {});
+  const localProviders = Object.keys(config.providers ?? {}).filter((id) => !isHosted(id));
   const { council = null, chair = null } = config;
   const configured =
     keys.length + localProviders.length + Object.keys(config.agents ?? {}).length > 0 || council !== null;

@@ -1,4 +1,5 @@
 import type { CallControls, CallOutcome, CallRequest, Failure } from '../../domain/leg/call.ts';
+import { descriptorOf, type WireFormat } from '../../domain/models/descriptors.ts';
 import type { Credentials, Route } from '../../domain/route.ts';
 import { type Call, thinkingNotice, type Wire } from './call.ts';
 import { callChat } from './chat/chat.ts';
@@ -7,19 +8,18 @@ import { causesOf, describeError, presentFailure } from './failures/describe.ts'
 import { ProviderError } from './failures/provider-error.ts';
 import { Reply } from './reply.ts';
 
-/** A gateway that stands in for OpenAI is sure to have Chat Completions, but some models exist only on Responses. */
-function speaksResponses({ baseURL, wireModel }: Route): boolean {
-  return /^https:\/\/([\w-]+\.)?api\.openai\.com\//.test(baseURL) || /codex|-pro\b|deep-research/.test(wireModel);
-}
+/** Each is loaded only when it is called, since a provider's library is slow to load. */
+const WIRES: Record<WireFormat, () => Promise<Wire>> = {
+  chat: async () => callChat,
+  ollama: async () => (await import('./chat/ollama.ts')).callOllama,
+  responses: async () => (await import('./sdk/openai.ts')).callResponses,
+  anthropic: async () => (await import('./sdk/anthropic.ts')).callAnthropic,
+  google: async () => (await import('./sdk/google.ts')).callGoogle,
+};
 
 async function loadWire(route: Route): Promise<Wire> {
   if (route.gateway === 'agent') return (await import('../agents/call-agent.ts')).callAgent;
-  if (route.flavor === 'ollama') return (await import('./chat/ollama.ts')).callOllama;
-  if (route.gateway !== 'direct') return callChat;
-  if (route.provider === 'anthropic') return (await import('./sdk/anthropic.ts')).callAnthropic;
-  if (route.provider === 'google') return (await import('./sdk/google.ts')).callGoogle;
-  if (route.provider === 'openai' && speaksResponses(route)) return (await import('./sdk/openai.ts')).callResponses;
-  return callChat;
+  return WIRES[descriptorOf(route).wire(route)]();
 }
 
 /** A rejected request costs nothing, so a seat is not lost over a setting that it can do without. */
@@ -58,7 +58,7 @@ export async function callModel(
   controls: CallControls,
 ): Promise<CallOutcome> {
   const { route, thinking } = request;
-  const capField = route.provider === 'openai' ? 'max_completion_tokens' : 'max_tokens';
+  const { capField } = descriptorOf(route).quirks;
   const reply = new Reply(controls.onOutput);
   // Closes the connection however the attempt ends, so that no provider goes on generating for nobody.
   const over = new AbortController();
@@ -70,5 +70,5 @@ export async function callModel(
   const failure = await attempt({ request, settings, credentials, signal: over.signal, reply });
   controls.signal.removeEventListener('abort', stop);
   if (failure) stop();
-  return reply.outcome(failure && presentFailure(failure, route, credentials.apiKey));
+  return reply.outcome(failure && presentFailure(failure, route, credentials));
 }

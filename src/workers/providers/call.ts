@@ -1,4 +1,5 @@
 import type { CallRequest, Thinking } from '../../domain/leg/call.ts';
+import type { CapField } from '../../domain/models/descriptors.ts';
 import type { Credentials } from '../../domain/route.ts';
 import type { Reply } from './reply.ts';
 
@@ -7,7 +8,7 @@ export interface Settings {
   thinking: Thinking | undefined;
   /** Asks for the reasoning to be streamed, so that a long think is not taken for silence. */
   streamReasoning: boolean;
-  capField: 'max_tokens' | 'max_completion_tokens';
+  capField: CapField;
 }
 
 export interface Call {
@@ -20,9 +21,6 @@ export interface Call {
 
 /** Sends a call in one wire format and writes what comes back to `call.reply`. It throws what went wrong. */
 export type Wire = (call: Call) => Promise<void>;
-
-/** For the servers that know only three levels of effort. */
-export const THREE_EFFORTS = { minimal: 'low', low: 'low', medium: 'medium', high: 'high', xhigh: 'high' } as const;
 
 const THINKING_TOKENS = { none: 0, minimal: 1024, low: 2048, medium: 8192, high: 16_384, xhigh: 24_576 };
 

@@ -1,6 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { systemCodeOf } from '../../domain/errors.ts';
 import { parseJson } from '../../domain/json.ts';
+import { withQuery } from '../../domain/models/providers.ts';
 import type { Call } from './call.ts';
 import { CallError, wordsOf } from './failures/call-error.ts';
 import { ProviderError } from './failures/provider-error.ts';
@@ -19,7 +20,10 @@ function connectionError(error: unknown, { reply }: Call, { host }: URL): CallEr
   const message = `could not be reached at ${host}: ${wordsOf(error)}`;
   if (code === 'ERR_INVALID_CHAR') {
     reply.billable = false;
-    return new CallError({ class: 'auth', message: 'was not called: its key holds a character that no key has.' });
+    return new CallError({
+      class: 'auth',
+      message: 'was not called: its key or a header holds a character that HTTP does not allow.',
+    });
   }
   if (code === 'ERR_INVALID_URL' || /Proxy Authentication Required|Invalid URL protocol/.test(message)) {
     reply.billable = false;
@@ -97,11 +101,11 @@ export async function send(
   headers: Record<string, string>,
   body: string,
 ): Promise<Received> {
-  const { reply, signal } = call;
-  const url = new URL(address);
+  const { reply, signal, credentials } = call;
+  const url = withQuery(address, credentials.query);
   signal.throwIfAborted();
   reply.billable = true;
-  const allHeaders = { 'content-type': 'application/json', ...headers, 'user-agent': 'amicus' };
+  const allHeaders = { 'content-type': 'application/json', ...headers, 'user-agent': 'amicus', ...credentials.headers };
   const response = await post({ url, headers: allHeaders, body, signal }).catch((error: unknown) => {
     throw connectionError(error, call, url);
   });

@@ -9,6 +9,10 @@ const providerRowSchema = z.object({
   apiKeyEnv: z.string().nullable(),
   /** US dollars per token. */
   pricing: z.object({ prompt: z.number(), completion: z.number() }),
+  /** Where the price of a model with none of its own comes from. `pricing` applies for `config` and `free` alone. */
+  priceSource: z.enum(['config', 'table', 'unknown', 'free']).optional(),
+  /** Its settings that amicus does not understand, and other things to know. */
+  notices: z.array(z.string()).optional(),
 });
 export type ProviderRow = z.infer<typeof providerRowSchema>;
 

@@ -3,6 +3,7 @@
 import type { IncomingMessage } from 'node:http';
 import { messageOf, systemCodeOf } from '../../../domain/errors.ts';
 import { parseJson } from '../../../domain/json.ts';
+import { withQuery } from '../../../domain/models/providers.ts';
 import { MEGABYTE } from '../../../domain/units.ts';
 import { mayNeedProxy, proxySettings } from '../../../store/proxy.ts';
 
@@ -13,11 +14,12 @@ const CAUSES: Record<string, string> = {
   ECONNRESET: 'the connection was dropped',
   ENOTFOUND: 'the host name is not known',
   EAI_AGAIN: 'the host name could not be looked up',
-  ERR_INVALID_CHAR: 'the key has a character that no key has',
+  ERR_INVALID_CHAR: 'the key or a header has a character that HTTP does not allow',
 };
 
 export interface GetOptions {
   headers?: Record<string, string>;
+  query?: Record<string, string>;
   timeoutMs: number;
   /** The longest that the request may keep the process alive. It may go on after that, while other work does. */
   holdMs?: number | undefined;
@@ -67,7 +69,7 @@ export async function getJson(address: string, options: GetOptions): Promise<Jso
   const limit = giveUpAfter(options.timeoutMs);
   const hold = options.holdMs === undefined ? undefined : giveUpAfter(options.holdMs);
   try {
-    const url = new URL(address);
+    const url = withQuery(address, options.query);
     const get = mayNeedProxy(url) ? getThroughProxy : getDirectly;
     const { statusCode = 0, body } = await get(url, options, stop.signal, () => clearTimeout(hold));
     return { status: statusCode, body: await readJson(body) };
@@ -78,8 +80,4 @@ export async function getJson(address: string, options: GetOptions): Promise<Jso
     clearTimeout(limit);
     clearTimeout(hold);
   }
-}
-
-export function bearer(key: string | undefined): Record<string, string> {
-  return key ? { authorization: `Bearer ${key}` } : {};
 }

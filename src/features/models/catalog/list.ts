@@ -1,6 +1,7 @@
 import type { CatalogModel, ModelCatalog } from '../../../domain/documents/setup/model-catalog.ts';
 import { ownEntry } from '../../../domain/json.ts';
-import { isHosted, splitId } from '../../../domain/models/providers.ts';
+import { HOSTED, isHosted } from '../../../domain/models/descriptors.ts';
+import { splitId } from '../../../domain/models/providers.ts';
 import { loadConfig } from '../../../store/config/config.ts';
 import { keyedProviders } from '../../../store/config/credentials.ts';
 import { standingOf } from '../audit.ts';
@@ -18,8 +19,8 @@ export interface ListModelsOptions {
 /** A vendor's own list has no prices. */
 function withTablePrice(model: CatalogModel): CatalogModel {
   const [provider, name] = splitId(model.id);
-  if (model.pricing || provider === 'openrouter' || !isHosted(provider)) return model;
-  const price = tableEntry(provider, name, Date.now())?.price;
+  if (model.pricing || !isHosted(provider) || HOSTED[provider].prices !== 'table') return model;
+  const price = tableEntry(HOSTED[provider].tableId, name, Date.now())?.price;
   const text = (dollars: number): string => dollars.toFixed(12).replace(/\.?0+$/, '');
   return price ? { ...model, pricing: { prompt: text(price.input), completion: text(price.output) } } : model;
 }

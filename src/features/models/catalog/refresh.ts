@@ -1,5 +1,5 @@
-import { HOSTED } from '../../../domain/models/providers.ts';
-import type { HostedProvider } from '../../../domain/route.ts';
+import type { HostedProvider } from '../../../domain/models/descriptors.ts';
+import { HOSTED } from '../../../domain/models/descriptors.ts';
 import { DAY_MS, MINUTE_MS } from '../../../domain/units.ts';
 import { keyedProviders } from '../../../store/config/credentials.ts';
 import { type Catalog, readCatalog, writeCatalog } from './catalog-file.ts';

@@ -1,8 +1,9 @@
 import type { Credit } from '../../../domain/documents/spend/credit.ts';
-import { HOSTED_PROVIDERS, type HostedProvider } from '../../../domain/route.ts';
-import { hostedBaseURL, hostedKey } from '../../../store/config/credentials.ts';
+import { HOSTED, HOSTED_PROVIDERS, type HostedProvider } from '../../../domain/models/descriptors.ts';
+import { loadConfig } from '../../../store/config/config.ts';
+import { hostedBaseURL, hostedCredentials, hostedKey } from '../../../store/config/credentials.ts';
 import { getJson } from '../catalog/http.ts';
-import { isKeyRejected, keyHeaders } from '../catalog/sources.ts';
+import { authorized, isKeyRejected } from '../catalog/sources.ts';
 import { askOpenRouter } from './credit.ts';
 
 const CHECK_TIMEOUT_MS = 8000;
@@ -17,16 +18,16 @@ export interface KeyCheck {
 
 /** Asks the provider, at no cost. Its answer is never repeated, because some quote the key. */
 export async function checkKey(provider: HostedProvider, key: string): Promise<KeyCheck> {
-  const options = { headers: keyHeaders(provider, key), timeoutMs: CHECK_TIMEOUT_MS };
+  const credentials = { ...hostedCredentials(provider, loadConfig()), apiKey: key };
+  const options = { ...authorized(HOSTED[provider], credentials), timeoutMs: CHECK_TIMEOUT_MS };
   // OpenRouter lists its models for any key, or none.
   const { answer, credit } =
     provider === 'openrouter'
-      ? await askOpenRouter(key, CHECK_TIMEOUT_MS)
+      ? await askOpenRouter(options)
       : { answer: await getJson(`${hostedBaseURL(provider)}/models`, options), credit: null };
   if (answer.status === 200) return { provider, outcome: 'valid', problem: null, credit };
   if (answer.status === null) return { provider, outcome: 'unchecked', problem: answer.problem, credit };
-  // Google answers a wrong key with 400.
-  const rejected = isKeyRejected(answer.status) || (provider === 'google' && answer.status === 400);
+  const rejected = isKeyRejected(answer.status, HOSTED[provider]);
   return {
     provider,
     outcome: rejected ? 'rejected' : 'unchecked',

@@ -1,4 +1,4 @@
-import type { Config } from '../../../domain/config/config.ts';
+import { type Config, localProviders } from '../../../domain/config/config.ts';
 import { badArgs } from '../../../domain/errors.ts';
 import { HOSTED_KEY_NAMES } from '../../../domain/models/providers.ts';
 
@@ -24,7 +24,7 @@ export function maskKey(key: string): string {
 
 /** `my-lab` gives MY_LAB_API_KEY, unless that holds another provider's key. */
 export function bearerVariable(id: string, config: Config): string {
-  const others = Object.entries(config.providers ?? {}).flatMap(([other, { apiKeyEnv }]) =>
+  const others = Object.entries(localProviders(config)).flatMap(([other, { apiKeyEnv }]) =>
     other === id ? [] : apiKeyEnv,
   );
   let stem = id.toUpperCase().replaceAll('-', '_');

@@ -1,12 +1,12 @@
-import type { Config, LocalProvider } from '../../../domain/config/config.ts';
+import { type Config, type LocalProvider, localProvider, localProviders } from '../../../domain/config/config.ts';
 import type { KeyChange, KeyList, KeyRow } from '../../../domain/documents/setup/keys.ts';
 import { AmicusError, badArgs } from '../../../domain/errors.ts';
-import { ownEntry } from '../../../domain/json.ts';
-import { HOSTED, HOSTED_KEY_NAMES, isHosted } from '../../../domain/models/providers.ts';
-import { HOSTED_PROVIDERS, type HostedProvider } from '../../../domain/route.ts';
+import { HOSTED, HOSTED_PROVIDERS, type HostedProvider, isHosted } from '../../../domain/models/descriptors.ts';
+import { HOSTED_KEY_NAMES } from '../../../domain/models/providers.ts';
 import { loadConfig, updateConfig } from '../../../store/config/config.ts';
 import { envPath, findVariable, readEnvFile, updateEnvFile } from '../../../store/config/env-file.ts';
 import { listLocal } from '../catalog/sources.ts';
+import { isFreeByDefault } from '../prices.ts';
 import { checkKey } from './check.ts';
 import { CREDIT_HINT, creditProblem } from './describe-credit.ts';
 import { bearerVariable, cleanKey, maskKey } from './key-text.ts';
@@ -26,7 +26,7 @@ interface Verified {
 }
 
 function keyHolders(config: Config): KeyHolder[] {
-  const local = Object.entries(config.providers ?? {}).map(
+  const local = Object.entries(localProviders(config)).map(
     ([id, provider]): KeyHolder => ({
       id,
       variables: [provider.apiKeyEnv || bearerVariable(id, config)],
@@ -108,8 +108,11 @@ function unsetAll({ variables }: KeyHolder): Record<string, undefined> {
 
 function setBearerVariable(id: string, variable: string | undefined): Promise<void> {
   return updateConfig((config) => {
-    const provider = ownEntry(config.providers, id);
-    if (provider) provider.apiKeyEnv = variable;
+    const provider = localProvider(config, id);
+    if (!provider) return;
+    const isFirstKey = variable && !provider.apiKeyEnv;
+    provider.apiKeyEnv = variable;
+    if (isFirstKey && isFreeByDefault(provider)) provider.unpriced = true;
   });
 }
 

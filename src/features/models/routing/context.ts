@@ -14,6 +14,7 @@ export interface RoutingContext {
   config: Config;
   gateway: GatewayChoice;
   validate: boolean;
+  hasCeiling: boolean;
   probes: Map<string, Promise<Listing>>;
   catalog?: Promise<Catalog>;
   /** The refresh that a model missing from the cache sets off. */

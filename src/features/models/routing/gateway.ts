@@ -1,6 +1,7 @@
 import { AmicusError } from '../../../domain/errors.ts';
-import { HOSTED, isHosted } from '../../../domain/models/providers.ts';
-import type { GatewayChoice, HostedProvider } from '../../../domain/route.ts';
+import type { HostedProvider } from '../../../domain/models/descriptors.ts';
+import { HOSTED, isHosted } from '../../../domain/models/descriptors.ts';
+import type { GatewayChoice } from '../../../domain/route.ts';
 import type { HostedTarget } from './target.ts';
 
 type Refusal =

@@ -1,14 +1,17 @@
 import type { CatalogModel } from '../../../domain/documents/setup/model-catalog.ts';
 import type { AmicusError } from '../../../domain/errors.ts';
-import { HOSTED, isHosted, splitId } from '../../../domain/models/providers.ts';
-import type { HostedProvider, Route } from '../../../domain/route.ts';
-import { hostedBaseURL, hostedKey } from '../../../store/config/credentials.ts';
+import type { HostedProvider } from '../../../domain/models/descriptors.ts';
+import { HOSTED, isHosted } from '../../../domain/models/descriptors.ts';
+import { splitId } from '../../../domain/models/providers.ts';
+import type { Price, Route } from '../../../domain/route.ts';
+import { hostedBaseURL, hostedKey, requestSettings } from '../../../store/config/credentials.ts';
 import type { Catalog } from '../catalog/catalog-file.ts';
 import { currentCatalog, mayRefreshAgain, refreshForLaunch } from '../catalog/refresh.ts';
 import { catalogPrice } from '../prices.ts';
 import type { RouteRequest, RoutingContext } from './context.ts';
 import { chooseProvider, refusal } from './gateway.ts';
 import { type Lookup, lookUp, nearestIds } from './lookup.ts';
+import { borrowedPrice, ownPrice } from './price.ts';
 import type { HostedTarget } from './target.ts';
 
 /** A model that the cache lacks may have come out since, so the provider is asked before it is refused. */
@@ -39,24 +42,42 @@ function notListed(
   return refusal('model_not_found', cause, `${offer} To try it all the same, add --no-validate-model.`);
 }
 
+async function dearestPrice(
+  provider: HostedProvider,
+  wireModel: string,
+  models: readonly CatalogModel[],
+): Promise<Price | null> {
+  if (wireModel.endsWith(':free')) return { input: 0, output: 0 };
+  const prefix = provider === 'openrouter' ? 'openrouter/' : `openrouter/${provider}/`;
+  const listed = models
+    .filter(({ id }) => id.startsWith(prefix))
+    .map((model): [string, Price | null] => [model.id.slice(prefix.length), catalogPrice(model)]);
+  const { tablePrices } = await import('../catalog/price-table.ts');
+  return borrowedPrice(wireModel, [...listed, ...tablePrices(HOSTED[provider].tableId ?? provider, Date.now())]);
+}
+
 /** OpenRouter's list has its prices. A vendor's has none: they come from the table, else from OpenRouter's list. */
 async function limitsAndPrice(
   target: HostedTarget,
   provider: HostedProvider,
   { id, entry }: Lookup,
   models: readonly CatalogModel[],
+  { config }: RoutingContext,
 ): Promise<Pick<Route, 'price' | 'contextTokens' | 'maxOutputTokens'>> {
   const wireModel = splitId(id)[1];
-  const direct = provider !== 'openrouter';
-  const twin = direct
-    ? lookUp({ ...target, name: wireModel, family: undefined }, 'openrouter', models).entry
-    : undefined;
-  const tabled =
-    direct || !entry
-      ? (await import('../catalog/price-table.ts')).tableEntry(provider, wireModel, Date.now())
+  const { prices, tableId } = HOSTED[provider];
+  const twin =
+    prices === 'table'
+      ? lookUp({ ...target, name: wireModel, family: undefined }, 'openrouter', models).entry
       : undefined;
+  const tabled =
+    prices === 'table' || !entry
+      ? (await import('../catalog/price-table.ts')).tableEntry(tableId, wireModel, Date.now())
+      : undefined;
+  const listed = tabled?.price ?? catalogPrice(entry) ?? catalogPrice(twin);
   return {
-    price: tabled?.price ?? catalogPrice(entry) ?? catalogPrice(twin),
+    price:
+      ownPrice(config.providers?.[provider], wireModel) ?? listed ?? (await dearestPrice(provider, wireModel, models)),
     contextTokens: entry?.contextLength ?? twin?.contextLength ?? tabled?.contextTokens ?? null,
     maxOutputTokens: entry?.maxOutputTokens ?? twin?.maxOutputTokens ?? null,
   };
@@ -73,6 +94,8 @@ export async function routeHosted(
     hasKey: (candidate) => hostedKey(candidate) !== undefined,
   });
   const baseURL = hostedBaseURL(provider);
+  // It throws for a variable that is not set, before anything is spent.
+  requestSettings(provider, context.config.providers?.[provider]);
   const { models } = await catalogFor(target, provider, context);
   const found = lookUp(target, provider, models);
   if (context.validate && !found.entry) {
@@ -89,6 +112,6 @@ export async function routeHosted(
     provider,
     wireModel: splitId(found.id)[1],
     baseURL,
-    ...(await limitsAndPrice(target, provider, found, models)),
+    ...(await limitsAndPrice(target, provider, found, models, context)),
   };
 }

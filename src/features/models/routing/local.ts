@@ -1,13 +1,15 @@
 import type { LocalProvider } from '../../../domain/config/config.ts';
 import type { CatalogModel } from '../../../domain/documents/setup/model-catalog.ts';
+import { descriptorOf } from '../../../domain/models/descriptors.ts';
 import { splitId, trimBaseURL } from '../../../domain/models/providers.ts';
 import type { Route } from '../../../domain/route.ts';
 import { nearestNames } from '../../../domain/text/nearest.ts';
-import { localKey } from '../../../store/config/credentials.ts';
-import { isKeyRejected, type Listing, listLocal } from '../catalog/sources.ts';
-import { localPrice } from '../prices.ts';
+import { localCredentials, localKey, withToken } from '../../../store/config/credentials.ts';
+import { isKeyRejected, keyHint, type Listing, listLocal } from '../catalog/sources.ts';
+import { isFreeByDefault } from '../prices.ts';
 import type { RouteRequest, RoutingContext } from './context.ts';
 import { refusal } from './gateway.ts';
+import { localPrice } from './price.ts';
 import type { LocalTarget } from './target.ts';
 
 function servedModel(
@@ -20,7 +22,8 @@ function servedModel(
   const models = listing.models ?? [];
   // Ollama lists llama3 as llama3:latest.
   const served = models.find((model) => model.id === id) ?? models.find((model) => model.id === `${id}:latest`);
-  if (served || models.length === 0) return served;
+  // LiteLLM lists a route for all of a vendor's models as openai/*.
+  if (served || models.length === 0 || models.some((model) => model.id.endsWith('*'))) return served;
   const cause = `The local provider ${providerId} does not serve ${name}`;
   if (inherited) return context.notify(`${cause}; it is tried all the same.`);
   const names = models.map((model) => splitId(model.id)[1]);
@@ -41,7 +44,7 @@ function checkAnswered(id: string, provider: LocalProvider, listing: Listing): v
   }
   if (isKeyRejected(listing.status)) {
     const cause = `The local provider ${id} wants a valid bearer token: ${listing.problem}`;
-    throw refusal('no_local_key', cause, `Save one with: amicus key ${id}`);
+    throw refusal('no_local_key', cause, keyHint(id, provider, `Save one with: amicus key ${id}`));
   }
 }
 
@@ -58,12 +61,19 @@ export async function routeLocal(
       'Leave out --gateway openrouter.',
     );
   }
-  if (provider.apiKeyEnv && !localKey(provider)) {
+  if (provider.apiKeyEnv && !provider.tokenCommand && !localKey(provider)) {
     const hint = `Run amicus key ${id}, or set ${provider.apiKeyEnv}.`;
     throw refusal('no_local_key', `The local provider ${id} needs the bearer token in ${provider.apiKeyEnv}`, hint);
   }
+  // It throws for a variable that is not set or a token command that fails, before anything is spent.
+  await withToken(id, localCredentials(id, provider));
+  if (context.hasCeiling && isFreeByDefault(provider)) {
+    context.notify(
+      `${id} has no price, so its calls count as free and no ceiling holds them. Set providers.${id}.pricing in config.json, to zero if it is free.`,
+    );
+  }
   let served: CatalogModel | undefined;
-  if (context.validate) {
+  if (context.validate && descriptorOf(provider).listing !== 'incomplete') {
     const probe = context.probes.get(id) ?? listLocal(id, provider);
     context.probes.set(id, probe);
     const listing = await probe;
@@ -78,7 +88,7 @@ export async function routeLocal(
     wireModel: name,
     baseURL: trimBaseURL(provider.baseURL),
     flavor: provider.flavor ?? 'generic',
-    price: localPrice(provider),
+    price: await localPrice(provider, name),
     contextTokens: served?.contextLength ?? null,
     maxOutputTokens: served?.maxOutputTokens ?? null,
   };

@@ -1,5 +1,5 @@
 import type { CatalogModel } from '../../../domain/documents/setup/model-catalog.ts';
-import type { HostedProvider } from '../../../domain/route.ts';
+import type { HostedProvider } from '../../../domain/models/descriptors.ts';
 import { nearestNames } from '../../../domain/text/nearest.ts';
 import { newestMember } from '../families.ts';
 import type { HostedTarget } from './target.ts';

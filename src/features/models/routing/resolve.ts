@@ -1,3 +1,4 @@
+import { unknownProviderSettings } from '../../../domain/config/check-config.ts';
 import { AmicusError } from '../../../domain/errors.ts';
 import { AGENT_PREFIX } from '../../../domain/models/providers.ts';
 import type { Route } from '../../../domain/route.ts';
@@ -5,6 +6,7 @@ import { knownAgents } from '../../../store/config/credentials.ts';
 import { findAgent } from '../installed-agents.ts';
 import type { RouteRequest, RoutingContext } from './context.ts';
 import { routeLocal } from './local.ts';
+import { borrowedPriceNotice } from './price.ts';
 import type { Target } from './target.ts';
 
 function routeAgent(id: string, name: string, { modelInput }: RouteRequest, context: RoutingContext): Route {
@@ -35,8 +37,13 @@ function routeAgent(id: string, name: string, { modelInput }: RouteRequest, cont
 }
 
 export async function routeTarget(target: Target, request: RouteRequest, context: RoutingContext): Promise<Route> {
-  // A launch of local models alone loads no catalog code.
-  if (target.kind === 'hosted') return (await import('./hosted.ts')).routeHosted(target, request, context);
   if (target.kind === 'agent') return routeAgent(target.id, target.name, request, context);
-  return routeLocal(target, request, context);
+  // A launch of local models alone loads no catalog code.
+  const route = await (target.kind === 'hosted'
+    ? (await import('./hosted.ts')).routeHosted(target, request, context)
+    : routeLocal(target, request, context));
+  const settings = context.config.providers?.[route.provider] ?? {};
+  for (const notice of unknownProviderSettings(route.provider, settings)) context.notify(notice);
+  if (route.price?.borrowedFrom) context.notify(borrowedPriceNotice(route));
+  return settings.concurrency ? { ...route, concurrency: settings.concurrency } : route;
 }

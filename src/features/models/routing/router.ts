@@ -1,3 +1,4 @@
+import { misspeltSettings } from '../../../domain/config/check-config.ts';
 import type { Config } from '../../../domain/config/config.ts';
 import type { GatewayChoice, Route } from '../../../domain/route.ts';
 import type { RoutingContext } from './context.ts';
@@ -9,6 +10,8 @@ export interface RouterOptions {
   gateway?: GatewayChoice | undefined;
   /** False takes a model's name on trust, and does not probe a local server. */
   validate?: boolean | undefined;
+  /** The launch's own ceiling, if it has one. */
+  maxCost?: number | undefined;
 }
 
 export interface Router {
@@ -21,12 +24,13 @@ export interface Router {
 }
 
 /** One router serves one launch: it asks each local server, and reads the catalog, at most once. */
-export function createRouter({ config, gateway = 'auto', validate = true }: RouterOptions): Router {
-  const notices: string[] = [];
+export function createRouter({ config, gateway = 'auto', validate = true, maxCost }: RouterOptions): Router {
+  const notices = misspeltSettings(config);
   const notify = (notice: string): undefined => {
     if (!notices.includes(notice)) notices.push(notice);
   };
-  const context: RoutingContext = { config, gateway, validate, probes: new Map(), notify };
+  const hasCeiling = Boolean(maxCost || config.maxCost);
+  const context: RoutingContext = { config, gateway, validate, hasCeiling, probes: new Map(), notify };
   return {
     notices,
     route: async (modelInput, { inherited = false } = {}) =>

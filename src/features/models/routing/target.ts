@@ -1,8 +1,9 @@
 import { distance } from 'fastest-levenshtein';
-import type { Config, LocalProvider } from '../../../domain/config/config.ts';
+import { type Config, type LocalProvider, localProvider, localProviders } from '../../../domain/config/config.ts';
 import { AmicusError } from '../../../domain/errors.ts';
 import { ownEntry } from '../../../domain/json.ts';
-import { AGENT_PREFIX, isPreset, LOCAL_PRESETS, splitId } from '../../../domain/models/providers.ts';
+import { isPreset, SERVER_PRESETS } from '../../../domain/models/descriptors.ts';
+import { AGENT_PREFIX, splitId } from '../../../domain/models/providers.ts';
 import { nearestNames } from '../../../domain/text/nearest.ts';
 import { shorten } from '../../../domain/text/plain.ts';
 import { BUILTIN_ALIASES, builtinAlias, type Family, pinnedId } from '../families.ts';
@@ -69,7 +70,7 @@ function refuseIfMeantLocal(id: string, config: Config): void {
     throw new AmicusError('BAD_MODEL', `${id} names the local provider "${head}", which is not set up.`, hint);
   }
   if (head === 'openrouter' || Object.values<Family>(BUILTIN_ALIASES).some(({ vendor }) => vendor === head)) return;
-  const meant = Object.keys({ ...config.providers, ...LOCAL_PRESETS }).find(
+  const meant = [...Object.keys(localProviders(config)), ...SERVER_PRESETS].find(
     (local) => distance(local, head.toLowerCase()) <= (local.length < 6 ? 1 : 2),
   );
   if (!meant) return;
@@ -83,7 +84,7 @@ export function targetOf(input: string, config: Config): Target {
   if (family) return hostedTarget(pinnedId(family), family);
   const [head, rest] = splitId(id);
   if (!head || !rest || id.endsWith('/') || id.length > MAX_ID_CHARS) throw unknownName(id, config);
-  const provider = ownEntry(config.providers, head);
+  const provider = localProvider(config, head);
   if (provider) return { kind: 'local', id: head, provider, name: rest };
   if (head === AGENT_PREFIX) {
     const [agent, name] = splitId(rest);

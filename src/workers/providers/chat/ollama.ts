@@ -1,8 +1,9 @@
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { type Message, textOf, toolCallsOf } from '../../../domain/leg/message.ts';
+import { THREE_EFFORTS } from '../../../domain/models/descriptors.ts';
 import { CHARS_PER_TOKEN } from '../../../domain/usage.ts';
-import { type Call, THREE_EFFORTS } from '../call.ts';
+import type { Call } from '../call.ts';
 import { CallError } from '../failures/call-error.ts';
 import { ProviderError } from '../failures/provider-error.ts';
 import { type Received, send } from '../send.ts';

@@ -1,8 +1,8 @@
 import { fieldsOf } from '../../../domain/json.ts';
-import type { CallRequest, Thinking } from '../../../domain/leg/call.ts';
+import type { CallRequest } from '../../../domain/leg/call.ts';
 import { type Message, type ReplyPart, type ToolCall, textOf, toolCallsOf } from '../../../domain/leg/message.ts';
-import type { Route } from '../../../domain/route.ts';
-import { type Call, THREE_EFFORTS } from '../call.ts';
+import { descriptorOf } from '../../../domain/models/descriptors.ts';
+import type { Call } from '../call.ts';
 
 /** Every provider wants an object back, even where the model sent something else. */
 export function toolInput({ input }: ToolCall): object {
@@ -15,11 +15,10 @@ export function reasoningOf(parts: readonly ReplyPart[]): string {
 
 /** The earlier reasoning that a provider needs back to go on with a tool loop. */
 function earlierReasoning(parts: ReplyPart[], { route, tools }: CallRequest): object {
-  if (route.provider === 'openrouter') {
-    return parts.find((part) => part.providerData?.openrouter)?.providerData?.openrouter ?? {};
-  }
+  const form = descriptorOf(route).quirks.earlierReasoning;
+  if (form === 'details') return parts.find((part) => part.providerData?.openrouter)?.providerData?.openrouter ?? {};
   const reasoning = reasoningOf(parts);
-  const wanted = route.provider === 'deepseek' || (route.gateway === 'local' && reasoning);
+  const wanted = form === 'always' || (form === 'if-any' && reasoning);
   return wanted && tools?.length ? { reasoning_content: reasoning } : {};
 }
 
@@ -48,20 +47,6 @@ function chatMessages(message: Message, request: CallRequest): object[] {
   ];
 }
 
-function thinkingFields(thinking: Thinking, { provider, flavor }: Route): object {
-  if (provider === 'openrouter') return { reasoning: { effort: thinking } };
-  if (provider === 'openai') return { reasoning_effort: thinking };
-  if (provider === 'deepseek') {
-    if (thinking === 'none') return { thinking: { type: 'disabled' } };
-    const efforts = { minimal: 'low', low: 'low', medium: 'high', high: 'high', xhigh: 'max' };
-    return { thinking: { type: 'enabled' }, reasoning_effort: efforts[thinking] };
-  }
-  const effort = { reasoning_effort: thinking === 'none' ? 'none' : THREE_EFFORTS[thinking] };
-  if (flavor !== 'llamacpp' && flavor !== 'vllm') return effort;
-  const template = { chat_template_kwargs: { enable_thinking: thinking !== 'none' } };
-  return thinking === 'none' ? template : { ...template, ...effort };
-}
-
 export function chatTools({ tools }: CallRequest): object[] | undefined {
   if (!tools?.length) return undefined;
   return tools.map(({ name, description, inputSchema }) => ({
@@ -74,25 +59,27 @@ export function chatHeaders({
   request: { route, legId, role },
   credentials: { apiKey },
 }: Call): Record<string, string> {
+  const { keyHeaders, quirks } = descriptorOf(route);
   return {
-    ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+    ...(apiKey && keyHeaders(apiKey)),
     ...(route.gateway === 'local' && { 'x-amicus-leg': legId, 'x-amicus-role': role }),
-    ...(route.provider === 'openrouter' && { 'x-title': 'amicus' }),
+    ...quirks.extraHeaders,
   };
 }
 
 export function chatBody({ request, settings }: Call): object {
   const { route, responseSchema: schema } = request;
-  const keepsToSchema = schema && route.gateway === 'local';
+  const { quirks } = descriptorOf(route);
+  const keepsToSchema = schema && quirks.replySchema;
   return {
     model: route.wireModel,
     messages: request.messages.flatMap((message) => chatMessages(message, request)),
     stream: true,
-    stream_options: { include_usage: true },
+    ...(quirks.streamOptions && { stream_options: { include_usage: true } }),
     [settings.capField]: request.maxOutputTokens,
     tools: chatTools(request),
     ...(keepsToSchema && { response_format: { type: 'json_schema', json_schema: { name: 'reply', schema } } }),
-    ...(settings.thinking && thinkingFields(settings.thinking, route)),
-    ...(route.provider === 'openrouter' && { usage: { include: true } }),
+    ...(settings.thinking && quirks.thinkingFields(settings.thinking)),
+    ...quirks.extraFields,
   };
 }

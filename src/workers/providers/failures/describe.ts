@@ -1,5 +1,6 @@
 import type { CallRequest, Failure } from '../../../domain/leg/call.ts';
-import type { Route } from '../../../domain/route.ts';
+import { descriptorOf } from '../../../domain/models/descriptors.ts';
+import type { Credentials, Route } from '../../../domain/route.ts';
 import { formatDuration } from '../../../domain/text/format.ts';
 import { oneLine, shorten } from '../../../domain/text/plain.ts';
 import { CallError, wordsOf } from './call-error.ts';
@@ -7,19 +8,20 @@ import { affordableTokens, classify } from './classify.ts';
 import { ProviderError } from './provider-error.ts';
 
 const MAX_MESSAGE_CHARS = 500;
-
-const WIDER_WINDOW: Record<string, string> = {
-  llamacpp: 'start llama-server with a larger --ctx-size',
-  lmstudio: 'load the model with a longer context in LM Studio',
-  vllm: 'start vLLM with a larger --max-model-len',
-  ollama: 'use a model with a longer context, and start Ollama with a larger OLLAMA_CONTEXT_LENGTH',
-};
+const SHORT_SECRET_CHARS = 8;
 
 function remedyFor(
   { class: failureClass, retryAfterMs }: Failure,
-  { provider, flavor, gateway }: Route,
+  route: Route,
+  { apiKey, headers = {} }: Credentials,
 ): string | undefined {
-  if (failureClass === 'auth') return `Set a working key with: amicus key ${provider} <key>`;
+  const { provider, gateway } = route;
+  if (failureClass === 'auth') {
+    const settings = `the headers or the token command of providers.${provider} in config.json`;
+    const newKey = `Set a working key with: amicus key ${provider} <key>`;
+    if (Object.keys(headers).length === 0) return newKey;
+    return apiKey ? `${newKey}, or check ${settings}.` : `Check ${settings}.`;
+  }
   if (failureClass === 'billing' || failureClass === 'output-cap') {
     return `Add credit or raise the quota at ${provider}, or use another provider's model.`;
   }
@@ -29,7 +31,7 @@ function remedyFor(
       : 'Try again later.';
   }
   if (failureClass === 'context') {
-    return `Send less material, or ${WIDER_WINDOW[flavor ?? ''] ?? 'use a model with a longer context'}.`;
+    return `Send less material, or ${descriptorOf(route).widerWindow ?? 'use a model with a longer context'}.`;
   }
   if (failureClass === 'connection' && gateway === 'local') {
     return `Check the server with: amicus provider test ${provider}`;
@@ -70,10 +72,21 @@ export function describeError(error: unknown, request: CallRequest): Failure {
   return { class: 'other', message: `failed: ${wordsOf(causes.at(-1))}` };
 }
 
+/** A server may quote what it was sent. A short value is masked only as a whole word, to leave the rest readable. */
+function withoutSecrets(text: string, { apiKey = '', secrets = [] }: Credentials): string {
+  const forms = [apiKey, ...secrets].flatMap((secret) => (secret ? [secret, encodeURIComponent(secret)] : []));
+  return forms
+    .sort((a, b) => b.length - a.length)
+    .reduce((rest, secret) => {
+      if (secret.length >= SHORT_SECRET_CHARS) return rest.replaceAll(secret, '[key]');
+      return rest.replace(new RegExp(`(?<!\\w)${secret.replace(/\W/g, '\\$&')}(?!\\w)`, 'g'), '[key]');
+    }, text);
+}
+
 /** The failure as the user sees it: one line that names the provider, holds no key, and says what to do. */
-export function presentFailure(failure: Failure, route: Route, apiKey: string | undefined): Failure {
-  const masked = apiKey ? failure.message.replaceAll(apiKey, '[key]') : failure.message;
-  const remedy = failure.remedy ?? remedyFor(failure, route);
+export function presentFailure(failure: Failure, route: Route, credentials: Credentials): Failure {
+  const masked = withoutSecrets(failure.message, credentials);
+  const remedy = failure.remedy ?? remedyFor(failure, route, credentials);
   const message = shorten(oneLine(`${route.provider} ${masked.slice(0, 4 * MAX_MESSAGE_CHARS)}`), MAX_MESSAGE_CHARS);
   return { ...failure, message, ...(remedy && { remedy }) };
 }

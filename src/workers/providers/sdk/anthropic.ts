@@ -1,5 +1,6 @@
 import { type AnthropicLanguageModelOptions, createAnthropic } from '@ai-sdk/anthropic';
-import { type Call, THREE_EFFORTS, thinkingBudget } from '../call.ts';
+import { THREE_EFFORTS } from '../../../domain/models/descriptors.ts';
+import { type Call, thinkingBudget } from '../call.ts';
 import { sdkSettings, streamModel } from './stream.ts';
 
 /** Up to Claude 4.5, thinking takes a budget of tokens; later models take an effort. */

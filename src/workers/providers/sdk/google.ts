@@ -1,5 +1,6 @@
 import { createGoogleGenerativeAI, type GoogleLanguageModelOptions } from '@ai-sdk/google';
-import { type Call, THREE_EFFORTS, thinkingBudget } from '../call.ts';
+import { THREE_EFFORTS } from '../../../domain/models/descriptors.ts';
+import { type Call, thinkingBudget } from '../call.ts';
 import { sdkSettings, streamModel } from './stream.ts';
 
 const NEVER_THINKS = /^(gemma|gemini-(1|2\.0))/;
