@@ -28,7 +28,7 @@ export class Journal {
   }
 
   add(entry: JournalEntry): void {
-    if (entry.kind === 'plan') return;
+    if (entry.kind === 'plan' || entry.kind === 'ended') return;
     if (entry.kind === 'ledger') this.reachedLedger = true;
     else if (entry.kind === 'wave') {
       this.#waves.set(entry.waveId, entry);

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { badArgs } from '../domain/errors.ts';
-import { isDirectory } from './files/inspect.ts';
+import { isDirectory, isFile, isWritableDir } from './files/inspect.ts';
 
 export function configDir(): string {
   return resolve(process.env.AMICUS_CONFIG_DIR || join(homedir(), '.config', 'amicus'));
@@ -38,6 +38,19 @@ export function resolveProject(project?: string): string {
 
 export function sessionStoreDir(project: string): string {
   return join(project, '.claude', 'amicus_sessions');
+}
+
+/**
+ * The directory whose session store has a council's legs and its pointer. That is the project, unless the project is
+ * read-only: then the run directory stands in for it, and goes on doing so.
+ */
+export function sessionsHome({ project, runDir, runId }: { project: string; runDir: string; runId: string }): string {
+  return isFile(councilPointerPath(runDir, runId)) || !isWritableDir(sessionStoreDir(project)) ? runDir : project;
+}
+
+/** Where the ids of a project's runs are claimed. */
+export function idClaims(project: string, id: string): { dir: string; prefix: string } {
+  return { dir: join(sessionStoreDir(project), '.claims'), prefix: `${id}.` };
 }
 
 /** Of a session, a leg or a wave. The id must have passed `checkId`. */

@@ -6,6 +6,7 @@ import { Workers } from '../../actors/pool/workers.ts';
 import { inRealWorld } from '../../actors/real-world.ts';
 import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import { MINUTE_MS } from '../../domain/units.ts';
+import { sessionsHome } from '../../store/paths.ts';
 import { indexRun } from '../../store/runs/sessions-index.ts';
 import { completeRun } from '../launch/complete.ts';
 import type { ExecutionOptions } from '../launch/options.ts';
@@ -20,9 +21,10 @@ export async function executeCouncil(execution: Execution, options: ExecutionOpt
   const { signal, onEvent, onNotice } = options;
   const { scripted } = labels;
   const deadlineMs = (options.deadlineMinutes ?? 0) * MINUTE_MS;
-  if (!scripted) indexRun(id, project);
+  const home = sessionsHome(execution.plan);
+  if (!scripted) indexRun(id, home);
   const workers = new Workers(scripted ? () => ({}) : undefined);
-  const { done } = inRealWorld({ project, dir, workers, scripted, onNotice }, (world) =>
+  const { done } = inRealWorld({ project: home, dir, workers, scripted, onNotice }, (world) =>
     startCouncil(world, {
       ...execution,
       deadlineMs,
@@ -32,7 +34,7 @@ export async function executeCouncil(execution: Execution, options: ExecutionOpt
       writeReports: (verdict) => writeReports(dir, verdict),
     }),
   );
-  options.onStarted?.({ id, type: 'council-run', project, dir });
+  options.onStarted?.({ id, type: 'council-run', project: home, dir });
   // While the models think. It also means that an update during the run cannot take these files away.
   setTimeout(() => loadRenderers().catch(() => {}), FIRST_CALLS_SENT_MS).unref();
   const run = await done;

@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { JOURNAL_FORMAT } from '../../actors/journal.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
 import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
@@ -8,12 +8,14 @@ import { checkId, isId } from '../../domain/ids.ts';
 import type { Route } from '../../domain/route.ts';
 import { MINUTE_MS } from '../../domain/units.ts';
 import { loadConfig } from '../../store/config/config.ts';
-import { isDirectory, isFile } from '../../store/files/inspect.ts';
+import { isDirectory } from '../../store/files/inspect.ts';
 import { resolveProject } from '../../store/paths.ts';
-import { claimCouncilDir, readJournal } from '../../store/runs/council-dir.ts';
+import { awaitHolder } from '../../store/runs/claim.ts';
+import { claimCouncilDir } from '../../store/runs/council-dir.ts';
 import { findRun } from '../../store/runs/locate.ts';
 import { readCouncilRun } from '../../store/runs/read.ts';
 import { readEvents } from '../../store/runs/results.ts';
+import { holdsRun, readJournal, restoreRunFile } from '../../store/runs/run-file.ts';
 import { checkPositive } from '../launch/limits.ts';
 import type { CouncilOptions, ExecutionOptions } from '../launch/options.ts';
 import { createRouter } from '../models/routing/router.ts';
@@ -30,8 +32,10 @@ export interface ResumeCouncilOptions
 function locate(options: ResumeCouncilOptions): { runDir: string; project: string } {
   const project = resolveProject(options.project);
   const found = isId(options.run) ? findRun(project, options.run) : undefined;
-  if (found?.type === 'council-run') return { runDir: found.dir, project: found.project };
-  const runDir = [resolve(options.run), resolve(project, options.run)].find((dir) => isFile(join(dir, 'run.json')));
+  const foundDir = found?.type === 'council-run' ? found.dir : undefined;
+  // The run of a read-only project is found through its own directory, which is not its project.
+  if (found && foundDir && foundDir !== found.project) return { runDir: foundDir, project: found.project };
+  const runDir = foundDir ?? [resolve(options.run), resolve(project, options.run)].find(holdsRun);
   if (runDir) {
     // A directory that was copied from another machine names a project that is not here.
     const recorded = readCouncilRun(runDir).project;
@@ -83,12 +87,14 @@ export async function resumeCouncil(options: ResumeCouncilOptions): Promise<Coun
   checkPositive(maxCost, '--max-cost', 'US dollars');
   const { runDir, project } = locate(options);
   const asFound = (run: CouncilRun): CouncilRun => ({ ...run, options: { ...run.options, outDir: runDir } });
+  restoreRunFile(runDir);
   const found = readCouncilRun(runDir);
   if (hasFinished(found)) {
     options.onNotice?.(`${found.runId} has finished, so no call is made. For other limits, start a new run.`);
     return asFound(found);
   }
   const runId = checkId(found.runId, 'run id');
+  await awaitHolder(runId, runDir, options.onNotice);
   const release = claimCouncilDir({ project, runId, runDir }, true);
   try {
     // Another process may have finished the run just before the claim.

@@ -1,5 +1,5 @@
-import { accessSync, chmodSync, constants, existsSync, lstatSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { chmodSync, existsSync, lstatSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { HOUR_MS } from '../../domain/units.ts';
 import { configPath } from '../../store/config/config.ts';
 import { envPath } from '../../store/config/env-file.ts';
@@ -18,17 +18,6 @@ export function exposedFiles(): string[] {
 
 export function makePrivate(path: string): void {
   chmodSync(path, PRIVATE_FILE);
-}
-
-/** Whether the directory could be written to, once it had been made. */
-export function isWritableDir(directory: string): boolean {
-  if (!existsSync(directory)) return directory !== dirname(directory) && isWritableDir(dirname(directory));
-  try {
-    accessSync(directory, constants.W_OK);
-    return statSync(directory).isDirectory();
-  } catch {
-    return false;
-  }
 }
 
 /** Looks in the directory and in those directly inside it, and follows no link out of it. */

@@ -2,9 +2,10 @@ import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { plural } from '../../domain/text/plain.ts';
 import { loadConfig } from '../../store/config/config.ts';
+import { isWritableDir } from '../../store/files/inspect.ts';
 import { configDir, resolveProject, sessionStoreDir } from '../../store/paths.ts';
 import { allOf, type Check, ok, warn } from './check.ts';
-import { exposedFiles, isWritableDir, staleTempFiles } from './hygiene.ts';
+import { exposedFiles, staleTempFiles } from './hygiene.ts';
 
 const FIX_HINT = 'Run amicus doctor --fix.';
 

@@ -9,6 +9,7 @@ import { charsOf } from '../../domain/leg/history.ts';
 import type { LegPlan, Limits } from '../../domain/leg/plan.ts';
 import type { WavePlan } from '../../domain/wave/plan.ts';
 import { loadConfig } from '../../store/config/config.ts';
+import { settleKilledRuns } from '../../store/ledgers/open-runs.ts';
 import { resolveProject, sessionDir } from '../../store/paths.ts';
 import { randomHex } from '../../store/random.ts';
 import { checkPartsAreFree, claimRun } from '../../store/runs/claim.ts';
@@ -81,6 +82,7 @@ export async function runFanout(given: FanoutOptions): Promise<WaveDocument> {
   const ownLimits = launchLimits(options, config);
   const waveId = checkId(options.waveId ?? randomHex(8), 'wave id');
   const project = resolveProject(options.project);
+  if (options.retryFailed !== undefined) await settleKilledRuns();
   const planned =
     options.retryFailed === undefined
       ? await planFanout(options, project, config)

@@ -1,10 +1,15 @@
+import { join } from 'node:path';
 import type { ListRow } from '../../domain/documents/runs/list-row.ts';
 import { badArgs, messageOf } from '../../domain/errors.ts';
+import { fieldsOf } from '../../domain/json.ts';
 import { storedStatus } from '../../domain/stored-runs.ts';
-import { resolveProject } from '../../store/paths.ts';
+import { isWritableDir } from '../../store/files/inspect.ts';
+import { resolveProject, sessionStoreDir } from '../../store/paths.ts';
 import { readCouncilBriefing, readWaveBriefing, storedRuns } from '../../store/runs/list.ts';
 import { councilDir } from '../../store/runs/locate.ts';
 import { isWave, readCouncilRun, readMetadata } from '../../store/runs/read.ts';
+import { parsedRunFile } from '../../store/runs/results.ts';
+import { RUN_FILE } from '../../store/runs/run-file.ts';
 import { readSessionsIndex } from '../../store/runs/sessions-index.ts';
 import { councilRow, damagedRow, sessionRow, waveRow } from './list-row.ts';
 import { getStatus } from './status.ts';
@@ -71,6 +76,14 @@ function matches({ row, searchable }: Entry, needle: string): boolean {
   return holds(row.id) || holds(row.tag) || holds(searchable?.());
 }
 
+/** A read-only project's councils keep their sessions in their own directories, which the index knows. */
+function homesToList(project: string, all = false): Set<string> {
+  if (!all && isWritableDir(sessionStoreDir(project))) return new Set([project]);
+  const isOfProject = (home: string): boolean => fieldsOf(parsedRunFile(join(home, RUN_FILE))).project === project;
+  const indexed = [...new Set(readSessionsIndex().values())];
+  return new Set([project, ...(all ? indexed : indexed.filter(isOfProject))]);
+}
+
 /** Sessions, waves, legs and councils, newest first. */
 export function listRuns(options: ListOptions = {}): ListRow[] {
   const { project, all, status, search, limit = 0, withoutCouncilParts } = options;
@@ -80,7 +93,7 @@ export function listRuns(options: ListOptions = {}): ListRow[] {
   const wanted = checkedStatus(status);
   const needle = search?.toLowerCase();
   const found: { row: ListRow; createdMs: number }[] = [];
-  for (const directory of new Set([resolveProject(project), ...(all ? readSessionsIndex().values() : [])])) {
+  for (const directory of homesToList(resolveProject(project), all)) {
     for (const { id, isCouncil } of storedRuns(directory)) {
       const entry = readEntry(directory, id, isCouncil);
       if (!entry || (withoutCouncilParts && entry.row.councilRunId)) continue;

@@ -1,6 +1,10 @@
 import { AmicusError } from '../../domain/errors.ts';
 import { loadConfig } from '../../store/config/config.ts';
+import { settleKilledRuns } from '../../store/ledgers/open-runs.ts';
+import { resolveProject } from '../../store/paths.ts';
+import { awaitHolder } from '../../store/runs/claim.ts';
 import { readHistory } from '../../store/runs/conversation.ts';
+import { locateRun } from '../../store/runs/locate.ts';
 import { inheritedCeiling } from '../launch/limits.ts';
 import type { ContinueOptions } from './continue.ts';
 import { earlierSession, launch, routeSession, type Session } from './launch.ts';
@@ -14,7 +18,10 @@ export type ResumeOptions = Omit<
 
 /** Takes a session up again, under its own id and with its whole history. */
 export async function resumeSession(id: string, options: ResumeOptions = {}): Promise<Session> {
+  const place = locateRun(resolveProject(options.project), id);
+  if (place.type === 'run') await awaitHolder(id, place.dir, options.onNotice);
   const earlier = earlierSession(id, options);
+  await settleKilledRuns();
   const { project, briefing, tag, pack, continuesFrom, parentWave, councilRunId } = earlier;
   if (parentWave) {
     const again = councilRunId ? `council resume ${councilRunId}` : `fanout --retry-failed ${parentWave}`;

@@ -5,6 +5,7 @@ import { SPEND_GROUPINGS, SPEND_OPS } from '../../domain/spend/names.ts';
 import { matchesFilters } from '../../domain/spend/rows.ts';
 import { matchChoice } from '../../domain/text/choice.ts';
 import { DAY_MS } from '../../domain/units.ts';
+import { settleKilledRuns } from '../../store/ledgers/open-runs.ts';
 import { scanSpendLedger } from '../../store/ledgers/spend.ts';
 import { resolveProject } from '../../store/paths.ts';
 import { SpendTotals } from './totals.ts';
@@ -45,6 +46,7 @@ export async function getSpend(options: SpendOptions = {}): Promise<SpendDocumen
     oneOf(options.groupBy ?? 'model', SPEND_GROUPINGS, 'a grouping'),
     options.rows === true,
   );
+  await settleKilledRuns();
   const skippedLines = scanSpendLedger((row) => {
     if (matchesFilters(row, filters, sinceMs)) totals.add(row);
   });

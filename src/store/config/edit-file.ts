@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { AmicusError, systemCodeOf } from '../../domain/errors.ts';
-import { makePrivateDir, writeAtomic } from '../files/write.ts';
+import { makePrivateDir, writeDurably } from '../files/write.ts';
 
 const STALE_LOCK_MS = 10_000;
 const RETRY_MS = 25;
@@ -28,7 +28,12 @@ export async function editFile<Result>(path: string, edit: (save: (text: string)
   makePrivateDir(dirname(path));
   const release = await acquire(path);
   try {
-    return edit((text) => writeAtomic(existsSync(path) ? realpathSync(path) : path, text));
+    let saved: string | undefined;
+    const result = edit((text) => {
+      saved = text;
+    });
+    if (saved !== undefined) await writeDurably(existsSync(path) ? realpathSync(path) : path, saved);
+    return result;
   } finally {
     await release();
   }

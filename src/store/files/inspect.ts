@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 
 export { existsSync as pathExists };
@@ -9,6 +9,17 @@ export function isFile(path: string): boolean {
 
 export function isDirectory(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** Whether the directory could be written to, once it had been made. */
+export function isWritableDir(directory: string): boolean {
+  if (!existsSync(directory)) return directory !== dirname(directory) && isWritableDir(dirname(directory));
+  try {
+    accessSync(directory, constants.W_OK);
+    return statSync(directory).isDirectory();
+  } catch {
+    return false;
+  }
 }
 
 /** Resolves a path's links as far as they lead. `onUnresolved` hears of each part beyond, such as a new file or a pipe. */

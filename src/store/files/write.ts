@@ -1,7 +1,9 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import { systemCodeOf } from '../../domain/errors.ts';
+import { randomHex } from '../random.ts';
+import { flush } from './flush.ts';
 
 export const PRIVATE_FILE = 0o600;
 export const TEMP_SUFFIX = '.amicus-tmp';
@@ -56,6 +58,19 @@ export function writeAtomic(path: string, text: string, mode = PRIVATE_FILE): vo
     if (existsSync(temporary)) rmSync(temporary, { force: true });
     throw error;
   }
+}
+
+/** As `writeAtomic`, and on the device before it replaces the old file, so that a power cut leaves one of the two. */
+export async function writeDurably(path: string, text: string): Promise<void> {
+  const temporary = `${path}.${randomHex(8)}${TEMP_SUFFIX}`;
+  try {
+    writePrivate(temporary, text);
+    await flush(temporary);
+    replaceFile(temporary, path);
+  } finally {
+    if (existsSync(temporary)) rmSync(temporary, { force: true });
+  }
+  await flush(dirname(path));
 }
 
 export function writeJson(path: string, value: unknown): void {

@@ -1,23 +1,24 @@
 // Taking a run's directory, so that two processes never run, and pay for, the same thing.
-import { existsSync, linkSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
 import type { Owner } from '../../domain/documents/runs/metadata.ts';
-import { type AmicusError, badArgs, systemCodeOf } from '../../domain/errors.ts';
-import { parseJsonLine } from '../files/jsonl.ts';
-import { readTextIfPresent } from '../files/read.ts';
-import { makeIgnoredDir, makePrivateDir, PRIVATE_FILE, TEMP_SUFFIX } from '../files/write.ts';
-import { sessionDir, sessionStoreDir } from '../paths.ts';
+import { AmicusError, badArgs } from '../../domain/errors.ts';
+import { makeIgnoredDir, makePrivateDir } from '../files/write.ts';
+import { idClaims, sessionDir, sessionStoreDir } from '../paths.ts';
 import { clearAbortRequests } from './abort-request.ts';
-import { CLAIM_FILE } from './council-files.ts';
+import { type Claim, revokeEarlierClaims, takeClaim, watchHolder } from './claim-file.ts';
 import { councilDir } from './locate.ts';
-import { isAlive, thisProcess } from './owner.ts';
+import { isElsewhere } from './owner.ts';
 import { readStoredMetadata } from './results.ts';
 
 const OTHER_ID = 'Choose another id, or leave it out to have one made.';
 
-function alreadyRunning(id: string, pid: number | undefined): AmicusError {
+/** The claims of this process, by the run's directory. */
+const held = new Map<string, Claim[]>();
+
+function alreadyRunning(id: string, owner: Partial<Owner>): AmicusError {
+  const where = isElsewhere(owner) ? 'another container or on another machine' : `process ${owner.pid}`;
   return badArgs(
-    `${id} is still running, in process ${pid}.`,
+    `${id} is still running, in ${where}.`,
     `Follow it with amicus watch ${id}, or stop it with amicus abort ${id}.`,
   );
 }
@@ -26,10 +27,12 @@ export function hasSession(project: string, id: string): boolean {
   return existsSync(sessionDir(project, id));
 }
 
+function idIsTaken(id: string): AmicusError {
+  return badArgs(`The id ${id} is taken in this project.`, OTHER_ID);
+}
+
 export function checkIdIsFree(project: string, id: string): void {
-  if (hasSession(project, id) || councilDir(project, id)) {
-    throw badArgs(`The id ${id} is taken in this project.`, OTHER_ID);
-  }
+  if (hasSession(project, id) || councilDir(project, id)) throw idIsTaken(id);
 }
 
 /** A run's waves and legs lie beside other runs, as `<id>-<part>`. It may replace only what an earlier run of its id left. */
@@ -46,58 +49,60 @@ export function checkPartsAreFree(project: string, id: string, part: RegExp): vo
   }
 }
 
-/** The file appears with its content or not at all, and only for one process. */
-function createWhole(path: string, text: string): void {
-  const temporary = `${path}.${process.pid}${TEMP_SUFFIX}`;
-  writeFileSync(temporary, text, { mode: PRIVATE_FILE });
-  try {
-    linkSync(temporary, path);
-  } catch (error) {
-    if (systemCodeOf(error) === 'EEXIST') throw error;
-    // Some file systems have no hard links.
-    writeFileSync(path, text, { mode: PRIVATE_FILE, flag: 'wx' });
-  } finally {
-    rmSync(temporary, { force: true });
-  }
+/** Before a resume: a run that another container held is free only once its claim has been seen to lie untouched. */
+export async function awaitHolder(id: string, dir: string, onNotice?: (text: string) => void): Promise<void> {
+  const onWait = (): void =>
+    onNotice?.(`${id} ran in another container or before a restart. Checking that it has stopped.`);
+  const holder = await watchHolder({ dir }, onWait);
+  if (holder) throw alreadyRunning(id, holder);
 }
 
-/** Claims are numbered, and a dead one is passed over and not removed: removing it would be a race of its own. */
-function takeClaim(dir: string, id: string): string {
-  const latest = Math.max(0, ...readdirSync(dir).map((name) => Number(CLAIM_FILE.exec(name)?.[1] ?? 0)));
-  const holderOf = (number: number): Partial<Owner> =>
-    parseJsonLine<Owner>(readTextIfPresent(join(dir, `claim-${number}`)) ?? '') ?? {};
-  if (isAlive(holderOf(latest))) throw alreadyRunning(id, holderOf(latest).pid);
-  const path = join(dir, `claim-${latest + 1}`);
-  try {
-    createWhole(path, JSON.stringify(thisProcess()));
-  } catch (error) {
-    throw systemCodeOf(error) === 'EEXIST' ? alreadyRunning(id, holderOf(latest + 1).pid) : error;
-  }
-  return path;
+/** Throws if another process took over the run in `dir` while this one was paused. */
+export function checkStillHeld(dir: string): void {
+  if (!held.get(dir)?.some((claim) => claim.lost)) return;
+  const message = 'Another process resumed this run while this one was paused.';
+  throw new AmicusError('INTERNAL', message, 'See its result with amicus list.');
 }
 
-/** Returns the way to give the claim up. */
-export function claimRun({
-  project,
-  id,
-  dir,
-  resumed,
-}: {
+interface RunPlace {
   project: string;
   id: string;
   dir: string;
   resumed: boolean;
-}): () => void {
-  if (!resumed) checkIdIsFree(project, id);
-  makeIgnoredDir(sessionStoreDir(project));
-  makePrivateDir(dir);
-  const claim = takeClaim(dir, id);
-  clearAbortRequests(dir);
-  return () => {
-    try {
-      rmSync(claim, { force: true });
-    } catch {
-      // A claim ends with its process in any case.
-    }
+}
+
+/**
+ * Claims the id, which two launches may want for different directories, and the directory, which two may want for
+ * different ids. Returns the way to give both up.
+ */
+export function claimRun({ project, id, dir, resumed }: RunPlace): () => void {
+  const claims: Claim[] = [];
+  const release = (): void => {
+    if (held.get(dir) === claims) held.delete(dir);
+    for (const claim of claims.splice(0).reverse()) claim.release();
   };
+  try {
+    const ofId = idClaims(project, id);
+    makeIgnoredDir(sessionStoreDir(project));
+    makePrivateDir(ofId.dir);
+    const idClaim = takeClaim(ofId);
+    if ('holder' in idClaim) throw resumed ? alreadyRunning(id, idClaim.holder) : idIsTaken(id);
+    claims.push(idClaim);
+    if (!resumed) checkIdIsFree(project, id);
+    makePrivateDir(dir);
+    const dirClaim = takeClaim({ dir });
+    if ('holder' in dirClaim) {
+      throw resumed
+        ? alreadyRunning(id, dirClaim.holder)
+        : badArgs(`${dir} holds another run.`, 'Choose another --out-dir.');
+    }
+    claims.push(dirClaim);
+    revokeEarlierClaims({ dir });
+    clearAbortRequests(dir);
+    held.set(dir, claims);
+    return release;
+  } catch (error) {
+    release();
+    throw error;
+  }
 }

@@ -3,14 +3,14 @@ import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { answerFileNames } from '../../domain/council/files.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
-import type { JournalEntry } from '../../domain/documents/council/journal.ts';
-import { badArgs } from '../../domain/errors.ts';
-import { readJsonLines } from '../files/jsonl.ts';
+import { AmicusError, badArgs } from '../../domain/errors.ts';
+import { isWritableDir, pathWithin } from '../files/inspect.ts';
 import { readTextIfPresent } from '../files/read.ts';
 import { writeJson, writePrivate } from '../files/write.ts';
-import { councilPointerPath } from '../paths.ts';
+import { councilPointerPath, sessionsHome } from '../paths.ts';
 import { claimRun } from './claim.ts';
-import { CLAIM_FILE, JOURNAL_FILE, RESULT_FILES, STATE_FILES } from './council-files.ts';
+import { CLAIM_FILE, RESULT_FILES, STATE_FILES } from './council-files.ts';
+import { hasCouncilJournal, holdsRun, JOURNAL_FILE } from './run-file.ts';
 
 interface CouncilPlace {
   project: string;
@@ -23,13 +23,14 @@ interface CouncilPlace {
 export function checkOutDir(runDir: string, answerFiles: readonly string[] = []): void {
   const hint = 'Choose another --out-dir.';
   if (statSync(runDir, { throwIfNoEntry: false })?.isFile()) throw badArgs(`${runDir} is a file.`, hint);
-  if (existsSync(join(runDir, 'run.json'))) {
+  if (holdsRun(runDir)) {
     throw badArgs(
       `${runDir} holds another run.`,
       `Choose another --out-dir, or go on with that run: amicus council resume ${JSON.stringify(runDir)}`,
     );
   }
-  const taken = [...RESULT_FILES, ...answerFiles].find((name) => existsSync(join(runDir, name)));
+  const replaced = [...RESULT_FILES, ...answerFiles, ...(hasCouncilJournal(runDir) ? [] : [JOURNAL_FILE])];
+  const taken = replaced.find((name) => existsSync(join(runDir, name)));
   if (taken) throw badArgs(`${runDir} has a ${taken}, which the run would replace.`, hint);
 }
 
@@ -41,7 +42,7 @@ export function hasForeignIgnoreFile(runDir: string): boolean {
 
 /** In a directory that has the user's own files, those must stay visible to git. */
 function ignoreRunFiles(runDir: string, answerFiles: readonly string[]): void {
-  const others = readdirSync(runDir).filter((name) => !CLAIM_FILE.test(name));
+  const others = readdirSync(runDir).filter((name) => !CLAIM_FILE.test(name) && name !== '.claude');
   if (others.includes('.gitignore')) return;
   const own = ['.gitignore', 'claim-[0-9]', ...STATE_FILES, ...RESULT_FILES, ...answerFiles];
   writePrivate(join(runDir, '.gitignore'), others.length === 0 ? '*\n' : own.map((name) => `/${name}\n`).join(''));
@@ -49,24 +50,27 @@ function ignoreRunFiles(runDir: string, answerFiles: readonly string[]): void {
 
 /** Returns the way to give the directory up. */
 export function claimCouncilDir({ project, runId, runDir, bench = [] }: CouncilPlace, resumed: boolean): () => void {
-  const release = claimRun({ project, id: runId, dir: runDir, resumed });
+  if (!isWritableDir(runDir)) {
+    const hint = resumed
+      ? 'Copy it to a place that you can write to, and resume that directory.'
+      : 'Name a directory that you can write to with --out-dir.';
+    throw new AmicusError('INTERNAL', `The run cannot be saved in ${runDir}, which cannot be written to.`, hint);
+  }
+  const home = sessionsHome({ project, runDir, runId });
+  const release = claimRun({ project: home, id: runId, dir: runDir, resumed });
   try {
     if (!resumed) {
       const answerFiles = answerFileNames(bench.map(({ seat }) => seat));
       // Another process may have run here since the pre-flight check.
       checkOutDir(runDir, answerFiles);
-      // With no run.json beside it, a journal is that of a launch that died before any call.
+      // Any journal that is still here is that of a launch that died before it began.
       rmSync(join(runDir, JOURNAL_FILE), { force: true });
       ignoreRunFiles(runDir, answerFiles);
     }
-    writeJson(councilPointerPath(project, runId), { runId, runDir });
+    writeJson(councilPointerPath(home, runId), { runId, runDir, pathInProject: pathWithin(home, runDir) });
     return release;
   } catch (error) {
     release();
     throw error;
   }
-}
-
-export function readJournal(runDir: string): JournalEntry[] {
-  return readJsonLines<JournalEntry>(join(runDir, JOURNAL_FILE));
 }

@@ -1,13 +1,14 @@
 // Which files are a council's own. Its directory may hold the user's files too.
+
 import { basename, dirname, join } from 'node:path';
 import { answerFileNames } from '../../domain/council/files.ts';
 import { ANSWER_PREFIXES, STAGE_FILES } from '../../domain/council/stage-table.ts';
 import { fieldsOf } from '../../domain/json.ts';
 import { TEMP_SUFFIX } from '../files/write.ts';
 import { councilHeldBy, parsedRunFile } from './results.ts';
+import { JOURNAL_FILE } from './run-file.ts';
 
 export const CLAIM_FILE = /^claim-(\d+)$/;
-export const JOURNAL_FILE = 'journal.jsonl';
 
 export const RESULT_FILES = [...STAGE_FILES, 'events.jsonl'];
 export const STATE_FILES = ['run.json', JOURNAL_FILE, 'decisions.json', 'abort.request'];

@@ -2,8 +2,10 @@ import { join, resolve } from 'node:path';
 import type { CouncilPointer } from '../../domain/documents/runs/metadata.ts';
 import { AmicusError } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
-import { readJsonIfPresent } from '../files/read.ts';
+import { parseJsonLine } from '../files/jsonl.ts';
+import { readJsonIfPresent, readTextIfPresent } from '../files/read.ts';
 import { councilPointerPath, sessionDir } from '../paths.ts';
+import { readRunFile } from './run-file.ts';
 import { readSessionsIndex } from './sessions-index.ts';
 
 export interface RunLocation {
@@ -37,10 +39,10 @@ export function unknownRun(project: string, id: string): AmicusError {
 
 /** Where the pointer says; else the default place, which is right after the project has been moved. */
 export function councilDir(project: string, runId: string): string | undefined {
-  const pointed = readJsonIfPresent<Partial<CouncilPointer> | null>(councilPointerPath(project, runId))?.runDir;
-  return [...(typeof pointed === 'string' ? [pointed] : []), `council-${runId}`]
-    .map((directory) => resolve(project, directory))
-    .find((directory) => readJsonIfPresent<{ runId?: string } | null>(join(directory, 'run.json'))?.runId === runId);
+  const pointer = parseJsonLine<CouncilPointer>(readTextIfPresent(councilPointerPath(project, runId)) ?? '');
+  return [pointer?.pathInProject, pointer?.runDir, `council-${runId}`]
+    .flatMap((directory) => (typeof directory === 'string' ? resolve(project, directory) : []))
+    .find((directory) => readRunFile(directory)?.runId === runId);
 }
 
 function findIn(project: string, id: string): RunLocation | undefined {

@@ -1,9 +1,22 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, readlinkSync } from 'node:fs';
 import type { Owner } from '../../domain/documents/runs/metadata.ts';
 import { systemCodeOf } from '../../domain/errors.ts';
 
 // The system's idea of a process's start and Node's differ by the time Node takes to load.
 const START_TOLERANCE_MS = 10_000;
+
+function bootId(): string {
+  return readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
+}
+
+/** On Linux the boot and the PID namespace, and elsewhere the machine's name. */
+function ownScope(): string {
+  try {
+    return `${bootId()}:${readlinkSync('/proc/self/ns/pid').replace(/\D/g, '')}`;
+  } catch {
+    return process.getBuiltinModule('node:os').hostname();
+  }
+}
 
 /** The boot and the clock tick at which a process started, or null for one that is gone or a zombie. */
 function linuxStart(pid: number): string | null {
@@ -11,7 +24,7 @@ function linuxStart(pid: number): string | null {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     if (fields[0] === 'Z') return null;
-    return `${readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()}:${fields[19]}`;
+    return `${bootId()}:${fields[19]}`;
   } catch {
     return null;
   }
@@ -36,8 +49,14 @@ export function thisProcess(): Owner {
       process.platform === 'linux'
         ? (linuxStart(process.pid) ?? undefined)
         : String(Math.round(Date.now() - process.uptime() * 1000)),
+    pidScope: ownScope(),
   };
   return self;
+}
+
+/** Whether the process is in another container or on another machine, so that its pid means nothing here. */
+export function isElsewhere({ pidScope }: Partial<Owner>): boolean {
+  return pidScope !== undefined && pidScope !== thisProcess().pidScope;
 }
 
 function pidExists(pid: number): boolean {
@@ -50,7 +69,7 @@ function pidExists(pid: number): boolean {
 
 const confirmedOwners = new Set<string>();
 
-/** Whether that very process still runs. Another process with its pid does not count. */
+/** Whether that very process still runs here. Another process with its pid does not count. */
 export function isAlive({ pid, pidStart }: Partial<Owner>): boolean {
   if (pid === undefined || !Number.isInteger(pid) || pid <= 0 || !pidExists(pid)) return false;
   if (!pidStart) return true;

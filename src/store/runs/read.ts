@@ -18,11 +18,12 @@ import {
 } from '../../domain/stored-runs.ts';
 import { runDocument, waveDocument } from '../../domain/wave/document.ts';
 import { readJsonIfPresent, readTextIfPresent } from '../files/read.ts';
-import { sessionDir } from '../paths.ts';
+import { idClaims, sessionDir } from '../paths.ts';
+import { type ClaimPlace, isRunning } from './claim-file.ts';
 import { isStoredId, unknownRun } from './locate.ts';
-import { isAlive } from './owner.ts';
+import { readRunFile } from './run-file.ts';
 
-type Recorded = Partial<Owner> & { status?: string; parentWave?: string };
+type Recorded = Partial<Owner> & { status?: string; parentWave?: string; councilRunId?: string };
 
 function lastWrittenAt(dir: string): string {
   const files = ['metadata.json', 'run.json', 'progress.json', 'events.jsonl'];
@@ -30,22 +31,26 @@ function lastWrittenAt(dir: string): string {
   return new Date(Math.max(...times)).toISOString();
 }
 
-function isOrphaned(stored: Recorded, dir: string): boolean {
+function isOrphaned(stored: Recorded, dir: string, claims: ClaimPlace): boolean {
   if (stored.status !== 'running') return false;
   // amicus 4.x records a leg's pid on its wave alone.
   const wavePath = isStoredId(stored.parentWave) && join(dir, '..', stored.parentWave, 'metadata.json');
   const owner = !stored.pid && wavePath ? readJsonIfPresent<Recorded>(wavePath) : stored;
-  return Boolean(owner?.pid) && !isAlive(owner ?? {});
+  return Boolean(owner?.pid) && !isRunning(owner ?? {}, claims);
 }
 
-function readOwned<Stored extends Recorded>(dir: string, file: string): (Stored & { crashedAt?: string }) | undefined {
-  const stored = readJsonIfPresent<Stored | null>(join(dir, file)) ?? undefined;
+function readOwned<Stored extends Recorded>(
+  dir: string,
+  read: () => Stored | undefined,
+  claimsOf: (stored: Stored) => ClaimPlace,
+): (Stored & { crashedAt?: string }) | undefined {
+  const stored = read();
   // A resumed run may still carry the date of its crash.
-  if (!stored || !isOrphaned(stored, dir)) {
+  if (!stored || !isOrphaned(stored, dir, claimsOf(stored))) {
     return stored?.status === 'running' ? { ...stored, crashedAt: undefined } : stored;
   }
   // It may have finished and exited, or been resumed, since the first read.
-  const again = readJsonIfPresent<Stored>(join(dir, file));
+  const again = read();
   const unchanged = again?.status === 'running' && again.pid === stored.pid;
   return unchanged ? { ...again, crashedAt: lastWrittenAt(dir) } : again;
 }
@@ -53,7 +58,12 @@ function readOwned<Stored extends Recorded>(dir: string, file: string): (Stored 
 /** A session's, a leg's or a wave's; undefined when there is none. */
 export function readMetadata(project: string, id: string): SessionMetadata | StoredWave | undefined {
   if (!isStoredId(id)) return undefined;
-  const stored = readOwned<Partial<SessionMetadata> | Partial<WaveMetadata>>(sessionDir(project, id), 'metadata.json');
+  const dir = sessionDir(project, id);
+  const stored = readOwned<Partial<SessionMetadata> | Partial<WaveMetadata>>(
+    dir,
+    () => readJsonIfPresent(join(dir, 'metadata.json')) ?? undefined,
+    ({ councilRunId, parentWave }: Recorded) => idClaims(project, [councilRunId, parentWave].find(isStoredId) ?? id),
+  );
   if (!stored) return undefined;
   if ('type' in stored && stored.type === 'wave') return storedWave(stored, project, id);
   const session = storedSession(stored as Partial<SessionMetadata>, project, id);
@@ -148,7 +158,11 @@ export function readWaveDocument(project: string, id: string): WaveDocument {
 
 /** A council whose process is gone has the status `error`, and `crashedAt`. */
 export function readCouncilRun(runDir: string): StoredCouncil {
-  const stored = readOwned<Partial<CouncilRun>>(runDir, 'run.json');
+  const stored = readOwned(
+    runDir,
+    () => readRunFile(runDir),
+    () => ({ dir: runDir }),
+  );
   if (!stored) throw new AmicusError('BAD_SESSION', `${runDir} holds no run.json.`, "Name a council's run directory.");
   const run = storedCouncil(stored);
   if (run.status !== 'running' || !stored.crashedAt) return run;

@@ -1,4 +1,5 @@
 // The files of a run that are read as they are, with no regard to whether it still runs.
+
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunEvent } from '../../domain/documents/runs/event.ts';
@@ -10,6 +11,7 @@ import { readJsonIfPresent, readTextIfPresent } from '../files/read.ts';
 import { MAX_JSON_BYTES } from '../files/user-file.ts';
 import { sessionDir } from '../paths.ts';
 import { isStoredId } from './locate.ts';
+import { EVENTS_FILE, hasCouncilJournal } from './run-file.ts';
 
 export const CONVERSATION_FILE = 'conversation.jsonl';
 
@@ -21,7 +23,7 @@ export interface ScoresFile {
 
 /** `runDir` is that of a council, a fanout wave or a solo session. */
 export function eventsPath(runDir: string): string {
-  return join(runDir, 'events.jsonl');
+  return join(runDir, EVENTS_FILE);
 }
 
 export function readEvents(runDir: string): RunEvent[] {
@@ -63,9 +65,11 @@ export function parsedRunFile(path: string): unknown {
 /** The id of the council in a directory. It may be any directory, so a run.json there may be someone else's. */
 export function councilHeldBy(directory: string): string | undefined {
   const path = join(directory, 'run.json');
-  if (!isFile(path)) return undefined;
-  const run = parsedRunFile(path);
-  if (run === undefined) return isFile(join(directory, 'briefing-stage1.md')) ? '(damaged)' : undefined;
+  const run = isFile(path) ? parsedRunFile(path) : undefined;
+  if (run === undefined) {
+    const isCouncil = hasCouncilJournal(directory) || isFile(path);
+    return isCouncil && isFile(join(directory, 'briefing-stage1.md')) ? '(damaged)' : undefined;
+  }
   const { type, runId } = fieldsOf(run);
   return type === 'council-run' ? String(runId) : undefined;
 }

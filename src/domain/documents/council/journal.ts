@@ -3,6 +3,7 @@ import type { CouncilPlan } from '../../council/plan.ts';
 import type { Message } from '../../leg/message.ts';
 import type { CallRecord, LegResult } from '../../leg/result.ts';
 import { spendRowSchema } from '../spend/spend-row.ts';
+import type { CouncilRun } from './council-run.ts';
 
 /** The runtime's own records are published as plain objects: only a resume reads what is inside them. */
 function opaque<Value>(): z.ZodType<Value> {
@@ -17,7 +18,7 @@ const callFields = {
   row: spendRowSchema,
 };
 
-/** One line of a council's journal.jsonl. */
+/** One line of journal.jsonl. A fanout's or a session's has only `reserved` and `settled`. */
 export const journalEntrySchema = z
   .discriminatedUnion('kind', [
     /** The first line, and again when a resume changes a limit. */
@@ -35,6 +36,8 @@ export const journalEntrySchema = z
     z.object({ kind: z.literal('result'), legId: z.string(), result: opaque<LegResult>() }),
     /** Written before the council ledger's rows. */
     z.object({ kind: z.literal('ledger') }),
+    /** The run.json of a run that has ended, so that the file can be rebuilt. */
+    z.object({ kind: z.literal('ended'), run: opaque<CouncilRun>() }),
   ])
   .meta({ title: 'council-journal-entry' });
 export type JournalEntry = z.infer<typeof journalEntrySchema>;

@@ -6,7 +6,12 @@ import { legExtrasSchema, packRecordSchema, sessionStatusSchema } from './run.ts
 import { promptRecordSchema, waveStatusSchema } from './wave.ts';
 
 /** The process that runs something. `pidStart` tells it from a later process that was given the same pid. */
-export const ownerSchema = z.object({ pid: z.number(), pidStart: z.string().optional() });
+export const ownerSchema = z.object({
+  pid: z.number(),
+  pidStart: z.string().optional(),
+  /** The machine and container in which the pid has its meaning. */
+  pidScope: z.string().optional(),
+});
 export type Owner = z.infer<typeof ownerSchema>;
 
 export const sessionMetadataSchema = z
@@ -111,6 +116,11 @@ export const conversationLineSchema = z
 export type ConversationLine = z.infer<typeof conversationLineSchema>;
 
 export const councilPointerSchema = z
-  .object({ runId: z.string(), runDir: z.string() })
+  .object({
+    runId: z.string(),
+    runDir: z.string(),
+    /** For a directory inside the project. It still holds where the project is mounted at another path. */
+    pathInProject: z.string().optional(),
+  })
   .meta({ title: 'council-pointer' });
 export type CouncilPointer = z.infer<typeof councilPointerSchema>;

@@ -1,0 +1,41 @@
+// What run.json would say, from the journal, for when that file is missing or damaged.
+import type { CouncilRun, StageRecord } from '../documents/council/council-run.ts';
+import type { JournalEntry } from '../documents/council/journal.ts';
+import type { RunEvent } from '../documents/runs/event.ts';
+import type { Owner } from '../documents/runs/metadata.ts';
+import type { CallRecord } from '../leg/result.ts';
+import { runningCouncil } from './run-document.ts';
+import { initialCouncil } from './state.ts';
+
+function stagesOf(events: readonly RunEvent[]): StageRecord[] {
+  const stages = new Map<string, StageRecord>();
+  let current: StageRecord | undefined;
+  for (const { event, stage, ts, id, status, waveId, legIds = [] } of events) {
+    if (event === 'stage-started' && stage) {
+      const name = stage as StageRecord['name'];
+      current = { name, startedAt: ts, waveId: waveId ?? undefined, ...stages.get(name), status: 'running' };
+      stages.set(name, current);
+    } else if (current && event === 'stage-terminal') {
+      Object.assign(current, { status, completedAt: ts });
+    } else if (current && event === 'wave-started' && !current.waveIds?.includes(id)) {
+      current.waveIds = [...(current.waveIds ?? []), id];
+      current.taskIds = [...(current.taskIds ?? []), ...legIds];
+    }
+  }
+  return [...stages.values()];
+}
+
+/** The run as it stood while it ran. Undefined for a journal with no plan. */
+export function rebuildRunningCouncil(
+  journal: readonly JournalEntry[],
+  events: readonly RunEvent[],
+  owner: Owner,
+): CouncilRun | undefined {
+  const plan = journal.findLast((entry) => entry.kind === 'plan')?.plan;
+  if (!plan) return undefined;
+  const calls = new Map<string, CallRecord[]>();
+  for (const entry of journal) {
+    if (entry.kind === 'settled') calls.set(entry.legId, [...(calls.get(entry.legId) ?? []), entry.record]);
+  }
+  return runningCouncil(initialCouncil(plan), { stages: stagesOf(events), calls: [...calls.values()], owner });
+}
