@@ -5,13 +5,21 @@ branding:
   color: purple
 
 inputs:
+  # Generated from src/domain/options/table.ts: inputs
+  focus:
+    description: What the reviewers should look at hardest.
+  diff_cap_bytes:
+    description: How much of the diff the models see. Over it, whole files are cut and the gate cannot pass (120000).
   models:
-    description: Two or more models, as aliases or ids, separated by commas.
-    required: true
+    description: Two or more models, as aliases or ids, separated by commas. Set this or council.
+  council:
+    description: A built-in bench, such as budget, in place of models.
   chair:
     description: The model that sums up. By default, the best-ranked seat.
   critic:
-    description: One of the models, which gets an adversarial brief.
+    description: Give this seat an adversarial brief.
+  lenses:
+    description: One perspective for each seat.
   debate:
     description: Let raisers answer disputes, and judges vote again.
     default: "false"
@@ -19,13 +27,21 @@ inputs:
     description: Fail the job on a recommended issue at this level or above (blocker, major or minor), or never (none).
     default: blocker
   max_cost:
-    description: A hard ceiling on what one run spends, in US dollars.
+    description: A hard ceiling on what the run spends, in US dollars.
     default: "2.00"
-  diff_cap_bytes:
-    description: How much of the diff the models see. Over it, whole files are cut and the gate cannot pass.
-    default: "120000"
-  focus:
-    description: What the reviewers should look at hardest.
+  timeout:
+    description: Time limit for each model, in minutes; fractions are allowed (15).
+  deadline:
+    description: Time limit for the whole run, in minutes.
+  cost_gate:
+    description: Check prices before the launch (on); the ceiling holds either way.
+  gateway:
+    description: How to reach hosted models (auto).
+  validate_model:
+    description: Check model ids against the catalog (on).
+  fallback:
+    description: Use a cheaper model when one is rate-limited (off).
+  # End of the generated part
   upload_sarif:
     description: Send the issues to code scanning, which needs the permission security-events write.
     default: "true"
@@ -68,14 +84,24 @@ runs:
       working-directory: ${{ github.action_path }}
       run: exec node dist/action.js
       env:
+        # Generated from src/domain/options/table.ts: env
+        INPUT_FOCUS: ${{ inputs.focus }}
+        INPUT_DIFF_CAP_BYTES: ${{ inputs.diff_cap_bytes }}
         INPUT_MODELS: ${{ inputs.models }}
+        INPUT_COUNCIL: ${{ inputs.council }}
         INPUT_CHAIR: ${{ inputs.chair }}
         INPUT_CRITIC: ${{ inputs.critic }}
+        INPUT_LENSES: ${{ inputs.lenses }}
         INPUT_DEBATE: ${{ inputs.debate }}
         INPUT_FAIL_ON: ${{ inputs.fail_on }}
         INPUT_MAX_COST: ${{ inputs.max_cost }}
-        INPUT_DIFF_CAP_BYTES: ${{ inputs.diff_cap_bytes }}
-        INPUT_FOCUS: ${{ inputs.focus }}
+        INPUT_TIMEOUT: ${{ inputs.timeout }}
+        INPUT_DEADLINE: ${{ inputs.deadline }}
+        INPUT_COST_GATE: ${{ inputs.cost_gate }}
+        INPUT_GATEWAY: ${{ inputs.gateway }}
+        INPUT_VALIDATE_MODEL: ${{ inputs.validate_model }}
+        INPUT_FALLBACK: ${{ inputs.fallback }}
+        # End of the generated part
         INPUT_UPLOAD_SARIF: ${{ inputs.upload_sarif }}
         INPUT_GITHUB_TOKEN: ${{ inputs.github_token }}
 

@@ -1,13 +1,9 @@
-// The operations word their advice for a terminal. A workflow has inputs and secrets, and no run to resume.
+// The advice that a run stores in its notes is worded for a terminal. A workflow has inputs and secrets, and no run to resume.
 
-const INPUTS: Record<string, string> = {
-  '--max-cost': 'max_cost',
-  '--max-bytes': 'diff_cap_bytes',
-  '--fail-on': 'fail_on',
-  '--models': 'models:',
-  '--chair': 'chair',
-  '--critic': 'critic',
-};
+import { option } from '../domain/options/options.ts';
+import { REVIEW_INPUTS } from './inputs.ts';
+
+const INPUTS = Object.fromEntries(REVIEW_INPUTS.map(({ key, name }) => [option(key).asFlag, name]));
 
 export function forWorkflow(advice: string): string {
   return advice

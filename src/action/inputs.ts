@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { badArgs } from '../domain/errors.ts';
-import { FAIL_ON } from '../domain/scoring/scales.ts';
-import { matchChoice } from '../domain/text/choice.ts';
+import { checkValue, fromText, readOptions } from '../domain/options/check.ts';
+import { type OfferedOption, optionsOn } from '../domain/options/options.ts';
 import type { ReviewOptions } from '../features/review/options.ts';
 
-const FAIL_LEVELS = [...FAIL_ON, 'none'] as const;
-const DEFAULT_MAX_COST = 2;
+/** The inputs that are options of the review. A workflow has a default gate, so `fail_on` also takes `none`. */
+export const REVIEW_INPUTS: OfferedOption[] = optionsOn('action', 'review').map((input) =>
+  input.key === 'failOn' ? { ...input, choices: [...(input.choices ?? []), 'none'] } : input,
+);
 
 export interface Inputs {
   review: ReviewOptions;
@@ -22,37 +24,21 @@ function text(name: string): string | undefined {
   return process.env[`INPUT_${name.toUpperCase()}`]?.trim() || undefined;
 }
 
-function choice<Choice extends string>(name: string, choices: readonly Choice[]): Choice | undefined {
-  const typed = text(name);
-  const chosen = matchChoice(choices, typed);
-  if (typed === undefined || chosen) return chosen;
-  throw badArgs(`The input ${name} cannot be "${typed}".`, `Choose one of: ${choices.join(', ')}.`);
-}
-
-function positiveNumber(name: string): number | undefined {
-  const typed = text(name);
-  if (typed === undefined) return undefined;
-  if (Number.isFinite(Number(typed)) && Number(typed) > 0) return Number(typed);
-  throw badArgs(`The input ${name} cannot be "${typed}".`, 'Give a number above 0, with no unit.');
+function givenFor(input: OfferedOption): unknown {
+  const typed = text(input.name) ?? input.action?.default;
+  // No model's name has a space, so spaces may separate them too.
+  return fromText(input, input.key === 'models' ? typed?.replace(/\s+/g, ',') : typed);
 }
 
 export function readInputs(): Inputs {
-  const failOn = choice('fail_on', FAIL_LEVELS) ?? 'blocker';
-  const models = text('models')
-    ?.split(/[\s,]+/)
-    .filter(Boolean);
-  if (!models) throw badArgs('The input models is not set.', 'Name two or more, as in models: gpt,gemini,deepseek');
-  const review = {
-    models,
-    chair: text('chair'),
-    critic: text('critic'),
-    debate: choice('debate', ['true', 'false']) === 'true',
-    failOn: failOn === 'none' ? undefined : failOn,
-    focus: text('focus'),
-    maxCost: positiveNumber('max_cost') ?? DEFAULT_MAX_COST,
-    maxBytes: positiveNumber('diff_cap_bytes'),
-  };
-  return { review, uploadSarif: choice('upload_sarif', ['true', 'false']) !== 'false' };
+  const review = readOptions(REVIEW_INPUTS, givenFor, (name) => `The input ${name}`);
+  if (!review.models && !review.council) {
+    throw badArgs('The input models is not set.', 'Name two or more, as in models: gpt,gemini,deepseek');
+  }
+  if (String(review.failOn) === 'none') review.failOn = undefined;
+  const flag = { type: 'boolean' } as const;
+  const uploadSarif = checkValue(flag, fromText(flag, text('upload_sarif') ?? true), 'The input upload_sarif');
+  return { review, uploadSarif: uploadSarif === true };
 }
 
 export function githubToken(): string | undefined {

@@ -1,7 +1,8 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { toAmicusError } from '../domain/errors.ts';
+import { spelledError, toAmicusError } from '../domain/errors.ts';
+import { spellAsField } from '../domain/options/options.ts';
 import { withInterrupt } from '../features/launch/interrupt.ts';
 import type { ReviewOptions } from '../features/review/options.ts';
 import { runReview } from '../features/review/run-review.ts';
@@ -11,7 +12,7 @@ import { forWorkflow } from './advice.ts';
 import { putComment } from './comment.ts';
 import { describeResult } from './describe.ts';
 import { GitHub } from './github.ts';
-import { githubToken, type Inputs, type PullRequest, pullRequestOfEvent, readInputs } from './inputs.ts';
+import { githubToken, type Inputs, type PullRequest, pullRequestOfEvent, REVIEW_INPUTS, readInputs } from './inputs.ts';
 import { exitCodeOf, GATE_OUTCOMES, type NotReviewed, type Result } from './outcome.ts';
 import { publishToRunner, uploadSarif, warnOnFailure } from './publish.ts';
 import { isReplaced, pullDiff } from './pull-diff.ts';
@@ -88,7 +89,7 @@ export async function runAction(): Promise<number> {
     if (diff === null) return finish({ outcome: 'skipped', reason: 'A newer push has replaced this commit.' });
     result = await reviewDiff(diff, inputs.review);
   } catch (error) {
-    result = couldNotRun(toAmicusError(error));
+    result = couldNotRun(spelledError(toAmicusError(error), spellAsField(REVIEW_INPUTS)));
   }
   const exitCode = finish(result, inputs);
   await publishToGitHub(github, pull, result, inputs);

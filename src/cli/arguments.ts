@@ -42,10 +42,28 @@ function typedValue({ name, flag }: Spelling, typed: string, earlier: FlagValue 
     if (typed.trim() !== '' && Number.isFinite(Number(typed))) return Number(typed);
     throw badArgs(`--${name} needs a number, but was given "${typed}".`, `Write ${flagUsage(name, flag)}.`);
   }
+  if (flag.repeats && typeof earlier === 'string' && earlier !== typed) {
+    if (flag.repeats === 'join') return `${earlier}\n\n${typed}`;
+    throw badArgs(`--${name} was given twice, and takes one ${flag.value}.`, 'Join the two into one, and pass that.');
+  }
   if (!flag.choices) return typed;
   const choice = matchChoice(flag.choices, typed);
   if (choice) return choice;
   throw badArgs(`--${name} cannot be "${typed}".`, `Choose one of: ${flag.choices.join(', ')}.`);
+}
+
+/** A flag whose value was forgotten must not take the next flag for it, even a misspelt one: that may be the ceiling. */
+function isFlag(word: string, spellings: Map<string, Spelling>): boolean {
+  const [name = ''] = word.split('=');
+  if (name === '--' || spellings.has(name)) return true;
+  return /^--[a-z][\w-]{3,}$/i.test(name) && nearestNames(name, spellings.keys()).length > 0;
+}
+
+function takeValue({ name, flag }: Spelling, rest: string[], spellings: Map<string, Spelling>): string {
+  const next = rest.shift();
+  if (next !== undefined && !isFlag(next, spellings)) return next;
+  const dashes = next === undefined ? '' : ` If the value itself begins with a dash, write --${name}=<value>.`;
+  throw badArgs(`--${name} needs a value.`, `Write ${flagUsage(name, flag)}.${dashes}`);
 }
 
 function checkArgumentCount(command: Command, args: string[]): void {
@@ -83,12 +101,7 @@ export function parseArguments(command: Command, words: readonly string[]): Invo
       const { name, flag } = spelling;
       if (name === 'help') return 'help';
       if (flag.type === 'boolean') flags[name] = booleanValue(spelling, inlineValue);
-      else {
-        const next = rest[0]?.startsWith('--') && spellings.has(rest[0]) ? undefined : rest[0];
-        const typed = inlineValue ?? (next === undefined ? undefined : rest.shift());
-        if (typed === undefined) throw badArgs(`--${name} needs a value.`, `Write ${flagUsage(name, flag)}.`);
-        flags[name] = typedValue(spelling, typed, flags[name]);
-      }
+      else flags[name] = typedValue(spelling, inlineValue ?? takeValue(spelling, rest, spellings), flags[name]);
     }
   }
   checkArgumentCount(command, args);

@@ -11,6 +11,8 @@ export interface Flag {
   /** Other long names. */
   aliases?: readonly string[];
   short?: string;
+  /** For a string that is given twice. Without this, the later one wins. */
+  repeats?: 'join' | 'refuse';
 }
 
 export type FlagSet = Record<string, Flag>;

@@ -1,3 +1,5 @@
+import { type Phrase, type Spelling, spellOut } from './phrase.ts';
+
 export const ERROR_CODES = [
   'BAD_ARGS',
   'MISSING_PROMPT',
@@ -18,20 +20,37 @@ export const ERROR_CODES = [
 ] as const;
 export type ErrorCode = (typeof ERROR_CODES)[number];
 
+export interface Wording {
+  message: Phrase;
+  hint: Phrase | null;
+}
+
 /** A failure that a user can act on: `message` gives the cause and `hint` the next step. */
 export class AmicusError extends Error {
   override readonly name = 'AmicusError';
   readonly code: ErrorCode;
   readonly hint: string | null;
+  readonly #wording: Wording;
 
-  constructor(code: ErrorCode, message: string, hint: string | null = null) {
-    super(message);
+  constructor(code: ErrorCode, message: Phrase, hint: Phrase | null = null) {
+    super(spellOut(message));
     this.code = code;
-    this.hint = hint;
+    this.hint = hint === null ? null : spellOut(hint);
+    this.#wording = { message, hint };
+  }
+
+  /** The message and the hint with the options that they name still as data. Not part of the library's interface. */
+  get wording(): Wording {
+    return this.#wording;
   }
 }
 
-export function badArgs(message: string, hint: string): AmicusError {
+/** The same failure, with its options spelt as a face spells them. */
+export function spelledError({ code, wording: { message, hint } }: AmicusError, spell: Spelling): AmicusError {
+  return new AmicusError(code, spellOut(message, spell), hint && spellOut(hint, spell));
+}
+
+export function badArgs(message: Phrase, hint: Phrase): AmicusError {
   return new AmicusError('BAD_ARGS', message, hint);
 }
 

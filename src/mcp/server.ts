@@ -9,7 +9,6 @@ import { shorten } from '../domain/text/plain.ts';
 import { logDefect, version } from '../features/about.ts';
 import { inputSchemaOf, parseArguments } from './arguments.ts';
 import { type Caller, callerOf } from './caller.ts';
-import { hintFor } from './hints.ts';
 import type { Reply } from './tool.ts';
 import { aboutTools } from './tools/about.ts';
 import { councilTools } from './tools/councils.ts';
@@ -42,7 +41,6 @@ async function callTool(name: string, args: Record<string, unknown>, caller: Cal
   } catch (error) {
     logDefect(error);
     const document = errorDocument(error, tool ? name : null);
-    if (tool) document.error.hint = hintFor(tool, document.error);
     return { isError: true, content: textBlocks([JSON.stringify(document)]) };
   }
 }

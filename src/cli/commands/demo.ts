@@ -1,15 +1,13 @@
-import { type Command, defineCommand } from '../command.ts';
-import { councilFlags } from './launch-flags.ts';
-
-const { 'out-dir': outDir, 'run-id': runId, follow, quiet, json } = councilFlags;
-export const demoFlags = { 'out-dir': outDir, 'run-id': runId, follow, quiet, json };
+import type { Command } from '../command.ts';
+import { progressFlags } from '../launch/display-flags.ts';
+import { defineLaunch } from '../launch/options.ts';
 
 export const demoCommands: Command[] = [
-  defineCommand({
+  defineLaunch({
     name: 'demo',
-    callsModels: true,
+    operation: 'demo',
     summary: 'Run a council on a bundled sample, with scripted replies: no key, network or cost',
-    flags: demoFlags,
-    run: async (invocation) => (await import('../council/demo.ts')).demo(invocation),
+    flags: progressFlags,
+    run: async (options, { flags }) => (await import('../council/demo.ts')).demo(options, flags),
   }),
 ];

@@ -1,31 +1,5 @@
-import { PACK_KINDS } from '../../domain/pack-names.ts';
-import { type Command, defineCommand, type FlagSet, jsonFlag } from '../command.ts';
-import { councilFlags, sessionFlags } from './launch-flags.ts';
-
-export const packSaveFlags = {
-  kind: { type: 'string', choices: PACK_KINDS, description: 'What the pack launches' },
-  'from-run': { type: 'string', value: 'id', description: 'Start from the settings of a session, wave or council' },
-  bench: { type: 'list', value: 'a,b|name', description: 'The models, or the name of a bench' },
-  model: { type: 'string', value: 'model', description: 'The model of a solo pack' },
-  chair: councilFlags.chair,
-  critic: councilFlags.critic,
-  lenses: councilFlags.lenses,
-  debate: councilFlags.debate,
-  timeout: councilFlags.timeout,
-  'max-cost': councilFlags['max-cost'],
-  gateway: councilFlags.gateway,
-  agent: sessionFlags.agent,
-  thinking: sessionFlags.thinking,
-  'summary-length': sessionFlags['summary-length'],
-  context: sessionFlags.context,
-  'context-turns': sessionFlags['context-turns'],
-  'context-max-tokens': sessionFlags['context-max-tokens'],
-  'no-ui': { type: 'boolean', description: 'Run a solo pack with no window' },
-  template: councilFlags.template,
-  version: { type: 'string', value: 'x.y.z', description: 'Its version (1.0.0, then the next patch at each change)' },
-  description: { type: 'string', value: 'text', description: 'What the pack is for' },
-  ...jsonFlag,
-} as const satisfies FlagSet;
+import { type Command, defineCommand, jsonFlag } from '../command.ts';
+import { packSaveFlags } from '../packs/flags.ts';
 
 const handlers = (): Promise<typeof import('../packs/handlers.ts')> => import('../packs/handlers.ts');
 

@@ -1,56 +1,42 @@
-import { type Command, defineCommand, type FlagSet, jsonFlag } from '../command.ts';
-import { benchFlags, councilFlags, followFlags, launchFlags, promptFlags, sessionFlags } from './launch-flags.ts';
-
-export const councilRunFlags = {
-  'prompt-file': { ...promptFlags['prompt-file'], description: 'The briefing and its material; - is standard input' },
-  ...councilFlags,
-  prompt: { ...promptFlags.prompt, description: 'Refused: a council takes its briefing from a file' },
-} as const satisfies FlagSet;
-
-export const councilResumeFlags = {
-  'max-cost': { ...launchFlags['max-cost'], description: 'A new ceiling, which counts what the run has already spent' },
-  timeout: { ...launchFlags.timeout, description: 'A new time limit for each model' },
-  deadline: { ...councilFlags.deadline, description: 'Time limit for the rest of the run' },
-  ...followFlags,
-  quiet: launchFlags.quiet,
-  ...jsonFlag,
-} as const satisfies FlagSet;
-
-export const fanoutFlags = {
-  ...promptFlags,
-  ...benchFlags,
-  'wave-id': { type: 'string', value: 'id', description: 'Name the wave' },
-  'retry-failed': { type: 'string', value: 'waveId', description: "Run a finished wave's failed legs again" },
-  ...sessionFlags,
-  ...launchFlags,
-} as const satisfies FlagSet;
+import type { Command } from '../command.ts';
+import { councilFlags, progressFlags } from '../launch/display-flags.ts';
+import { defineLaunch } from '../launch/options.ts';
 
 export const runsCommands: Command[] = [
-  defineCommand({
+  defineLaunch({
     name: 'council run',
-    callsModels: true,
+    operation: 'council',
     summary: 'Have several models review a briefing, judge each other blind, and reach a verdict',
-    flags: councilRunFlags,
+    flags: {
+      prompt: {
+        type: 'string',
+        value: 'text',
+        aliases: ['briefing'],
+        description: 'Refused: a council takes its briefing from a file',
+      },
+      ...councilFlags,
+    },
     examples: [
       'council run --prompt-file plan.md --models gemini,gpt,opus --max-cost 1',
       'council run --prompt-file plan.md --council budget --dry-run',
     ],
-    run: async (invocation) => (await import('../council/council.ts')).councilRun(invocation),
+    run: async (options, { flags }) => (await import('../council/council.ts')).councilRun(options, flags),
   }),
-  defineCommand({
+  defineLaunch({
     name: 'council resume',
-    callsModels: true,
+    operation: 'councilResume',
     args: '<run>',
     summary: 'Carry on a crashed, aborted or failed council, by its id or directory',
-    flags: councilResumeFlags,
-    run: async (invocation) => (await import('../council/council.ts')).councilResume(invocation),
+    flags: progressFlags,
+    run: async (options, { args: [run = ''], flags }) =>
+      (await import('../council/council.ts')).councilResume({ ...options, run }, flags),
   }),
-  defineCommand({
+  defineLaunch({
     name: 'fanout',
-    callsModels: true,
+    operation: 'fanout',
     summary: 'Send one prompt to many models, and print every answer',
-    flags: fanoutFlags,
+    flags: progressFlags,
     examples: ['fanout --models gemini,gpt --prompt "Where can this design deadlock?"'],
-    run: async (invocation) => (await import('../fanout/fanout.ts')).fanout(invocation),
+    run: async (options, { flags }) => (await import('../fanout/fanout.ts')).fanout(options, flags),
   }),
 ];

@@ -1,15 +1,12 @@
 import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
 import { formatCost } from '../../domain/text/format.ts';
+import type { ResumeCouncilOptions } from '../../features/council/resume.ts';
 import { runCouncil } from '../../features/council/run-council.ts';
 import type { CouncilExtras, CouncilOptions } from '../../features/launch/options.ts';
-import type { Invocation } from '../command.ts';
-import type { councilResumeFlags, councilRunFlags } from '../commands/runs.ts';
+import type { CouncilFlags, ProgressFlags } from '../launch/display-flags.ts';
 import { withLiveProgress } from '../launch/live.ts';
-import { councilOptions } from '../launch/options.ts';
 import { print, printJson, printNotice, printResult } from '../output.ts';
-
-type OutputFlags = Partial<Record<'json' | 'follow' | 'quiet' | 'dry-run', boolean>>;
 
 async function printSummary(run: CouncilRun): Promise<void> {
   const [{ describeCouncil }, { verdictOfRun }] = await Promise.all([
@@ -19,7 +16,7 @@ async function printSummary(run: CouncilRun): Promise<void> {
   print(describeCouncil(run, verdictOfRun(run)));
 }
 
-async function presentRun(run: CouncilRun, { json }: OutputFlags): Promise<number> {
+async function presentRun(run: CouncilRun, { json }: CouncilFlags): Promise<number> {
   if (run.error) {
     if (!json) {
       printNotice(`Council ${run.runId} failed. Cost: ${formatCost(run.usage?.cost)}. Files: ${run.options.outDir}`);
@@ -35,7 +32,7 @@ async function presentRun(run: CouncilRun, { json }: OutputFlags): Promise<numbe
 export async function presentCouncil(
   options: CouncilOptions,
   extras: CouncilExtras,
-  flags: OutputFlags,
+  flags: CouncilFlags,
 ): Promise<number> {
   if (flags['dry-run']) {
     const [{ estimateCouncil }, { describeEstimate }] = await Promise.all([
@@ -51,21 +48,17 @@ export async function presentCouncil(
   );
 }
 
-export function councilRun({ flags }: Invocation<typeof councilRunFlags>): Promise<number> {
-  if (flags.prompt !== undefined) {
+export function councilRun(options: CouncilOptions, flags: CouncilFlags): Promise<number> {
+  if (options.prompt !== undefined) {
     throw badArgs(
       'A council does not take an inline --prompt.',
       'Pass --prompt-file <file>, or pipe the briefing to --prompt-file -.',
     );
   }
-  return presentCouncil(councilOptions(flags), {}, flags);
+  return presentCouncil(options, {}, flags);
 }
 
-export async function councilResume({
-  args: [run = ''],
-  flags,
-}: Invocation<typeof councilResumeFlags>): Promise<number> {
+export async function councilResume(options: ResumeCouncilOptions, flags: ProgressFlags): Promise<number> {
   const { resumeCouncil } = await import('../../features/council/resume.ts');
-  const options = { ...councilOptions(flags), run };
   return presentRun(await withLiveProgress(flags, (controls) => resumeCouncil({ ...options, ...controls })), flags);
 }

@@ -4,11 +4,10 @@ import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { formatCost, formatDuration } from '../../domain/text/format.ts';
 import { oneLine, plainText } from '../../domain/text/plain.ts';
 import { runFanout } from '../../features/fanout/run-fanout.ts';
+import type { FanoutOptions } from '../../features/launch/options.ts';
 import { statusText } from '../../features/observe/session-text.ts';
-import type { Invocation } from '../command.ts';
-import type { fanoutFlags } from '../commands/runs.ts';
+import type { ProgressFlags } from '../launch/display-flags.ts';
 import { withLiveProgress } from '../launch/live.ts';
-import { benchOptions, launchOptions, sessionOptions } from '../launch/options.ts';
 import { print, printJson, printNotice } from '../output.ts';
 
 /** Times, costs and ids go to stderr, so that the same answers always give the same stdout. */
@@ -28,12 +27,10 @@ function printFooter({ waveId, status, counts, legs, durationMs, usage, error }:
   if (counts.complete < counts.total) printNotice(`  → amicus fanout --retry-failed ${waveId}`);
 }
 
-export async function fanout({ flags }: Invocation<typeof fanoutFlags>): Promise<number> {
-  const { 'wave-id': waveId, 'retry-failed': retryFailed } = flags;
-  const options = { ...launchOptions(flags), ...sessionOptions(flags), ...benchOptions(flags), waveId, retryFailed };
+export async function fanout(options: FanoutOptions, flags: ProgressFlags): Promise<number> {
   const wave = await withLiveProgress(flags, (controls) => runFanout({ ...options, ...controls }));
   if (flags.json) printJson(wave);
-  else if (wave.waveId !== retryFailed) {
+  else if (wave.waveId !== options.retryFailed) {
     print(wave.legs.map(describeLeg).join('\n'));
     printFooter(wave);
   }

@@ -3,12 +3,7 @@ import { withInterrupt } from '../../features/launch/interrupt.ts';
 import type { RunControls } from '../../features/launch/options.ts';
 import { formatEvent } from '../../features/observe/event-line.ts';
 import { printNotice } from '../output.ts';
-
-interface ProgressFlags {
-  follow?: boolean;
-  json?: boolean;
-  quiet?: boolean;
-}
+import type { ProgressFlags } from './display-flags.ts';
 
 function eventMirror(json: boolean | undefined): (event: RunEvent) => void {
   let inCouncil = false;

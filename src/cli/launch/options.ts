@@ -1,79 +1,82 @@
-// From flags to the options of the operations.
-import { badArgs } from '../../domain/errors.ts';
-import type { BenchOptions, CouncilOptions, LaunchOptions, SessionOptions } from '../../features/launch/options.ts';
-import type { FlagValues, Invocation } from '../command.ts';
-import type { benchFlags, councilFlags, launchFlags, promptFlags, sessionFlags } from '../commands/launch-flags.ts';
+// The command line's side of the option table: flags from options, and options from what was typed.
 
-function variables(pairs: readonly string[] | undefined): Record<string, string> | undefined {
-  const entries = pairs?.map((pair) => {
+import { badArgs } from '../../domain/errors.ts';
+import { fromText, readOptions } from '../../domain/options/check.ts';
+import type { Operation, Option } from '../../domain/options/option.ts';
+import {
+  type AnyOptions,
+  helpOf,
+  type OfferedOption,
+  type OptionsOf,
+  optionsOn,
+} from '../../domain/options/options.ts';
+import { type Command, defineCommand, type Flag, type FlagSet, type Invocation } from '../command.ts';
+
+/** Numbers and choices stay text in the parser, so that they get the same check as on every other face. */
+const FLAG_TYPES: Record<Option['type'], Flag['type']> = {
+  boolean: 'boolean',
+  string: 'string',
+  number: 'string',
+  integer: 'string',
+  list: 'list',
+  repeated: 'repeated',
+  files: 'repeated',
+  pairs: 'repeated',
+};
+
+function flagOf(option: OfferedOption, operation?: Operation): Flag {
+  const { type, value, choices, cli: { help, negatable, aliases, repeats } = {} } = option;
+  return {
+    type: FLAG_TYPES[type],
+    description: (help ?? helpOf(option, operation)) + (type === 'repeated' || type === 'pairs' ? '; repeats' : ''),
+    value: type === 'list' && choices ? choices.join(',') : (value ?? choices?.join('|')),
+    negatable,
+    aliases,
+    repeats,
+  };
+}
+
+/** The flags of these options. `--cwd` is left out, since every command has it. */
+export function flagsOf(options: readonly OfferedOption[], operation?: Operation): FlagSet {
+  const flagged = options.filter(({ key, cli }) => key !== 'project' && !cli?.positional);
+  return Object.fromEntries(flagged.map((option) => [option.name, flagOf(option, operation)]));
+}
+
+function pairsOf(typed: readonly string[], flag: string): Record<string, string> {
+  const entries = typed.map((pair) => {
     const [, key, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
-    if (key === undefined) throw badArgs(`--var "${pair}" has no key=value form.`, 'Write --var key=value.');
+    if (key === undefined) throw badArgs(`--${flag} "${pair}" has no key=value form.`, `Write --${flag} key=value.`);
     return [key.trim(), value];
   });
-  return entries && Object.fromEntries(entries);
+  return Object.fromEntries(entries);
 }
 
-export function launchOptions(flags: Invocation<typeof launchFlags & typeof promptFlags>['flags']): LaunchOptions {
-  return {
-    project: flags.cwd,
-    prompt: flags.prompt,
-    promptFile: flags['prompt-file'],
-    template: flags.template,
-    artifact: flags.artifact,
-    vars: variables(flags.var),
-    pack: flags.pack,
-    gateway: flags.gateway,
-    validateModel: flags['validate-model'],
-    maxCost: flags['max-cost'],
-    costGate: flags['cost-gate'],
-    timeoutMinutes: flags.timeout,
-    fallback: flags.fallback,
-    tag: flags.tag,
+export function optionsFromFlags(options: readonly OfferedOption[], { args, flags }: Invocation): AnyOptions {
+  const typedFor = (option: OfferedOption): unknown => {
+    const typed = option.cli?.positional ? args : (flags as Record<string, unknown>)[option.name];
+    return option.type === 'pairs' && Array.isArray(typed) ? pairsOf(typed, option.name) : fromText(option, typed);
   };
+  return readOptions(options, typedFor, (name) => `--${name}`);
 }
 
-export function sessionOptions(flags: FlagValues<typeof sessionFlags>): SessionOptions {
-  return {
-    agent: flags.agent,
-    thinking: flags.thinking,
-    summaryLength: flags['summary-length'],
-    includeContext: flags.context,
-    sessionId: flags['session-id'],
-    sessionDir: flags['session-dir'],
-    client: flags.client,
-    coworkProcess: flags['cowork-process'],
-    contextTurns: flags['context-turns'],
-    contextSince: flags['context-since'],
-    contextMaxTokens: flags['context-max-tokens'],
-    mcp: flags.mcp,
-    mcpConfig: flags['mcp-config'],
-    inheritMcp: flags['no-mcp'] ? false : undefined,
-    excludeMcp: flags['exclude-mcp'],
-  };
+interface LaunchCommand<Taker extends Operation, Flags extends FlagSet> extends Omit<Command<Flags>, 'run'> {
+  /** The command takes this operation's options. Its own `flags` say only how the run is shown. */
+  operation: Taker;
+  run(options: OptionsOf<Taker>, invocation: Invocation<Flags>): Promise<number>;
 }
 
-export function benchOptions(flags: FlagValues<typeof benchFlags>): BenchOptions {
-  return {
-    models: flags.models,
-    council: flags.council,
-    councilName: flags['council-name'],
-    onComplete: flags['on-complete'],
-  };
-}
-
-export function councilOptions(flags: Invocation<typeof councilFlags & typeof promptFlags>['flags']): CouncilOptions {
-  return {
-    ...launchOptions(flags),
-    ...benchOptions(flags),
-    runId: flags['run-id'],
-    outDir: flags['out-dir'],
-    chair: flags.chair,
-    critic: flags.critic,
-    lenses: flags.lenses,
-    debate: flags.debate,
-    claudeReviewFile: flags['claude-review'],
-    tools: flags.tools,
-    failOn: flags['fail-on'],
-    deadlineMinutes: flags.deadline,
-  };
+/** A command that calls models. */
+export function defineLaunch<Taker extends Operation, const Flags extends FlagSet>({
+  operation,
+  flags,
+  run,
+  ...command
+}: LaunchCommand<Taker, Flags>): Command {
+  const options = optionsOn('cli', operation);
+  return defineCommand<Flags>({
+    ...command,
+    callsModels: true,
+    flags: { ...flagsOf(options, operation), ...flags },
+    run: (invocation) => run(optionsFromFlags(options, invocation), invocation),
+  });
 }

@@ -1,17 +1,24 @@
 import type { PackList } from '../../domain/documents/setup/pack-results.ts';
+import { toPackOptions } from '../../domain/options/pack-options.ts';
 import { plainText } from '../../domain/text/plain.ts';
 import { listPacks, listTemplates, removePack, showPack, showTemplate } from '../../features/packs/browse.ts';
 import { savePack } from '../../features/packs/save.ts';
 import type { Invocation, jsonFlag } from '../command.ts';
-import type { packSaveFlags } from '../commands/packs.ts';
+import { optionsFromFlags } from '../launch/options.ts';
 import { printNotice, printResult } from '../output.ts';
 import { formatTable } from '../table.ts';
+import { type packSaveFlags, savedOptions } from './flags.ts';
 
 type Plain = Invocation<typeof jsonFlag>;
 
-export function save({ args: [name = ''], flags }: Invocation<typeof packSaveFlags>): number {
-  const { kind, bench, model, chair, critic, lenses, template, version, description } = flags;
-  const { timeout, gateway, debate, agent, thinking } = flags;
+export function save(invocation: Invocation<typeof packSaveFlags>): number {
+  const {
+    args: [name = ''],
+    flags,
+  } = invocation;
+  const { kind, bench, version, description } = flags;
+  const options = optionsFromFlags(savedOptions, invocation);
+  const { model, chair, critic, lenses, template } = options;
   const saved = savePack({
     name,
     version,
@@ -25,19 +32,7 @@ export function save({ args: [name = ''], flags }: Invocation<typeof packSaveFla
     bench: bench?.length === 1 ? bench[0] : bench,
     fromRun: flags['from-run'],
     project: flags.cwd,
-    options: {
-      timeout,
-      gateway,
-      debate,
-      agent,
-      thinking,
-      maxCost: flags['max-cost'],
-      summaryLength: flags['summary-length'],
-      noContext: flags.context === false || undefined,
-      contextTurns: flags['context-turns'],
-      contextMaxTokens: flags['context-max-tokens'],
-      noUi: flags['no-ui'],
-    },
+    options: toPackOptions(options),
   });
   printResult(saved, flags.json, ({ outcome, path }) =>
     outcome === 'unchanged'

@@ -4,10 +4,8 @@ import { plural } from '../../domain/text/plain.ts';
 import type { ReviewOptions } from '../../features/review/options.ts';
 import { prepareReview } from '../../features/review/prepare.ts';
 import { reviewCouncilOptions } from '../../features/review/run-review.ts';
-import type { Invocation } from '../command.ts';
-import type { reviewFlags } from '../commands/review.ts';
 import { presentCouncil } from '../council/council.ts';
-import { councilOptions } from '../launch/options.ts';
+import type { CouncilFlags } from '../launch/display-flags.ts';
 import { printNotice, printResult } from '../output.ts';
 
 function nothingToReview({ staged, base, diffFile, paths = [] }: ReviewOptions): ReviewSkipped {
@@ -16,12 +14,10 @@ function nothingToReview({ staged, base, diffFile, paths = [] }: ReviewOptions):
   return { schemaVersion: 2, type: 'review-skipped', message };
 }
 
-export async function review({ args: paths, flags }: Invocation<typeof reviewFlags>): Promise<number> {
-  const { staged, base, diff: diffFile, focus, 'max-bytes': maxBytes } = flags;
-  if (diffFile === '-' && process.stdin.isTTY) {
+export async function review(options: ReviewOptions, flags: CouncilFlags): Promise<number> {
+  if (options.diffFile === '-' && process.stdin.isTTY) {
     throw badArgs('--diff - reads standard input, and nothing is piped in.', 'Try: git diff | amicus review --diff -');
   }
-  const options = { ...councilOptions(flags), paths, staged, base, diffFile, focus, maxBytes };
   const prepared = await prepareReview({ ...options, onNotice: printNotice });
   if (!prepared) {
     printResult(nothingToReview(options), flags.json, ({ message }) => message);

@@ -7,18 +7,9 @@ import { plainText } from '../../domain/text/plain.ts';
 import { statusText } from '../../features/observe/session-text.ts';
 import { applyPack } from '../../features/packs/apply.ts';
 import type { Session, StartOptions } from '../../features/sidecar/launch.ts';
-import type { Invocation } from '../command.ts';
-import type { startFlags } from '../commands/sidecar.ts';
+import type { ChatFlags } from '../launch/display-flags.ts';
 import { withLiveProgress } from '../launch/live.ts';
-import { launchOptions, sessionOptions } from '../launch/options.ts';
 import { print, printJson, printNotice } from '../output.ts';
-
-type Flags = Invocation<typeof startFlags>['flags'];
-
-function optionsOf(flags: Flags): StartOptions {
-  const noUi = flags.ui === undefined ? undefined : !flags.ui;
-  return { ...launchOptions(flags), ...sessionOptions(flags), model: flags.model, noUi, taskId: flags['task-id'] };
-}
 
 function printOutcome(run: RunDocument, header: string | undefined): void {
   if (run.summary) {
@@ -39,7 +30,7 @@ function exitCodeOf({ status }: RunDocument, signal: AbortSignal | undefined): n
 }
 
 /** Resolves to what puts a session before the user. Bad flags are refused here, before anything is paid for. */
-async function chooseFace(flags: Flags): Promise<(session: Session) => Promise<void>> {
+async function chooseFace(flags: ChatFlags): Promise<(session: Session) => Promise<void>> {
   if (flags.json) throw badArgs('--json needs --no-ui.', 'Add --no-ui, or leave out --json.');
   const { position, 'fold-shortcut': foldShortcut } = flags;
   if (foldShortcut !== undefined) (await import('../../web/shortcut.ts')).parseShortcut(foldShortcut);
@@ -54,7 +45,7 @@ async function chooseFace(flags: Flags): Promise<(session: Session) => Promise<v
 }
 
 async function present(
-  flags: Flags,
+  flags: ChatFlags,
   options: StartOptions,
   open: (options: StartOptions) => Promise<Session>,
 ): Promise<number> {
@@ -77,20 +68,20 @@ async function present(
   return exitCodeOf(run, signal);
 }
 
-export async function runStart(flags: Flags): Promise<number> {
+export async function runStart(options: StartOptions, flags: ChatFlags & { setup?: boolean }): Promise<number> {
   const setupCode = flags.setup && (await (await import('../onboarding/setup.ts')).setup({ args: [], flags: {} }));
   if (setupCode) return setupCode;
   const { startSession } = await import('../../features/sidecar/start.ts');
   // The pack is read here too, since it may ask for a headless run.
-  return present(flags, (await applyPack('solo', optionsOf(flags))).options, startSession);
+  return present(flags, (await applyPack('solo', options)).options, startSession);
 }
 
-export async function runContinue(id: string, flags: Flags): Promise<number> {
+export async function runContinue(id: string, given: StartOptions, flags: ChatFlags): Promise<number> {
   const { continueSession } = await import('../../features/sidecar/continue.ts');
-  return present(flags, optionsOf(flags), (options) => continueSession(id, options));
+  return present(flags, given, (options) => continueSession(id, options));
 }
 
-export async function runResume(id: string, flags: Flags): Promise<number> {
+export async function runResume(id: string, given: StartOptions, flags: ChatFlags): Promise<number> {
   const { resumeSession } = await import('../../features/sidecar/resume.ts');
-  return present(flags, optionsOf(flags), (options) => resumeSession(id, options));
+  return present(flags, given, (options) => resumeSession(id, options));
 }

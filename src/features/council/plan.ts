@@ -3,17 +3,15 @@ import { resolve } from 'node:path';
 import type { Config } from '../../domain/config/config.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
 import { COUNCIL_PART } from '../../domain/council/stage-table.ts';
-import { badArgs } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
 import { READ_TOOLS, type ToolboxSpec } from '../../domain/leg/tools.ts';
-import { FAIL_ON } from '../../domain/scoring/scales.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { resolveProject } from '../../store/paths.ts';
 import { randomHex } from '../../store/random.ts';
 import { checkIdIsFree, checkPartsAreFree } from '../../store/runs/claim.ts';
 import { checkOutDir, hasForeignIgnoreFile } from '../../store/runs/council-dir.ts';
 import { benchLabel } from '../launch/bench.ts';
-import { checkPositive, launchLimits } from '../launch/limits.ts';
+import { launchLimits } from '../launch/limits.ts';
 import type { CouncilExtras, CouncilOptions } from '../launch/options.ts';
 import { readPrompt } from '../launch/prompt.ts';
 import { applyPack } from '../packs/apply.ts';
@@ -22,18 +20,14 @@ import { droppedNotes, seatCouncil } from './seating.ts';
 
 export interface PlannedCouncil {
   plan: CouncilPlan;
+  /** The options as given, with those of the pack. */
+  options: CouncilOptions;
   notices: string[];
 }
 
 export function readOnlyToolbox(tools: readonly string[] | undefined, project: string): ToolboxSpec | undefined {
   if (!tools?.length) return undefined;
-  const wanted = tools.map((tool) => tool.toLowerCase());
-  const builtin = READ_TOOLS.filter((tool) => wanted.includes(tool));
-  const unknown = wanted.find((tool) => !builtin.some((known) => known === tool));
-  if (unknown !== undefined) {
-    throw badArgs(`A council has no tool "${unknown}".`, `Choose from ${READ_TOOLS.join(', ')}.`);
-  }
-  return { project, mode: 'Plan', builtin, mcpServers: [] };
+  return { project, mode: 'Plan', builtin: READ_TOOLS.filter((tool) => tools.includes(tool)), mcpServers: [] };
 }
 
 function configFor({ scripted }: CouncilExtras): Config {
@@ -46,10 +40,6 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
   const project = resolveProject(options.project);
   const config = configFor(extras);
   const limits = launchLimits(options, config);
-  checkPositive(options.deadlineMinutes, '--deadline', 'minutes');
-  if (failOn !== null && !FAIL_ON.includes(failOn)) {
-    throw badArgs(`A gate cannot fail on "${failOn}".`, `Choose from ${FAIL_ON.join(', ')}.`);
-  }
   const runId = checkId(options.runId ?? randomHex(8), 'run id');
   const runDir = resolve(project, options.outDir ?? `council-${runId}`);
   checkOutDir(runDir);
@@ -88,5 +78,5 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
   if (hasForeignIgnoreFile(runDir)) {
     notices.push(`${runDir} has a .gitignore of its own, so git may list the run's files. They hold the material.`);
   }
-  return { plan, notices: [...prompt.notices, ...notices] };
+  return { plan, options, notices: [...prompt.notices, ...notices] };
 }

@@ -5,6 +5,7 @@ import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import type { Entry, JournalEntry } from '../../domain/documents/council/journal.ts';
 import { AmicusError } from '../../domain/errors.ts';
 import { checkId, isId } from '../../domain/ids.ts';
+import type { OptionsOf } from '../../domain/options/options.ts';
 import type { Route } from '../../domain/route.ts';
 import { MINUTE_MS } from '../../domain/units.ts';
 import { loadConfig } from '../../store/config/config.ts';
@@ -16,15 +17,12 @@ import { findRun } from '../../store/runs/locate.ts';
 import { readCouncilRun } from '../../store/runs/read.ts';
 import { readEvents } from '../../store/runs/results.ts';
 import { holdsRun, readJournal, restoreRunFile } from '../../store/runs/run-file.ts';
-import { checkPositive } from '../launch/limits.ts';
-import type { CouncilOptions, ExecutionOptions } from '../launch/options.ts';
+import type { RunControls } from '../launch/options.ts';
 import { createRouter } from '../models/routing/router.ts';
 import { executeCouncil } from './execute-council.ts';
 import { readOnlyToolbox } from './plan.ts';
 
-export interface ResumeCouncilOptions
-  extends ExecutionOptions,
-    Pick<CouncilOptions, 'project' | 'maxCost' | 'timeoutMinutes'> {
+export interface ResumeCouncilOptions extends OptionsOf<'councilResume'>, RunControls {
   /** The run's id, or its directory. */
   run: string;
 }
@@ -82,9 +80,6 @@ function hasFinished({ status }: CouncilRun): boolean {
 /** A finished run is returned as it is. */
 export async function resumeCouncil(options: ResumeCouncilOptions): Promise<CouncilRun> {
   const { maxCost, timeoutMinutes } = options;
-  checkPositive(timeoutMinutes, '--timeout', 'minutes');
-  checkPositive(options.deadlineMinutes, '--deadline', 'minutes');
-  checkPositive(maxCost, '--max-cost', 'US dollars');
   const { runDir, project } = locate(options);
   const asFound = (run: CouncilRun): CouncilRun => ({ ...run, options: { ...run.options, outDir: runDir } });
   restoreRunFile(runDir);

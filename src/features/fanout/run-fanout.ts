@@ -19,6 +19,7 @@ import { inheritedCeiling, launchLimits } from '../launch/limits.ts';
 import type { FanoutOptions } from '../launch/options.ts';
 import { guardPrices } from '../launch/price-guard.ts';
 import { applyPack } from '../packs/apply.ts';
+import { recordOptions } from '../packs/recorded-options.ts';
 import { type FanoutPlan, planFanout } from './plan.ts';
 import { markRetried } from './retried.ts';
 
@@ -55,6 +56,7 @@ async function launch(
   try {
     if (retryOf) markRetried(project, retryOf, id);
     indexRun(id, project);
+    recordOptions(dir, options);
     for (const notice of notices) onNotice?.(notice);
     const identity = { id, nonce: randomHex(12), op: 'leg', isCouncil: false } as const;
     const scope = { ...identity, project, briefing, prompt, councilName, tag, pack, maxCost };

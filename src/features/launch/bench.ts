@@ -1,5 +1,7 @@
 import type { Config } from '../../domain/config/config.ts';
 import { badArgs } from '../../domain/errors.ts';
+import { option } from '../../domain/options/options.ts';
+import { phrase } from '../../domain/phrase.ts';
 import type { Route } from '../../domain/route.ts';
 import { type ResolvedBench, resolveBench } from '../models/routing/bench.ts';
 import { createRouter, type Router } from '../models/routing/router.ts';
@@ -17,12 +19,15 @@ export async function chooseBench(
   config: Config,
 ): Promise<ResolvedBench> {
   if (models !== undefined && council !== undefined) {
-    throw badArgs('Both --models and --council were given.', 'Pass one of them.');
+    throw badArgs(phrase`Both ${option('models')} and ${option('council')} were given.`, 'Pass one of them.');
   }
   if (council !== undefined) return resolveBench(council, router, config);
   const members = (models ?? []).map((model) => model.trim()).filter(Boolean);
   if (members.length > 0) return { members, dropped: [] };
-  throw badArgs('No models were named.', 'Pass --models gemini,gpt,opus, or a bench as in --council budget.');
+  throw badArgs(
+    'No models were named.',
+    phrase`Pass ${option('models', 'gemini,gpt,opus')}, or a bench as in ${option('council', 'budget')}.`,
+  );
 }
 
 /** The name under which the spend rows are grouped. */

@@ -1,19 +1,13 @@
 import type { Config } from '../../domain/config/config.ts';
-import { badArgs } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
 import type { Limits } from '../../domain/leg/plan.ts';
+import { OPTIONS } from '../../domain/options/table.ts';
 import { formatDollars } from '../../domain/text/format.ts';
 import { MINUTE_MS } from '../../domain/units.ts';
 import { setting } from '../../store/settings.ts';
 import type { LaunchOptions } from './options.ts';
 
-const DEFAULT_TIMEOUT_MINUTES = 15;
 const DEFAULT_OUTPUT_TOKENS = 32_000;
-
-export function checkPositive(value: number | undefined, flag: string, unit: string): void {
-  if (value === undefined || (Number.isFinite(value) && value > 0)) return;
-  throw badArgs(`${flag} must be above zero, and is ${value}.`, `Give a number of ${unit}, such as ${flag} 2.5.`);
-}
 
 /** Null when there is none. */
 export function ceilingOf(options: Pick<LaunchOptions, 'maxCost'>, config: Config): number | null {
@@ -29,21 +23,19 @@ export function inheritedCeiling(
 ): { maxCost?: number; notices: string[] } {
   const keepsEarlier = maxCost === undefined && earlier !== undefined && earlier < (ceilingOf({}, config) ?? Infinity);
   if (!keepsEarlier) return { maxCost, notices: [] };
-  const notice = `This may spend up to ${formatDollars(earlier)} more, the ceiling that it had before. --max-cost sets another.`;
+  const notice = `This may spend up to ${formatDollars(earlier)} more, the ceiling that it had before. Give a new ceiling to change that.`;
   return { maxCost: earlier, notices: [notice] };
 }
 
-/** Also checks the options that every launch shares. */
+/** Also checks the tag, which every launch takes. */
 export function launchLimits(
   options: Pick<LaunchOptions, 'timeoutMinutes' | 'maxCost' | 'tag'>,
   config: Config,
 ): Limits {
-  checkPositive(options.timeoutMinutes, '--timeout', 'minutes');
-  checkPositive(options.maxCost, '--max-cost', 'US dollars');
   if (options.tag !== undefined) checkId(options.tag, 'tag');
 
   return {
-    timeoutMs: (options.timeoutMinutes ?? DEFAULT_TIMEOUT_MINUTES) * MINUTE_MS,
+    timeoutMs: (options.timeoutMinutes ?? OPTIONS.timeoutMinutes.default) * MINUTE_MS,
     silenceMs: setting('NO_OUTPUT_BACKSTOP_MS'),
     toolStallMs: setting('TOOL_CALL_STALL_MS'),
     idleMs: setting('IDLE_TIMEOUT') * MINUTE_MS,

@@ -1,6 +1,8 @@
 import type { Config } from '../../domain/config/config.ts';
 import { AmicusError } from '../../domain/errors.ts';
 import { estimateCall } from '../../domain/leg/pricing.ts';
+import { option } from '../../domain/options/options.ts';
+import { phrase } from '../../domain/phrase.ts';
 import type { Route } from '../../domain/route.ts';
 import { formatDollars } from '../../domain/text/format.ts';
 import { isOverCap, perMtok, priceCapPerMtok } from '../models/prices.ts';
@@ -14,7 +16,7 @@ export function checkPriceCap(routes: readonly Route[], config: Config): void {
   throw new AmicusError(
     'BUDGET_EXCEEDED',
     `${dear.model} costs $${rate} per million tokens, which is over the limit of $${priceCapPerMtok(config)}.`,
-    'Choose a cheaper model, raise maxCostPerMtok in config.json, or pass --no-cost-gate.',
+    phrase`Choose a cheaper model, raise maxCostPerMtok in config.json, or pass ${option('costGate', false)}.`,
   );
 }
 
@@ -38,7 +40,7 @@ export function guardPrices(
     throw new AmicusError(
       'BUDGET_EXCEEDED',
       `The estimated cost, ${formatDollars(estimate)}, is over the ceiling of ${formatDollars(maxCost)}.`,
-      'Raise --max-cost, choose fewer or cheaper models, or pass --no-cost-gate to start anyway under the ceiling.',
+      phrase`Raise ${option('maxCost')}, choose fewer or cheaper models, or pass ${option('costGate', false)} to start anyway under the ceiling.`,
     );
   }
   return unpricedNotices(routes);

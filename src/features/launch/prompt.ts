@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import type { PromptRecord } from '../../domain/documents/runs/wave.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
+import { option } from '../../domain/options/options.ts';
+import { phrase } from '../../domain/phrase.ts';
 import { MEGABYTE } from '../../domain/units.ts';
 import { MAX_BRIEFING_BYTES, readStdinText, readUserText } from '../../store/files/user-file.ts';
 import type { LaunchOptions } from './options.ts';
@@ -8,11 +10,18 @@ import type { LaunchOptions } from './options.ts';
 type GivenPrompt = { text: string | undefined } & Omit<PromptRecord, 'chars'>;
 
 async function givenPrompt({ prompt, promptFile }: LaunchOptions): Promise<GivenPrompt> {
-  if (promptFile === undefined) return { text: prompt, source: 'inline', file: null };
-  if (prompt !== undefined) throw badArgs('Both --prompt and --prompt-file were given.', 'Pass one of them.');
-  if (promptFile === '-') return { text: await readStdinText('The prompt'), source: 'stdin', file: null };
-  const file = resolve(promptFile);
-  return { text: readUserText(file, 'The prompt file'), source: 'file', file };
+  const [first, ...others] = [...new Set([promptFile ?? []].flat())];
+  if (first === undefined) return { text: prompt, source: 'inline', file: null };
+  if (prompt !== undefined) {
+    throw badArgs(phrase`Both ${option('prompt')} and ${option('promptFile')} were given.`, 'Pass one of them.');
+  }
+  const texts: string[] = [];
+  for (const path of [first, ...others]) {
+    const text = path === '-' ? await readStdinText('The prompt') : readUserText(resolve(path), 'The prompt file');
+    texts.push(checkPrompt(text, path === '-' ? null : resolve(path)));
+  }
+  const text = texts.join('\n\n');
+  return first === '-' ? { text, source: 'stdin', file: null } : { text, source: 'file', file: resolve(first) };
 }
 
 function checkPrompt(text: string | undefined, file: string | null): string {
@@ -20,7 +29,7 @@ function checkPrompt(text: string | undefined, file: string | null): string {
     throw new AmicusError(
       'MISSING_PROMPT',
       'No prompt was given.',
-      'Pass --prompt-file <file>, or outside a council --prompt <text>.',
+      phrase`Pass ${option('promptFile')}, or outside a council ${option('prompt')}.`,
     );
   }
   if (!text.trim()) throw badArgs(`The prompt${file ? ` file ${file}` : ''} is empty.`, 'Write the task in it.');
@@ -37,7 +46,10 @@ export async function readPrompt(
 ): Promise<{ text: string; record: PromptRecord; notices: string[] }> {
   const { template, artifact, vars = {} } = options;
   if (template === undefined && (artifact !== undefined || Object.keys(vars).length > 0)) {
-    throw badArgs('--artifact and --var fill a template, and none was named.', 'Add --template <name>.');
+    throw badArgs(
+      phrase`${option('artifact')} and ${option('vars')} fill a template, and none was named.`,
+      phrase`Add ${option('template', '<name>')}.`,
+    );
   }
   const { text: given, source, file } = await givenPrompt(options);
   if (template === undefined) {

@@ -1,17 +1,11 @@
 import { type Pack, packSchema } from '../../domain/documents/setup/pack.ts';
-import { AmicusError } from '../../domain/errors.ts';
-import type { PackKind } from '../../domain/pack-names.ts';
+import { AmicusError, toAmicusError } from '../../domain/errors.ts';
+import { isRecord } from '../../domain/json.ts';
+import { checkValue, fromText } from '../../domain/options/check.ts';
+import { packOptions } from '../../domain/options/pack-options.ts';
+import { PACK_KINDS, type PackKind } from '../../domain/pack-names.ts';
+import { matchChoice } from '../../domain/text/choice.ts';
 import { nearestNames } from '../../domain/text/nearest.ts';
-import { tidyPack } from './tidy.ts';
-
-const COMMON_OPTIONS = ['timeout', 'maxCost', 'gateway'];
-const SESSION_OPTIONS = ['agent', 'thinking', 'summaryLength', 'noContext', 'contextTurns', 'contextMaxTokens'];
-
-const OPTIONS: Record<PackKind, string[]> = {
-  council: [...COMMON_OPTIONS, 'debate'],
-  fanout: [...COMMON_OPTIONS, ...SESSION_OPTIONS],
-  solo: [...COMMON_OPTIONS, ...SESSION_OPTIONS, 'noUi'],
-};
 
 const FOREIGN_FIELDS: Record<PackKind, string[]> = {
   council: ['model'],
@@ -20,8 +14,8 @@ const FOREIGN_FIELDS: Record<PackKind, string[]> = {
 };
 
 /** A field that is like no other is the user's own, or a later version's. */
-function misspelling(field: string, kind: PackKind): string[] {
-  const known = [...Object.keys(packSchema.shape), ...OPTIONS[kind]];
+function misspelling(field: string, settings: readonly string[]): string[] {
+  const known = [...Object.keys(packSchema.shape), ...settings];
   const [meant] = known.includes(field) || field.length < 4 ? [] : nearestNames(field, known);
   return meant ? [`${field} looks like a slip for ${meant}`] : [];
 }
@@ -29,15 +23,19 @@ function misspelling(field: string, kind: PackKind): string[] {
 /** An option that is misspelt or misplaced is refused, because ignoring it could drop a cost ceiling. */
 function fieldProblems(pack: Pack): string[] {
   const { kind } = pack;
+  const options = packOptions(kind);
+  const names = options.map(({ name }) => name);
+  // Free text at the top of a pack, such as "tags" or "focus", is taken for the user's own note.
+  const settings = options.filter(({ type, choices }) => type !== 'string' || choices).map(({ name }) => name);
   const needed = kind === 'solo' ? 'model' : 'bench';
   return [
     ...(pack[needed] ? [] : [`a ${kind} pack needs a ${needed}`]),
     ...FOREIGN_FIELDS[kind].filter((field) => pack[field] != null).map((field) => `a ${kind} pack has no ${field}`),
-    ...OPTIONS[kind].filter((option) => option in pack).map((option) => `${option} belongs under "options"`),
-    ...Object.keys(pack).flatMap((field) => misspelling(field, kind)),
+    ...settings.filter((option) => option in pack).map((option) => `${option} belongs under "options"`),
+    ...Object.keys(pack).flatMap((field) => misspelling(field, settings)),
     ...Object.keys(pack.options)
-      .filter((option) => !OPTIONS[kind].includes(option))
-      .map((option) => `a ${kind} pack has no option ${option} (it has ${OPTIONS[kind].join(', ')})`),
+      .filter((option) => !names.includes(option))
+      .map((option) => `a ${kind} pack has no option ${option} (it has ${names.join(', ')})`),
   ];
 }
 
@@ -50,16 +48,34 @@ function seatProblems({ bench, chair, critic, lenses }: Pack): string[] {
   return problems;
 }
 
+function invalid(where: string, problem: string, hint: string | null): AmicusError {
+  return new AmicusError('PACK_INVALID', `The pack ${where} is not valid: ${problem}`, hint);
+}
+
+/** People write a choice in any letter case, a number in quotes, and null for an option that is not set. */
+function withCheckedOptions(written: unknown, where: string): unknown {
+  if (!isRecord(written)) return written;
+  const pack = { ...written, kind: matchChoice(PACK_KINDS, written.kind) ?? written.kind };
+  if (!isRecord(written.options)) return pack;
+  const options = Object.fromEntries(Object.entries(written.options).filter(([, value]) => value !== null));
+  try {
+    for (const option of packOptions().filter(({ name }) => name in options)) {
+      options[option.name] = checkValue(option, fromText(option, options[option.name]), `options.${option.name}`);
+    }
+  } catch (error) {
+    const { message, hint } = toAmicusError(error);
+    throw invalid(where, message, hint);
+  }
+  return { ...pack, options };
+}
+
 /** `where` names the pack in the error. */
 export function checkPack(value: unknown, where: string): Pack {
-  const { data: pack, error } = packSchema.safeParse(tidyPack(value));
+  const { data: pack, error } = packSchema.safeParse(withCheckedOptions(value, where));
   const problems = pack
     ? [...fieldProblems(pack), ...seatProblems(pack)]
     : error.issues.map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
   if (pack && problems.length === 0) return pack;
-  throw new AmicusError(
-    'PACK_INVALID',
-    `The pack ${where} is not valid: ${problems.slice(0, 5).join('; ')}.`,
-    'Mend that, then try again. amicus pack save --help lists what a pack can hold.',
-  );
+  const hint = 'Fix the pack, then run the command again. amicus pack save --help lists what a pack can hold.';
+  throw invalid(where, `${problems.slice(0, 5).join('; ')}.`, hint);
 }

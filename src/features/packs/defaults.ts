@@ -1,6 +1,9 @@
 import { dirname, resolve } from 'node:path';
 import type { PackRecord } from '../../domain/documents/runs/run.ts';
 import { AmicusError } from '../../domain/errors.ts';
+import { readOptions } from '../../domain/options/check.ts';
+import { optionsOn } from '../../domain/options/options.ts';
+import { packOptions } from '../../domain/options/pack-options.ts';
 import { isFileReference, type PackKind } from '../../domain/pack-names.ts';
 import { readPack, type StoredPack } from './pack-files.ts';
 
@@ -10,22 +13,16 @@ const COMMANDS: Record<PackKind, string> = {
   solo: 'amicus start',
 };
 
-/** Options that exclude each other: a caller who sets one has overruled the pack on both. */
-const RIVALS: Record<string, string> = { models: 'council', council: 'models', critic: 'lenses', lenses: 'critic' };
-
 function asLaunchOptions({ pack, path }: StoredPack): Record<string, unknown> {
   const { bench, model, chair, critic, lenses } = pack;
-  const { timeout, noContext, ...sameNames } = pack.options;
   const { template } = pack.briefing;
   return {
-    ...sameNames,
+    ...readOptions(packOptions(pack.kind), ({ name }) => pack.options[name]),
     [Array.isArray(bench) ? 'models' : 'council']: bench,
     model,
     chair,
     critic,
     lenses: lenses?.length ? lenses : undefined,
-    timeoutMinutes: timeout,
-    includeContext: noContext === undefined ? undefined : !noContext,
     // Beside the pack, so that the two can be shared together.
     template: template && isFileReference(template, '.md') ? resolve(dirname(path), template) : template,
   };
@@ -45,8 +42,11 @@ export function packDefaults(
       `Use it with ${COMMANDS[stored.pack.kind]}.`,
     );
   }
-  const defaults = Object.entries(asLaunchOptions(stored)).filter(
-    ([name, value]) => value != null && given[name] === undefined && given[RIVALS[name] ?? name] === undefined,
-  );
+  const packed = asLaunchOptions(stored);
+  const defaults = optionsOn('pack')
+    .filter(
+      ({ key, excludes = key }) => packed[key] != null && given[key] === undefined && given[excludes] === undefined,
+    )
+    .map(({ key }) => [key, packed[key]]);
   return { defaults: Object.fromEntries(defaults), record: stored.record };
 }

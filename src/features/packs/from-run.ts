@@ -3,6 +3,7 @@ import type { PackKind } from '../../domain/pack-names.ts';
 import { resolveProject } from '../../store/paths.ts';
 import { locateRun } from '../../store/runs/locate.ts';
 import { readCouncilRun, readLegs, readSessionMetadata, readWaveMetadata } from '../../store/runs/read.ts';
+import { recordedOptions } from './recorded-options.ts';
 
 /** What a pack holds, before it is checked. */
 export interface PackSettings {
@@ -13,7 +14,7 @@ export interface PackSettings {
   critic?: string;
   lenses?: string[];
   template?: string;
-  options?: Record<string, string | number | boolean | undefined>;
+  options?: Record<string, unknown>;
 }
 
 function councilSettings(runDir: string): PackSettings {
@@ -39,9 +40,7 @@ function modelAsTyped({ modelInput, model }: SessionMetadata): string {
   return modelInput ?? model;
 }
 
-/** The settings that a run's files record. */
-export function settingsOfRun(from: string | undefined, id: string): PackSettings {
-  const { type, project, dir } = locateRun(resolveProject(from), id);
+function settingsInDocuments({ type, project, dir }: ReturnType<typeof locateRun>, id: string): PackSettings {
   if (type === 'council-run') return councilSettings(dir);
   if (type === 'wave') {
     const legs = readLegs(project, readWaveMetadata(project, id));
@@ -50,4 +49,12 @@ export function settingsOfRun(from: string | undefined, id: string): PackSetting
   const session = readSessionMetadata(project, id);
   const options = { ...sessionOptions(session), noUi: session.mode === 'headless' };
   return { kind: 'solo', model: modelAsTyped(session), options };
+}
+
+/** The settings of a run. Its documents give those that it settled on, and its recorded options the rest. */
+export function settingsOfRun(from: string | undefined, id: string): PackSettings {
+  const run = locateRun(resolveProject(from), id);
+  const settings = settingsInDocuments(run, id);
+  const settled = Object.entries(settings.options ?? {}).filter(([, value]) => value !== undefined);
+  return { ...settings, options: { ...recordedOptions(run.dir), ...Object.fromEntries(settled) } };
 }

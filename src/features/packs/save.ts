@@ -42,7 +42,7 @@ function savedPack(name: string): Pack | undefined {
   try {
     return isSaved('packs', name) ? readPack(name).pack : undefined;
   } catch (error) {
-    throw new AmicusError('PACK_INVALID', messageOf(error), `Mend that file, or drop it with amicus pack rm ${name}.`);
+    throw new AmicusError('PACK_INVALID', messageOf(error), `Fix that file, or drop it with amicus pack rm ${name}.`);
   }
 }
 

@@ -1,4 +1,6 @@
 import { AmicusError } from '../../domain/errors.ts';
+import { option } from '../../domain/options/options.ts';
+import { type Phrase, phrase } from '../../domain/phrase.ts';
 
 export const BUILTIN_TEMPLATES: ReadonlyMap<string, string> = new Map([
   [
@@ -31,17 +33,17 @@ export function slotsOf(template: string): string[] {
   return [...new Set([...template.matchAll(SLOT)].map(([, slot = '']) => slot.trim()))];
 }
 
-function renderError(problem: string, hint: string): AmicusError {
+function renderError(problem: string, hint: Phrase): AmicusError {
   return new AmicusError('TEMPLATE_RENDER', `The template ${problem}.`, hint);
 }
 
 function unfilled(name: string, slot: string): AmicusError {
-  const flag = slot.startsWith('var.')
-    ? `--var ${slot.slice('var.'.length)}=<value>`
+  const filler = slot.startsWith('var.')
+    ? option('vars', `${slot.slice('var.'.length)}=<value>`)
     : slot === 'prompt'
-      ? '--prompt-file <file>'
-      : ['artifact', 'artifact_path'].includes(slot) && '--artifact <file>';
-  if (flag) return renderError(`${name} has nothing to put in {{${slot}}}`, `Pass ${flag}.`);
+      ? option('promptFile', '<file>')
+      : ['artifact', 'artifact_path'].includes(slot) && option('artifact', '<file>');
+  if (filler) return renderError(`${name} has nothing to put in {{${slot}}}`, phrase`Pass ${filler}.`);
   return renderError(
     `${name} has an unknown slot, {{${slot}}}`,
     'Use {{prompt}}, {{artifact}}, {{artifact_path}}, {{date}}, {{project}} or {{var.<key>}}.',
@@ -66,7 +68,7 @@ export function renderTemplate(
   if (artifact && !slots.includes('artifact') && !slots.includes('artifact_path')) {
     throw renderError(
       `${name} has no {{artifact}}, so the artifact would be lost`,
-      'Add the slot, or drop --artifact.',
+      phrase`Add the slot, or drop ${option('artifact')}.`,
     );
   }
   return {

@@ -1,19 +1,17 @@
 import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { formatNote } from '../../domain/notes.ts';
+import { OPTIONS } from '../../domain/options/table.ts';
 import { knownSecrets } from '../../store/config/credentials.ts';
 import { resolveProject } from '../../store/paths.ts';
 import type { CouncilExtras } from '../launch/options.ts';
+import { applyPack } from '../packs/apply.ts';
 import { writeBriefing } from './briefing.ts';
 import { CredentialContent } from './credential-content.ts';
 import { isLoss, listOmissions, type Omission, omissionNotes } from './omissions.ts';
 import type { ReviewOptions } from './options.ts';
 import { selectMaterial } from './select.ts';
 import { openSource } from './sources.ts';
-
-const DEFAULT_MAX_BYTES = 120_000;
-/** Leaves room for the instructions within the limit on a briefing. */
-const HIGHEST_MAX_BYTES = 10_000_000;
 
 export interface PreparedReview {
   briefing: string;
@@ -24,11 +22,9 @@ export interface PreparedReview {
 }
 
 /** Builds the briefing and calls no model. Null when there is nothing to review; `onNotice` then hears of omissions. */
-export async function prepareReview(options: ReviewOptions): Promise<PreparedReview | null> {
-  const { maxBytes = DEFAULT_MAX_BYTES } = options;
-  if (!Number.isInteger(maxBytes) || maxBytes < 1 || maxBytes > HIGHEST_MAX_BYTES) {
-    throw badArgs(`--max-bytes cannot be ${maxBytes}.`, `Give a whole number from 1 to ${HIGHEST_MAX_BYTES}.`);
-  }
+export async function prepareReview(given: ReviewOptions): Promise<PreparedReview | null> {
+  const { options } = await applyPack('council', given);
+  const { maxBytes = OPTIONS.maxBytes.default } = options;
   const source = await openSource({ ...options, project: resolveProject(options.project), maxBytes });
   const credentials = new CredentialContent();
   for (const { path, text } of source.credentialFiles) credentials.learn(path, text.split('\n'));

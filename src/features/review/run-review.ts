@@ -19,8 +19,7 @@ export async function reviewCouncilOptions(
   briefing: string,
   askForBench: AskForBench = refuseWithoutBench,
 ): Promise<CouncilOptions> {
-  const { paths, staged, base, diff, diffFile, focus, maxBytes, ...shared } = options;
-  const council = { ...shared, prompt: briefing };
+  const council = { ...options, prompt: briefing };
   const { options: packed } = await applyPack('council', council);
   if (packed.models !== undefined || packed.council !== undefined) return council;
   const saved = loadConfig().council;

@@ -1,16 +1,15 @@
+import type { OptionsOf } from '../../domain/options/options.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { readHistory } from '../../store/runs/conversation.ts';
+import type { RunControls } from '../launch/options.ts';
 import { readPrompt } from '../launch/prompt.ts';
 import { contextWindow, fittedTo } from './context.ts';
-import { earlierSession, launch, newTaskId, routeSession, type Session, type StartOptions } from './launch.ts';
+import { earlierSession, launch, newTaskId, routeSession, type Session } from './launch.ts';
 import { prepareSession } from './prepare.ts';
 import { inheritedSettings } from './resumption.ts';
 import { historyEntries, selectContext } from './transcripts/turns.ts';
 
-export type ContinueOptions = Omit<
-  StartOptions,
-  'pack' | 'includeContext' | 'contextSince' | 'sessionId' | 'sessionDir'
->;
+type ContinueOptions = OptionsOf<'continue'> & RunControls;
 
 /** Starts a new session that has an earlier one, or a fanout leg, as its background. */
 export async function continueSession(id: string, options: ContinueOptions): Promise<Session> {

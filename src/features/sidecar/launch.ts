@@ -7,26 +7,22 @@ import { AmicusError, badArgs } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
 import { charsOf } from '../../domain/leg/history.ts';
 import type { SessionHandle } from '../../domain/leg/session.ts';
+import type { OptionsOf } from '../../domain/options/options.ts';
 import { foldHeader } from '../../domain/prompts/session.ts';
 import type { Route } from '../../domain/route.ts';
-import { resolveProject } from '../../store/paths.ts';
+import { resolveProject, sessionDir } from '../../store/paths.ts';
 import { randomHex } from '../../store/random.ts';
 import { hasSession } from '../../store/runs/claim.ts';
 import { locateRun } from '../../store/runs/locate.ts';
 import { readSessionMetadata } from '../../store/runs/read.ts';
 import { fallbacksOf, routerFor } from '../launch/bench.ts';
 import { launchLimits } from '../launch/limits.ts';
-import type { LaunchOptions, SessionOptions } from '../launch/options.ts';
+import type { RunControls } from '../launch/options.ts';
 import { guardPrices } from '../launch/price-guard.ts';
+import { recordOptions } from '../packs/recorded-options.ts';
 import { clientOf } from './context.ts';
 
-export interface StartOptions extends LaunchOptions, SessionOptions {
-  /** Defaults to the config's `default`. */
-  model?: string;
-  /** Runs to the end with no user. Otherwise the session waits for messages and approvals, until it is folded. */
-  noUi?: boolean;
-  taskId?: string;
-}
+export interface StartOptions extends OptionsOf<'start'>, RunControls {}
 
 export interface Session extends SessionHandle {
   model: string;
@@ -96,6 +92,7 @@ export function launch(plan: Plan, notices: readonly string[], options: StartOpt
     },
     options,
   );
+  if (plan.op !== 'resume') recordOptions(sessionDir(project, taskId), options);
   const header = foldHeader({ nonce: randomHex(16), model: route.model, taskId, client: clientOf(options), project });
   return { ...handle, model: route.model, project, interactive, foldHeader: header };
 }

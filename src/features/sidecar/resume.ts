@@ -1,4 +1,5 @@
 import { AmicusError } from '../../domain/errors.ts';
+import type { OptionsOf } from '../../domain/options/options.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { settleKilledRuns } from '../../store/ledgers/open-runs.ts';
 import { resolveProject } from '../../store/paths.ts';
@@ -6,15 +7,12 @@ import { awaitHolder } from '../../store/runs/claim.ts';
 import { readHistory } from '../../store/runs/conversation.ts';
 import { locateRun } from '../../store/runs/locate.ts';
 import { inheritedCeiling } from '../launch/limits.ts';
-import type { ContinueOptions } from './continue.ts';
+import type { RunControls } from '../launch/options.ts';
 import { earlierSession, launch, routeSession, type Session } from './launch.ts';
 import { equipSession } from './prepare.ts';
 import { inheritedSettings, resumingMessages } from './resumption.ts';
 
-export type ResumeOptions = Omit<
-  ContinueOptions,
-  'model' | 'taskId' | 'prompt' | 'promptFile' | 'template' | 'artifact' | 'vars' | 'contextTurns' | 'contextMaxTokens'
->;
+type ResumeOptions = OptionsOf<'resume'> & RunControls;
 
 /** Takes a session up again, under its own id and with its whole history. */
 export async function resumeSession(id: string, options: ResumeOptions = {}): Promise<Session> {

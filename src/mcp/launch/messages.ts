@@ -1,8 +1,8 @@
 // What the server and a run's own process say to each other.
 
 import type { CouncilEstimate } from '../../domain/documents/council/council-estimate.ts';
-import type { ErrorDocument } from '../../domain/documents/error.ts';
 import type { RunEvent } from '../../domain/documents/runs/event.ts';
+import type { ErrorCode, Wording } from '../../domain/errors.ts';
 import type { WindowPosition } from '../../domain/leg/session-choices.ts';
 import type { ResumeCouncilOptions } from '../../features/council/resume.ts';
 import type { CouncilOptions, FanoutOptions, RunControls, StartedRun } from '../../features/launch/options.ts';
@@ -41,5 +41,5 @@ export interface Launched {
 
 export type LaunchReport =
   | ({ type: 'launched' } & Launched)
-  | { type: 'refused'; error: ErrorDocument['error'] }
+  | { type: 'refused'; error: Wording & { code: ErrorCode } }
   | { type: 'ended'; event: RunEvent };

@@ -1,7 +1,7 @@
 // The process that carries out one launch. Once the run has begun it needs nothing from the server.
 
 import { TERMINAL_EVENTS } from '../../domain/endings.ts';
-import { errorDocument } from '../../domain/error-document.ts';
+import { toAmicusError } from '../../domain/errors.ts';
 import type { StartedRun } from '../../features/launch/options.ts';
 import type { CouncilRequest, Launched, LaunchReport, LaunchRequest, SessionRequest, Setting } from './messages.ts';
 
@@ -69,6 +69,7 @@ export async function runLaunch(request: LaunchRequest, signal: AbortSignal): Pr
     else await runOnBench(request, setting);
     announce();
   } catch (error) {
-    report({ type: 'refused', error: errorDocument(error, null).error });
+    const { code, wording } = toAmicusError(error);
+    report({ type: 'refused', error: { code, ...wording } });
   }
 }

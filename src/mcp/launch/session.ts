@@ -18,7 +18,7 @@ async function launchSession(request: SessionRequest, given: StartOptions): Prom
   }
   const { agent, mode } = earlierSession(request.id, given);
   // An agent that ran a session headless does not expect its sequel to wait for a person.
-  const options = withUsableAgent({ ...given, noUi: given.noUi ?? mode === 'headless' }, agent);
+  const options = withUsableAgent({ ...given, noUi: given.noUi ?? mode === 'headless' }, given.agent ?? agent);
   return (request.kind === 'resume' ? resumeSession : continueSession)(request.id, options);
 }
 

@@ -1,58 +1,20 @@
-import * as z from 'zod';
-
+import type * as z from 'zod';
 import { messageOf } from '../../domain/errors.ts';
-import { FAIL_ON } from '../../domain/scoring/scales.ts';
-import { directoryToWrite, fileToSend, packReference } from '../../features/hosts/agent-paths.ts';
 import { opensWorkspaceByDefault } from '../../features/hosts/server-settings.ts';
-import type { CouncilOptions, StartedRun } from '../../features/launch/options.ts';
+import type { StartedRun } from '../../features/launch/options.ts';
 import { hasDisplay } from '../../web/display.ts';
 import type { Caller } from '../caller.ts';
 import { launchDetached } from '../launch/detach.ts';
 import type { CouncilRequest } from '../launch/messages.ts';
-import { CONSULTS, defineTool, fencedJson, optionalFlag, optionalText, type Reply } from '../tool.ts';
-import { bench, FOLLOW, gateway, labelled, minutes, spending } from './parameters.ts';
+import { CONSULTS, fencedJson, optionalFlag, type Reply } from '../tool.ts';
+import { defineLaunchTool, FOLLOW, onComplete } from './launch-tool.ts';
 
-const councilArguments = z.object({
-  ...bench,
+const councilArguments = {
   dryRun: optionalFlag.describe('Only estimate the cost'),
-  ...spending,
-  chair: optionalText.describe('Sums up; not on the bench'),
-  critic: optionalText.describe('One of the bench'),
-  lenses: z.array(z.string()).optional().describe('One for each model'),
-  debate: optionalFlag,
-  failOn: z.enum(FAIL_ON).optional(),
-  claudeReviewFile: optionalText.describe('Your own review, to be judged too'),
-  outDir: optionalText,
-  timeoutMinutes: minutes,
-  gateway,
-  noCostGate: optionalFlag,
   ui: optionalFlag.describe('Open the Workspace page'),
-  ...labelled,
-});
-type CouncilArguments = z.infer<typeof councilArguments>;
-
-function councilOptions(args: CouncilArguments, project: string): CouncilOptions {
-  const { models, council, chair, critic, lenses, debate, failOn, maxCost, fallback, timeoutMinutes, tag } = args;
-  const { claudeReviewFile: review, outDir } = args;
-  return {
-    models,
-    council,
-    chair,
-    critic,
-    lenses,
-    debate,
-    failOn,
-    maxCost,
-    fallback,
-    timeoutMinutes,
-    tag,
-    gateway: args.gateway,
-    costGate: !args.noCostGate,
-    claudeReviewFile: review === undefined ? undefined : fileToSend('claudeReviewFile', review, project),
-    outDir: outDir === undefined ? undefined : directoryToWrite(outDir, project),
-    pack: packReference(args.pack, project),
-  };
-}
+  onComplete,
+};
+type CouncilArguments = z.infer<z.ZodObject<typeof councilArguments>>;
 
 interface WorkspaceOutcome {
   workspaceOpened: boolean;
@@ -100,36 +62,28 @@ async function launchCouncil(
   return [fencedJson({ schemaVersion: 2, type: 'council-run', ...ack, ...workspace }), ...notices];
 }
 
-const review = defineTool({
+const review = defineLaunchTool({
   name: 'review',
   description:
     "Have a council of models review the project's uncommitted work, or paths, staged or base, and check each other's findings blind. With no models it takes the user's default bench. Returns a runId at once.",
   annotations: CONSULTS,
-  input: z.object({
-    paths: z.array(z.string()).optional().describe('Alone: review these whole. With staged or base: a filter'),
-    staged: optionalFlag,
-    base: optionalText.describe('Review the commits since this ref'),
-    focus: optionalText,
-    ...councilArguments.shape,
-  }),
-  async run({ paths, staged, base, focus, ...args }, caller) {
-    const project = await caller.project(args.project);
-    const options = { ...councilOptions(args, project), paths, staged, base, focus };
-    return launchCouncil({ kind: 'review', options }, project, args, caller);
-  },
+  operations: ['review'],
+  renamed: { timeoutMinutes: 'timeoutMinutes' },
+  own: councilArguments,
+  run: ({ options, args, caller }) => launchCouncil({ kind: 'review', options }, options.project, args, caller),
 });
 
-const councilRun = defineTool({
+const councilRun = defineLaunchTool({
   name: 'council_run',
   description:
     "Have a council of two or more models review a briefing, and check each other's findings blind. They see that file alone. Returns a runId at once.",
   annotations: CONSULTS,
-  input: z.object({ briefingFile: z.string(), ...councilArguments.shape }),
-  async run({ briefingFile, ...args }, caller) {
-    const project = await caller.project(args.project);
-    const options = { ...councilOptions(args, project), promptFile: fileToSend('briefingFile', briefingFile, project) };
-    return launchCouncil({ kind: 'council', options }, project, args, caller);
-  },
+  operations: ['council'],
+  required: ['promptFile'],
+  without: ['prompt'],
+  renamed: { timeoutMinutes: 'timeoutMinutes' },
+  own: councilArguments,
+  run: ({ options, args, caller }) => launchCouncil({ kind: 'council', options }, options.project, args, caller),
 });
 
 export const councilTools = [review, councilRun];

@@ -1,17 +1,14 @@
 import * as z from 'zod';
 import { badArgs } from '../../domain/errors.ts';
 import { WINDOW_POSITIONS } from '../../domain/leg/session-choices.ts';
-import { AGENT_MODES } from '../../domain/leg/tools.ts';
-import { packReference } from '../../features/hosts/agent-paths.ts';
+import { type AnyOptions, type OptionName, option, optionsOn } from '../../domain/options/options.ts';
+import { phrase } from '../../domain/phrase.ts';
 import { getStatus, locate } from '../../features/observe/status.ts';
 import type { Caller } from '../caller.ts';
 import { launchDetached } from '../launch/detach.ts';
 import type { Launched, SessionRequest } from '../launch/messages.ts';
-import { DELEGATES, defineTool, optionalFlag, optionalNumber, optionalText, type Reply } from '../tool.ts';
-import { bench, briefed, conversation, FOLLOW, gateway, labelled, minutes, spending } from './parameters.ts';
-
-const session = { noUi: optionalFlag.describe('No window: the answer ends it'), timeout: minutes, ...spending };
-const context = { contextTurns: optionalNumber, contextMaxTokens: optionalNumber };
+import { DELEGATES, type Reply } from '../tool.ts';
+import { defineLaunchTool, FOLLOW, onComplete } from './launch-tool.ts';
 
 function nextStep(window: Launched['window']): string {
   if (!window) return `It runs in the background. ${FOLLOW}`;
@@ -34,71 +31,59 @@ function waveAck({ run, notices }: Launched): Reply {
   return [JSON.stringify({ schemaVersion: 2, type: 'wave', ...ack }), ...notices];
 }
 
-const start = defineTool({
+const start = defineLaunchTool({
   name: 'start',
   description:
     'Give a task to one other model, in a window that the user folds when done, or headless with noUi. Returns a taskId at once.',
   annotations: DELEGATES,
-  input: z.object({
-    prompt: z.string(),
-    model: optionalText.describe('Alias or vendor/model; see amicus_guide'),
-    agent: z
-      .enum(AGENT_MODES)
-      .optional()
-      .describe(
-        'Plan only reads. Chat (window default) asks first. Build (noUi default) edits and runs commands unasked',
-      ),
-    ...session,
-    gateway,
-    ...briefed,
-    ...context,
-    contextSince: optionalText.describe('As in 30m, 2h, 1d'),
-    windowPosition: z.enum(WINDOW_POSITIONS).optional(),
-    ...labelled,
-  }),
-  async run({ project: given, timeout, parentSession, windowPosition, pack, ...rest }, caller) {
-    const project = await caller.project(given);
-    const settings = { timeoutMinutes: timeout, pack: packReference(pack, project) };
-    const options = { ...rest, ...settings, ...conversation(parentSession, caller) };
-    return launchSession({ kind: 'start', options, position: windowPosition }, project, caller);
+  operations: ['start'],
+  required: ['prompt'],
+  without: ['promptFile'],
+  own: { windowPosition: z.enum(WINDOW_POSITIONS).optional() },
+  run({ options: given, args, caller }) {
+    const options = { ...given, client: caller.client };
+    return launchSession({ kind: 'start', options, position: args.windowPosition }, options.project, caller);
   },
 });
 
-const fanout = defineTool({
+const fanout = defineLaunchTool({
   name: 'fanout',
   description: 'Give one prompt to several models in parallel, headless. Returns a waveId at once.',
   annotations: DELEGATES,
-  input: z.object({
-    prompt: z.string(),
-    ...bench,
-    agent: z.enum(['Plan', 'Build']).optional().describe('Plan (default) only reads'),
-    timeout: minutes,
-    gateway,
-    ...briefed,
-    ...labelled,
-    ...spending,
-  }),
-  async run({ project: given, timeout, parentSession, onComplete, pack, ...rest }, caller) {
-    const project = await caller.project(given);
-    const settings = { timeoutMinutes: timeout, pack: packReference(pack, project) };
-    const options = { ...rest, ...settings, ...conversation(parentSession, caller) };
-    return waveAck(await launchDetached({ kind: 'fanout', project, options }, caller, Boolean(onComplete)));
+  operations: ['fanout'],
+  required: ['prompt'],
+  without: ['promptFile'],
+  own: { agent: z.enum(['Plan', 'Build']).optional().describe('Plan (default) only reads'), onComplete },
+  async run({ options: given, args, caller }) {
+    const options = { ...given, client: caller.client };
+    const request = { kind: 'fanout', project: options.project, options } as const;
+    return waveAck(await launchDetached(request, caller, Boolean(args.onComplete)));
   },
 });
 
-const resume = defineTool({
+const RESUMED_BY = { run: 'resume', wave: 'fanout', 'council-run': 'councilResume' } as const;
+
+/** One tool resumes three kinds of run, and each takes only some of its options. */
+function refuseOthers(options: AnyOptions, type: keyof typeof RESUMED_BY): void {
+  const taken = optionsOn('mcp', RESUMED_BY[type]).map(({ key }) => key);
+  const other = (Object.keys(options) as OptionName[]).find((key) => !taken.includes(key));
+  if (other)
+    throw badArgs(phrase`Resuming a ${type} cannot set ${option(other)}.`, phrase`Leave out ${option(other)}.`);
+}
+
+const resume = defineLaunchTool({
   name: 'resume',
   description:
     "Carry on a stopped or crashed session or council under the same id, or run a wave's failed legs as a new wave. Finished calls are not paid for again.",
   annotations: DELEGATES,
-  input: z.object({ taskId: z.string(), ...session }),
-  async run({ taskId, project: given, timeout: timeoutMinutes, noUi, maxCost, fallback }, caller) {
-    const { type, id, project } = locate({ id: taskId, project: await caller.project(given) });
-    const limits = { timeoutMinutes, maxCost, fallback };
+  operations: ['resume', 'councilResume'],
+  // A run goes on with the settings that it began with.
+  without: ['agent', 'thinking', 'summaryLength', 'gateway', 'tag'],
+  own: { taskId: z.string() },
+  async run({ options: { project: given, noUi, ...limits }, args, caller }) {
+    const { type, id, project } = locate({ id: args.taskId, project: given });
+    refuseOthers(limits, type);
     if (type === 'run') return launchSession({ kind: 'resume', id, options: { ...limits, noUi } }, project, caller);
-    if (type === 'council-run' && fallback !== undefined) {
-      throw badArgs('A council keeps the fallbacks that it was launched with.', 'Leave out fallback.');
-    }
     const launched = await launchDetached(
       type === 'wave'
         ? { kind: 'fanout', project, options: { ...limits, retryFailed: id } }
@@ -113,14 +98,16 @@ const resume = defineTool({
   },
 });
 
-const followUp = defineTool({
+const followUp = defineLaunchTool({
   name: 'continue',
   description: "Follow up a finished session or a fanout's leg, as a new session with the old one as background.",
   annotations: DELEGATES,
-  input: z.object({ taskId: z.string(), prompt: z.string(), model: optionalText, gateway, ...context, ...session }),
-  async run({ taskId, project: given, timeout, ...rest }, caller) {
-    const { id, project } = locate({ id: taskId, project: await caller.project(given) });
-    const options = { ...rest, timeoutMinutes: timeout };
+  operations: ['continue'],
+  required: ['prompt'],
+  without: ['promptFile', 'tag'],
+  own: { taskId: z.string() },
+  async run({ options, args, caller }) {
+    const { id, project } = locate({ id: args.taskId, project: options.project });
     return launchSession({ kind: 'continue', id, options }, project, caller);
   },
 });

@@ -10,8 +10,10 @@ import { JOURNAL_FILE } from './run-file.ts';
 
 export const CLAIM_FILE = /^claim-(\d+)$/;
 
+export const OPTIONS_FILE = 'launch-options.json';
+
 export const RESULT_FILES = [...STAGE_FILES, 'events.jsonl'];
-export const STATE_FILES = ['run.json', JOURNAL_FILE, 'decisions.json', 'abort.request'];
+export const STATE_FILES = ['run.json', JOURNAL_FILE, OPTIONS_FILE, 'decisions.json', 'abort.request'];
 
 const FIXED_NAMES = new Set([...STATE_FILES, ...RESULT_FILES]);
 const ANSWER_NAME = new RegExp(`^(?:${ANSWER_PREFIXES.join('|')})-.*\\.md$`);

@@ -1,28 +1,13 @@
 import * as z from 'zod';
-import { THINKING_LEVELS } from '../../leg/call.ts';
-import { SUMMARY_LENGTHS } from '../../leg/session-choices.ts';
-import { AGENT_MODES } from '../../leg/tools.ts';
+import { packOptions } from '../../options/pack-options.ts';
+import { schemaOf } from '../../options/schema.ts';
 import { PACK_KINDS, SAVED_NAME } from '../../pack-names.ts';
-import { GATEWAY_CHOICES } from '../../route.ts';
 
 const text = z.string().trim().min(1);
 
-export const packOptionsSchema = z
-  .looseObject({
-    /** Minutes for each leg. */
-    timeout: z.number().positive(),
-    maxCost: z.number().positive(),
-    gateway: z.enum(GATEWAY_CHOICES),
-    debate: z.boolean(),
-    agent: z.enum(AGENT_MODES),
-    thinking: z.enum(THINKING_LEVELS),
-    summaryLength: z.enum(SUMMARY_LENGTHS),
-    noContext: z.boolean(),
-    contextTurns: z.int().positive(),
-    contextMaxTokens: z.int().positive(),
-    noUi: z.boolean(),
-  })
-  .partial();
+const packOptionsSchema = z.looseObject(
+  Object.fromEntries(packOptions().map((option) => [option.name, schemaOf(option).optional()])),
+);
 
 export const packSchema = z
   .looseObject({
