@@ -19,7 +19,7 @@ describe('the Markdown report', () => {
   it('leads with the outcome and the losses, then gives the issues, the synthesis and the record', () => {
     const report = renderMarkdown(degradedVerdict());
     expect(report.match(/^##? .*/gm)).toEqual([
-      '# Council report: Ship it',
+      '# Council report: Fix the blocking issues',
       '## What was lost',
       '## Recommended issues',
       '## Other issues',

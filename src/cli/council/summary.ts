@@ -5,12 +5,15 @@ import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { formatCost } from '../../domain/text/format.ts';
 import { oneLine, paragraphs, shorten } from '../../domain/text/plain.ts';
-import { EVIDENCE_LABELS, type IssueView } from '../../features/report/view/issues.ts';
+import { countBySeverity, EVIDENCE_LABELS, type IssueView } from '../../features/report/view/issues.ts';
 import { type NoteView, noteView, SCRIPTED_WARNING } from '../../features/report/view/outcome.ts';
 import { explainNoRecommendation, type ReportView, reportView } from '../../features/report/view/report.ts';
 import { colours } from '../colours.ts';
 
-const SHOWN_ISSUES = 8;
+const MAX_IN_FULL = 5;
+const MAX_LESSER = 3;
+const ISSUE_INDENT = 14;
+const MAX_REASON_CHARS = 400;
 const MAX_CLAIM_CHARS = 300;
 const SEVERITY_COLOURS = { blocker: 'red', major: 'yellow', minor: 'cyan', nit: 'gray' } as const;
 const GATE_COLOURS = { pass: 'green', fail: 'red', inconclusive: 'yellow' } as const;
@@ -31,28 +34,45 @@ function severityLabel(severity: Severity): string {
   return colours[SEVERITY_COLOURS[severity]].bold(severity.padEnd(7));
 }
 
-function issueLines({ number, severity, claim, place, support, evidence }: IssueView): string {
-  const indent = 14;
-  const backing = [support, evidence.status === 'verified' && EVIDENCE_LABELS.verified].filter(Boolean).join(' · ');
+function claimLine({ number, severity, claim }: IssueView): string {
+  return `${number.padStart(3)}. ${severityLabel(severity)}  ${wrapped(shorten(claim, MAX_CLAIM_CHARS), ISSUE_INDENT)}`;
+}
+
+function issueLines(issue: IssueView): string {
+  const { rationale, place, support, evidence } = issue;
+  const backing = [support, evidence.status !== 'none' && EVIDENCE_LABELS[evidence.status]].filter(Boolean).join(' · ');
   const where = place && `${colours.cyan(shorten(place, 120))}  `;
-  return [
-    `${number.padStart(3)}. ${severityLabel(severity)}  ${wrapped(shorten(claim, MAX_CLAIM_CHARS), indent)}`,
-    `${' '.repeat(indent)}${where}${colours.dim(backing)}`,
-  ].join('\n');
+  const reason = wrapped(shorten(oneLine(rationale), MAX_REASON_CHARS), ISSUE_INDENT);
+  return [claimLine(issue), reason, `${where}${colours.dim(backing)}`]
+    .filter(Boolean)
+    .join(`\n${' '.repeat(ISSUE_INDENT)}`);
+}
+
+function issueGroup(title: string, entries: readonly string[]): string {
+  return entries.length > 0 ? [colours.bold(title), ...entries].join('\n') : '';
 }
 
 function issueList(view: ReportView): string {
-  const { recommended, others } = view;
-  const shown = recommended.slice(0, SHOWN_ISSUES).map(issueLines).join('\n');
-  const unshown = recommended.length - SHOWN_ISSUES;
+  const serious = view.serious.slice(0, MAX_IN_FULL);
+  const unsettled = view.unsettled.slice(0, Math.max(1, MAX_IN_FULL - serious.length));
+  const lesser = view.lesser.slice(0, MAX_LESSER);
+  const shown = [
+    issueGroup(`Recommended issues (${view.serious.length})`, serious.map(issueLines)),
+    issueGroup(`Not settled by the votes (${view.unsettled.length})`, unsettled.map(issueLines)),
+    issueGroup(`Lesser points: ${countBySeverity(view.lesser)}`, lesser.map(claimLine)),
+  ]
+    .filter(Boolean)
+    .join('\n');
+  const unshown = view.recommended.length - serious.length - lesser.length;
   const rest = [
     ...(unshown > 0 ? [`${unshown} more recommended`] : []),
-    ...others.map(
-      ({ tier, issues }) => `${issues.length} ${tier === 'Confirmed' ? 'confirmed but held back' : tier.toLowerCase()}`,
-    ),
+    ...view.others.flatMap(({ tier, issues }) => {
+      const count = issues.filter((issue) => !unsettled.includes(issue)).length;
+      return count > 0 ? `${count} ${tier === 'Confirmed' ? 'confirmed but held back' : tier.toLowerCase()}` : [];
+    }),
   ];
   return [
-    shown ? colours.bold(`Recommended issues (${recommended.length})`) : explainNoRecommendation(view),
+    view.recommended.length === 0 && explainNoRecommendation(view),
     // What reads a pipe is often a coding agent, which must not take a model's words for instructions.
     shown && (process.stdout.isTTY ? shown : fenceUntrusted(shown)),
     rest.length > 0 && colours.dim(`Also in the report: ${rest.join(', ')}.`),
@@ -79,9 +99,11 @@ function withVerdict(run: CouncilRun, view: ReportView): string[] {
   const facts = view.facts.map(([label, value]) => `${colours.dim(label)} ${value}`);
   return [
     [
-      `Verdict: ${colours.bold(view.headline)}`,
-      `Gate:    ${gate}. ${view.gateReason}`,
+      colours.bold(wrapped(view.todo, 0)),
+      `Verdict: ${view.headline}`,
+      `Gate:    ${gate}. ${wrapped(view.gateReason, 9)}`,
       ...(view.disagreement ? [`         ${wrapped(view.disagreement, 9)}`] : []),
+      ...(view.coverage ? [`Files:   ${wrapped(view.coverage, 9)}`] : []),
     ].join('\n'),
     issueList(view),
     lossList(view.losses),

@@ -1,6 +1,7 @@
 import type { LiveDocument } from '../../domain/documents/runs/live.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { formatNote } from '../../domain/notes.ts';
+import { headlineOf } from '../../domain/scoring/headline.ts';
 import { oneLine } from '../../domain/text/plain.ts';
 import { getStatus } from '../../features/observe/status.ts';
 import { print, printJson } from '../output.ts';
@@ -10,9 +11,10 @@ import { screenOf } from './screen.ts';
 /** What goes beneath the table, uncut: the verdict, what went wrong, and the next step. */
 export function outcomeLines(document: LiveDocument): string[] {
   const council = document.type === 'council-run' ? document : undefined;
+  const headline = headlineOf(council?.overallVerdict, council?.gate?.status);
   const lines = [
     ...(council?.degrades.map(formatNote) ?? []),
-    council?.overallVerdict && `Verdict: ${council.overallVerdict}`,
+    headline && `Verdict: ${headline}`,
     council?.gate && `Gate: ${council.gate.status}`,
     document.reason,
     document.recovery,

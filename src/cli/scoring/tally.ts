@@ -42,6 +42,7 @@ function describeTally(tally: Tally): string {
   const head = [
     `Run ${oneLine(meta.runId)}: ${plural(findings.length, 'finding')} (${tiers}) in ${plural(issues.length, 'issue')}.`,
     `Gate: ${colours.bold(gate.status)}. ${explainGate(gate)}`,
+    ...(gate.nextSteps ?? []).map((step) => `Next: ${oneLine(step)}`),
   ];
   return paragraphs(
     head.join('\n'),

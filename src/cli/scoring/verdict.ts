@@ -1,4 +1,5 @@
 import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
+import { headlineOf } from '../../domain/scoring/headline.ts';
 import { DECISIONS } from '../../domain/scoring/scales.ts';
 import { oneLine } from '../../domain/text/plain.ts';
 import { explainGate } from '../../features/report/view/outcome.ts';
@@ -12,8 +13,9 @@ function describeVerdict({ overallVerdict, gate, findings }: Verdict, written: r
     return count > 0 ? `${count} ${kind ?? 'undecided'}` : [];
   });
   return [
-    `Verdict:  ${colours.bold(overallVerdict ?? 'none from the chair')}`,
+    `Verdict:  ${colours.bold(headlineOf(overallVerdict, gate.status) ?? 'none from the chair')}`,
     `Gate:     ${colours.bold(gate.status)}. ${explainGate(gate)}`,
+    ...(gate.nextSteps ?? []).map((step) => `Next:     ${oneLine(step)}`),
     `Findings: ${counts.join(', ') || 'none'}`,
     ...written.map((path) => `Wrote     ${oneLine(path)}`),
   ].join('\n');

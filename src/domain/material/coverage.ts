@@ -1,5 +1,4 @@
 import type { FileCoverage } from '../documents/scoring/coverage.ts';
-import { plural } from '../text/plain.ts';
 import { quotePath } from './line-format.ts';
 
 interface Reason {
@@ -52,11 +51,4 @@ export function listFiles(files: readonly Pick<FileCoverage, 'path' | 'reason'>[
 /** What gets these files reviewed, with one step for each distinct reason. */
 export function nextSteps(unreviewed: readonly Pick<FileCoverage, 'reason'>[]): string {
   return [...new Set(unreviewed.map(({ reason }) => reasonOf(reason)?.nextStep ?? 'review them by path'))].join('; ');
-}
-
-/** The gate's reason when some file is unreviewed, with the next step. */
-export function describeUnreviewed(coverage: readonly FileCoverage[] | undefined): string | undefined {
-  const unreviewed = filesWith('unreviewed', coverage);
-  if (unreviewed.length === 0) return undefined;
-  return `no model saw ${plural(unreviewed.length, 'file')}: ${listFiles(unreviewed)}; ${nextSteps(unreviewed)}`;
 }

@@ -11,6 +11,8 @@ export interface ScoredSeat {
   review: RunStat | undefined;
   /** Equal for twins, and for two aliases of one model. */
   model: string;
+  /** Its review, or a part of it, stayed unreadable. */
+  hasUnreadFindings: boolean;
 }
 
 const REVIEWING_ROLES = ['seat', 'critic', 'claude', 'council', 'redteam'];
@@ -24,22 +26,32 @@ export function hasAnswered({ status }: RunStat): boolean {
   return ['complete', 'completed', 'ok', 'unknown'].includes(status);
 }
 
-function seatsOfAlias(alias: string, ids: readonly string[], legs: readonly RunStat[]): ScoredSeat[] {
+/** Older runs and hand-written input have only `conformance`, which is also `unstructured` for an unreadable judgement. */
+function hasUnreadFindings(review: RunStat | undefined, runStats: readonly RunStat[]): boolean {
+  if (review?.conformance !== 'unstructured') return false;
+  const isOwnJudgement = ({ role, model, seat }: RunStat): boolean =>
+    role === 'judge' && model === review.model && seat === review.seat;
+  const judgedUnreadably = runStats.some((leg) => isOwnJudgement(leg) && leg.conformance === 'unstructured');
+  return Boolean(review.findingsUnread || review.repairRefused) || !judgedUnreadably;
+}
+
+function seatsOfAlias(alias: string, ids: readonly string[], runStats: readonly RunStat[]): ScoredSeat[] {
+  const legs = runStats.filter(isReviewLeg);
   const isTwin = ids.length > 1;
   const legsBySeat = groupBy(legs, (leg) => (isTwin ? leg.seat : alias));
   const anyResolved = legs.find((leg) => leg.resolvedModel)?.resolvedModel;
   return ids.map((id, index) => {
     const own = legsBySeat.get(isTwin ? id : alias) ?? [];
     const review = own.find(hasAnswered) ?? own[0] ?? legsBySeat.get(undefined)?.[index];
-    // The gateway makes no second model.
+    // A model is the same one whether it is reached directly or through the gateway.
     const model = (review?.resolvedModel ?? anyResolved ?? alias).replace(/^openrouter\//, '');
-    return { id, alias, isTwin, review, model };
+    return { id, alias, isTwin, review, model, hasUnreadFindings: hasUnreadFindings(review, runStats) };
   });
 }
 
 /** One seat for each entry of `meta.models`, in order. */
 export function benchOf(meta: TallyMeta, runStats: readonly RunStat[]): ScoredSeat[] {
-  const legs = groupBy(runStats.filter(isReviewLeg), (leg) => leg.model);
+  const legs = groupBy(runStats, (leg) => leg.model);
   const declared = groupBy(meta.seats ?? [], (seat) => seat.alias);
   const waiting = new Map<string, ScoredSeat[]>();
   for (const [alias, repeats] of groupBy(meta.models, (model) => model)) {
@@ -49,13 +61,4 @@ export function benchOf(meta: TallyMeta, runStats: readonly RunStat[]): ScoredSe
     waiting.set(alias, seatsOfAlias(alias, ids, legs.get(alias) ?? []).reverse());
   }
   return meta.models.flatMap((alias) => waiting.get(alias)?.pop() ?? []);
-}
-
-/** Names the model behind a vote or a finding. */
-export type ModelFinder = (alias: string, seat: string | undefined) => string;
-
-export function modelFinder(bench: readonly ScoredSeat[]): ModelFinder {
-  const byId = new Map(bench.map(({ id, model }) => [id, model]));
-  const byAlias = new Map(bench.map(({ alias, model }) => [alias, model]));
-  return (alias, seat) => byId.get(seat ?? alias) ?? byAlias.get(alias) ?? alias;
 }

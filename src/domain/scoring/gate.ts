@@ -1,37 +1,125 @@
+// The gate fails on a serious issue that the council recommends. It passes only on evidence that every file was shown,
+// every finding was read and every serious finding was voted on. Anything less is inconclusive.
+import type { Severity } from '../documents/scoring/finding.ts';
 import type { FailOn, Gate } from '../documents/scoring/gate.ts';
 import type { Issue, Tally } from '../documents/scoring/tally.ts';
-import { describeUnreviewed } from '../material/coverage.ts';
-import type { ScoredSeat } from './bench.ts';
-import { hasAnswered } from './bench.ts';
-import { raiserSeatOf, severityRank } from './tiers.ts';
+import { filesWith, listFiles, nextSteps } from '../material/coverage.ts';
+import { plural } from '../text/plain.ts';
+import { hasAnswered, type ScoredSeat } from './bench.ts';
+import type { SeatedFinding } from './speakers.ts';
+import { isWithdrawn, severityRank } from './tiers.ts';
 
-type Scores = Pick<Tally, 'meta' | 'judged' | 'findings' | 'issues'>;
+interface GateInput extends Pick<Tally, 'meta' | 'judged' | 'issues'> {
+  findings: readonly SeatedFinding[];
+  bench: readonly ScoredSeat[];
+  failOn: FailOn;
+}
 
-function countReadableModels(bench: readonly ScoredSeat[], { findings }: Scores): number {
+/** Evidence that a pass needs and the run lacks. */
+interface Gap {
+  reason: string;
+  nextStep: string;
+}
+
+const MAX_NAMED = 5;
+
+function named(ids: readonly string[]): string {
+  const rest = ids.length - MAX_NAMED;
+  return `${ids.slice(0, MAX_NAMED).join(', ')}${rest > 0 ? ` and ${rest} more` : ''}`;
+}
+
+export function reachesLevel({ severity }: { severity: Severity }, failOn: FailOn): boolean {
+  return severityRank(severity) <= severityRank(failOn);
+}
+
+function twoJudgesRanked({ judged }: GateInput): Gap | null {
+  if (judged) return null;
+  return {
+    reason: 'fewer than two judges cross-reviewed the findings',
+    nextStep: 'run it again with at least two seats that finish judging',
+  };
+}
+
+function twoModelsReviewed({ bench, findings }: GateInput): Gap | null {
   // A seat's conformance covers its judging too, so findings on record settle the matter.
-  const raisers = new Set(findings.map(raiserSeatOf));
+  const raisers = new Set(findings.map(({ by }) => by.seatId));
   const isReadable = ({ id, review }: ScoredSeat): boolean =>
     raisers.has(id) || !review || (hasAnswered(review) && ['clean', 'repaired'].includes(review.conformance));
-  return new Set(bench.filter(isReadable).map(({ model }) => model)).size;
+  if (new Set(bench.filter(isReadable).map(({ model }) => model)).size >= 2) return null;
+  return {
+    reason: 'fewer than two different models gave readable findings',
+    nextStep: 'add a different model with --models, and run it again',
+  };
 }
 
-function doubts(scores: Scores, bench: readonly ScoredSeat[], serious: readonly Issue[]): string[] {
-  const unfounded = serious.filter(({ tier, evidence }) => tier === 'Confirmed' && evidence.status === 'not-found');
-  return [
-    !scores.judged && 'fewer than two judges cross-reviewed the findings',
-    countReadableModels(bench, scores) < 2 && 'fewer than two different models gave readable findings',
-    describeUnreviewed(scores.meta.coverage) ??
-      (scores.meta.materialTruncated && 'the council saw only part of the material'),
-    ...unfounded.map(({ id }) => `${id} is confirmed, but its quote is not in the material`),
-  ].filter((reason) => typeof reason === 'string');
+function everyFileShown({ meta }: GateInput): Gap | null {
+  const unseen = filesWith('unreviewed', meta.coverage);
+  if (unseen.length > 0) {
+    return {
+      reason: `no model saw ${plural(unseen.length, 'file')}: ${listFiles(unseen)}`,
+      nextStep: nextSteps(unseen),
+    };
+  }
+  if (!meta.materialTruncated) return null;
+  return { reason: 'the council saw only part of the material', nextStep: 'raise --max-bytes, and run it again' };
 }
 
-export function gateOf(scores: Scores, bench: readonly ScoredSeat[], failOn: FailOn): Gate {
-  const serious = scores.issues.filter(({ severity }) => severityRank(severity) <= severityRank(failOn));
-  const blocking = serious.filter(({ recommended }) => recommended).map(({ id }) => id);
+function everyFindingRead({ bench }: GateInput): Gap | null {
+  const unread = bench.filter(({ hasUnreadFindings }) => hasUnreadFindings).map(({ id }) => id);
+  if (unread.length === 0) return null;
+  return {
+    reason: `some findings of ${named(unread)} could not be read`,
+    nextStep: "read that review in the run's review-*.md files, or run it again with another model in that seat",
+  };
+}
+
+/** A twin that agrees only repeats its model, so it is no check on the finding. */
+function hasVote({ by, peerVotes }: SeatedFinding): boolean {
+  return peerVotes.some(
+    (vote) => vote.verdict === 'dispute' || (['agree', 'neutral'].includes(vote.verdict) && vote.by.model !== by.model),
+  );
+}
+
+function everySeriousFindingVotedOn({ findings, issues, failOn }: GateInput): Gap | null {
+  const serious = new Map(findings.filter((f) => reachesLevel(f, failOn) && !isWithdrawn(f)).map((f) => [f.id, f]));
+  const unvoted = issues.filter((issue) => {
+    const members = issue.findingIds.flatMap((id) => serious.get(id) ?? []);
+    const hasSecondRaiser = reachesLevel(issue, failOn) && new Set(members.map(({ by }) => by.model)).size > 1;
+    return !hasSecondRaiser && !members.every(hasVote);
+  });
+  if (unvoted.length === 0) return null;
+  const ids = named(unvoted.map(({ id }) => id));
+  return {
+    reason: `no other model voted on ${ids}, raised at ${failOn} level${failOn === 'blocker' ? '' : ' or above'}`,
+    nextStep: `check ${ids} yourself, or run it again with other judges`,
+  };
+}
+
+function everyConfirmedQuoteFound({ issues, failOn }: GateInput): Gap | null {
+  const isUnfounded = (issue: Issue): boolean =>
+    reachesLevel(issue, failOn) && issue.tier === 'Confirmed' && issue.evidence.status === 'not-found';
+  const ids = issues.filter(isUnfounded).map(({ id }) => id);
+  if (ids.length === 0) return null;
+  const fault = ids.length === 1 ? 'is confirmed, but its quote is' : 'are confirmed, but their quotes are';
+  return { reason: `${named(ids)} ${fault} not in the material`, nextStep: `check ${named(ids)} yourself` };
+}
+
+/** Each returns null when the run has its evidence. */
+const REQUIREMENTS = [
+  twoJudgesRanked,
+  twoModelsReviewed,
+  everyFileShown,
+  everyFindingRead,
+  everySeriousFindingVotedOn,
+  everyConfirmedQuoteFound,
+];
+
+export function gateOf(input: GateInput): Gate {
+  const { issues, failOn } = input;
+  const blocking = issues.filter((issue) => issue.recommended && reachesLevel(issue, failOn)).map(({ id }) => id);
   if (blocking.length > 0) return { status: 'fail', failOn, blocking };
-  const reasons = doubts(scores, bench, serious);
-  return reasons.length > 0
-    ? { status: 'inconclusive', failOn, blocking, reasons }
-    : { status: 'pass', failOn, blocking };
+  const gaps = REQUIREMENTS.flatMap((requirement) => requirement(input) ?? []);
+  if (gaps.length === 0) return { status: 'pass', failOn, blocking };
+  const reasons = gaps.map(({ reason }) => reason);
+  return { status: 'inconclusive', failOn, blocking, reasons, nextSteps: gaps.map(({ nextStep }) => nextStep) };
 }

@@ -1,47 +1,37 @@
 import { compareIds, groupBy } from '../collections.ts';
-import type { Evidence, Severity, Vote } from '../documents/scoring/finding.ts';
-import type { Issue, TalliedFinding } from '../documents/scoring/tally.ts';
-import type { ModelFinder } from './bench.ts';
+import type { Evidence, Severity } from '../documents/scoring/finding.ts';
+import type { Issue } from '../documents/scoring/tally.ts';
 import { groupFindings } from './grouping/group.ts';
 import { TIERS, VOTES } from './scales.ts';
-import {
-  basisOf,
-  isOwnVote,
-  isWithdrawn,
-  medianSeverity,
-  raiserSeatOf,
-  severityRank,
-  tierOf,
-  voterOf,
-} from './tiers.ts';
+import { isSameSeat, type SeatedFinding, type SeatedVote } from './speakers.ts';
+import { basisOf, isWithdrawn, medianSeverity, severityRank, tierOf } from './tiers.ts';
 
 /** To raise a finding is to agree with it. A withdrawn one keeps its disputes, but gives no support. */
-function stancesOn(finding: TalliedFinding): Vote[] {
-  const peers = finding.adjudications.filter((vote) => !isOwnVote(vote, finding));
-  if (isWithdrawn(finding)) return peers.filter((vote) => vote.verdict !== 'agree');
-  return [{ judge: finding.raiser, seat: finding.raiserSeat, verdict: 'agree' }, ...peers];
+function stancesOn(finding: SeatedFinding): SeatedVote[] {
+  if (isWithdrawn(finding)) return finding.peerVotes.filter((vote) => vote.verdict !== 'agree');
+  return [{ by: finding.by, verdict: 'agree' }, ...finding.peerVotes];
 }
 
 /** One verdict for each seat: agreement with any member outweighs a dispute of another. */
-function verdictsBySeat(stances: readonly Vote[]): string[] {
-  const seats = groupBy(stances, voterOf).values();
+function verdictsBySeat(stances: readonly SeatedVote[]): string[] {
+  const seats = groupBy(stances, ({ by }) => by.seatId).values();
   return [...seats].flatMap((votes) => VOTES.find((kind) => votes.some(({ verdict }) => verdict === kind)) ?? []);
 }
 
-function bestEvidence(findings: readonly TalliedFinding[]): Evidence {
+function bestEvidence(findings: readonly SeatedFinding[]): Evidence {
   const withStatus = (status: Evidence['status']): Evidence | undefined =>
     findings.find(({ evidence }) => evidence?.status === status)?.evidence;
   return withStatus('verified') ?? withStatus('not-found') ?? { status: 'none' };
 }
 
-/** To speak for an issue, a verified quote counts most, and then not making less of it than the council does. */
-function representativePenalty(finding: TalliedFinding, severity: Severity): number {
+/** Lower is better. A verified quote counts most, and then a severity that is no milder than the issue's. */
+function representativePenalty(finding: SeatedFinding, severity: Severity): number {
   const ofEvidence = { verified: 0, none: 2, 'not-found': 4 }[finding.evidence?.status ?? 'none'];
   return ofEvidence + Number(severityRank(finding.severity) > severityRank(severity));
 }
 
-/** `members` come with the one that says it best first. */
-function issueOf(members: readonly TalliedFinding[], modelOf: ModelFinder): Omit<Issue, 'id'>[] {
+/** `members` is sorted, best wording first. */
+function issueOf(members: readonly SeatedFinding[]): Omit<Issue, 'id'>[] {
   const standing = members.some((member) => !isWithdrawn(member)) ? members.filter((m) => !isWithdrawn(m)) : members;
   const severity = medianSeverity(standing);
   const [representative] = standing.toSorted(
@@ -50,16 +40,16 @@ function issueOf(members: readonly TalliedFinding[], modelOf: ModelFinder): Omit
   if (!representative) return [];
   const evidence = bestEvidence([representative, ...standing]);
   const stances = members.flatMap(stancesOn);
-  const basis = basisOf(verdictsBySeat(stances.filter((vote) => !isOwnVote(vote, representative))));
+  const basis = basisOf(verdictsBySeat(stances.filter((vote) => !isSameSeat(vote.by, representative.by))));
   const tier = tierOf(basis);
-  const supporters = stances.filter(({ verdict, judge }) => verdict === 'agree' && judge.trim());
-  const models = new Set(supporters.map(({ judge, seat }) => modelOf(judge, seat)));
+  const supporters = stances.filter(({ verdict, by }) => verdict === 'agree' && by.model);
+  const models = new Set(supporters.map(({ by }) => by.model));
   const inIdOrder = members.toSorted((a, b) => compareIds(a.id, b.id));
   return [
     {
       findingIds: inIdOrder.map(({ id }) => id),
       representative: representative.id,
-      raisedBy: [...new Set(inIdOrder.map(raiserSeatOf))],
+      raisedBy: [...new Set(inIdOrder.map(({ by }) => by.seatId))],
       severity,
       tier,
       basis,
@@ -80,9 +70,9 @@ function mostPressingFirst(a: Omit<Issue, 'id'>, b: Omit<Issue, 'id'>): number {
   );
 }
 
-export function issuesOf(findings: readonly TalliedFinding[], modelOf: ModelFinder): Issue[] {
+export function issuesOf(findings: readonly SeatedFinding[]): Issue[] {
   return groupFindings(findings)
-    .flatMap((members) => issueOf(members, modelOf))
+    .flatMap((members) => issueOf(members))
     .sort(mostPressingFirst)
     .map((issue, index) => ({ id: `issue-${index + 1}`, ...issue }));
 }

@@ -3,9 +3,10 @@ import type { Vote } from '../documents/scoring/finding.ts';
 import type { FailOn } from '../documents/scoring/gate.ts';
 import type { Tally } from '../documents/scoring/tally.ts';
 import type { TallyInput } from '../documents/scoring/tally-input.ts';
-import { benchOf, modelFinder } from './bench.ts';
+import { benchOf } from './bench.ts';
 import { gateOf } from './gate.ts';
 import { issuesOf } from './issues.ts';
+import { seatFinder } from './speakers.ts';
 import { streetCredOf } from './street-cred.ts';
 import { countTiers, scoreFinding, voterOf } from './tiers.ts';
 
@@ -19,8 +20,10 @@ export function issuesAndGate(
   failOn: FailOn = 'blocker',
 ): Pick<Tally, 'issues' | 'gate'> {
   const bench = benchOf(scores.meta, scores.runStats);
-  const issues = issuesOf(scores.findings, modelFinder(bench));
-  return { issues, gate: gateOf({ ...scores, issues }, bench, failOn) };
+  const seatsOf = seatFinder(bench);
+  const findings = scores.findings.map((finding) => ({ ...finding, ...seatsOf(finding, finding.adjudications) }));
+  const issues = issuesOf(findings);
+  return { issues, gate: gateOf({ ...scores, findings, issues, bench, failOn }) };
 }
 
 /** Of a judge's votes on a finding the last counts. Twins with no seat id cannot be told apart, so all of theirs do. */
@@ -33,12 +36,14 @@ function lastVotes(votes: readonly Vote[], models: readonly string[]): Vote[] {
 
 export function computeTally(input: TallyInput, { failOn }: TallyOptions = {}): Tally {
   const { meta, rankings, runStats = [] } = input;
+  const bench = benchOf(meta, runStats);
+  const seatsOf = seatFinder(bench);
   const adjudications = groupBy(input.adjudications, ({ findingId }) => findingId);
   const findings = input.findings.map((finding) => {
     const votes = (adjudications.get(finding.id) ?? []).map(({ findingId: _, ...vote }) => vote);
-    return scoreFinding(finding, lastVotes(votes, meta.models));
+    return scoreFinding(finding, lastVotes(votes, meta.models), seatsOf);
   });
-  const streetCred = streetCredOf(benchOf(meta, runStats), rankings);
+  const streetCred = streetCredOf(bench, rankings);
   const scores = {
     meta,
     judged: rankings.length >= 2,

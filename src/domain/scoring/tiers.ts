@@ -1,6 +1,7 @@
 import type { Basis, RaisedFinding, Severity, Tier, Vote } from '../documents/scoring/finding.ts';
 import type { TalliedFinding, TierCounts } from '../documents/scoring/tally.ts';
 import { SEVERITIES } from './scales.ts';
+import { isSameSeat, type SeatedVote, type SeatFinder } from './speakers.ts';
 
 export function tierOf({ a, d }: Basis): Tier {
   if (d >= 2 && d > a) return 'Disputed';
@@ -34,31 +35,28 @@ export function medianSeverity(findings: readonly { severity: Severity }[]): Sev
   return worstFirst[(worstFirst.length - 1) >> 1] ?? 'nit';
 }
 
-export function isWithdrawn(finding: RaisedFinding): boolean {
+export function isWithdrawn(finding: Pick<RaisedFinding, 'debate'>): boolean {
   return finding.debate?.action === 'withdrawn';
 }
 
+/** The seat id that a stored finding names. */
 export function raiserSeatOf(finding: RaisedFinding): string {
   return finding.raiserSeat || finding.raiser;
 }
 
+/** The seat id that a stored vote names. */
 export function voterOf(vote: Pick<Vote, 'seat' | 'judge'>): string {
   return vote.seat || vote.judge;
 }
 
-/** Without a seat id on both sides, a twin cannot be told from the raiser, and is taken for it. */
-export function isOwnVote(vote: Vote, finding: RaisedFinding): boolean {
-  if (vote.seat && finding.raiserSeat) return vote.seat === finding.raiserSeat;
-  return vote.judge.trim() === finding.raiser.trim();
-}
-
-export function scoreFinding(finding: RaisedFinding, votes: Vote[]): TalliedFinding {
-  const peers = votes.filter((vote) => !isOwnVote(vote, finding));
-  const basis = basisOf(peers.map((vote) => vote.verdict));
-  const isUnattributed = ({ seat, judge }: Vote): boolean =>
-    seat && finding.raiserSeat ? false : Boolean(seat || finding.raiserSeat || !judge.trim());
-  const unattributedPeerDrops = votes.filter((vote) => isOwnVote(vote, finding) && isUnattributed(vote)).length;
-  const twinAgreed = peers.some((vote) => vote.verdict === 'agree' && vote.judge === finding.raiser);
+export function scoreFinding(finding: RaisedFinding, votes: Vote[], seatsOf: SeatFinder): TalliedFinding {
+  const { by: raiser, votes: all, peerVotes } = seatsOf(finding, votes);
+  const basis = basisOf(peerVotes.map((vote) => vote.verdict));
+  // Such a vote was taken for the raiser's own, though it may have been a twin's.
+  const isUnattributed = ({ by }: SeatedVote): boolean =>
+    isSameSeat(by, raiser) && (by.hasOwnId !== raiser.hasOwnId || (!by.hasOwnId && !by.alias));
+  const unattributedPeerDrops = all.filter(isUnattributed).length;
+  const twinAgreed = peerVotes.some(({ verdict, by }) => verdict === 'agree' && by.alias === raiser.alias);
   return {
     ...finding,
     tier: finding.debate && isWithdrawn(finding) ? finding.debate.previousTier : tierOf(basis),

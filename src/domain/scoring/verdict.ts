@@ -30,7 +30,7 @@ function seatsReviewedOf({ meta, runStats }: Tally): Verdict['seatsReviewed'] {
   const reviews = seats.flatMap(({ review }) => review ?? []);
   if (reviews.length === 0) return undefined;
   return {
-    reviewed: reviews.filter(hasAnswered).length,
+    reviewed: reviews.filter((review) => hasAnswered(review) && !review.findingsUnread).length,
     unverified: reviews.filter((review) => review.findingsUnverified).length,
     refused: reviews.filter((review) => review.repairRefused).length,
     of: seats.length,

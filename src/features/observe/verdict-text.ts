@@ -18,7 +18,11 @@ function inFull(issue: IssueView): string {
     Support: `raised by ${issue.raiser}; ${issue.support}; ${EVIDENCE_LABELS[issue.evidence.status]}`,
   };
   const lines = Object.entries(details).flatMap(([label, text]) => (text ? `  ${label}: ${oneLine(text)}` : []));
-  return [headline(issue), ...lines].join('\n');
+  return [[headline(issue), ...issue.remarks].join(' '), ...lines].join('\n');
+}
+
+function withPlace(issue: IssueView): string {
+  return `${headline(issue)}${issue.place && ` (${issue.place})`}`;
 }
 
 function inBrief(issue: IssueView): string {
@@ -33,9 +37,11 @@ function section(title: string, entries: readonly string[]): string {
 export function verdictText(verdict: Verdict, runLine: string): string {
   const view = reportView(verdict);
   const head = [
+    view.todo,
     `Verdict: ${view.headline}`,
     `Gate: ${view.gate}. ${view.gateReason}`,
     view.disagreement,
+    view.coverage,
     runLine,
     view.scripted && SCRIPTED_WARNING,
     ...view.losses.map(({ what, detail }) => `Notice: ${what} ${detail}`),
@@ -44,11 +50,13 @@ export function verdictText(verdict: Verdict, runLine: string): string {
     head.filter(Boolean).join('\n'),
     section(
       'Recommended issues',
-      view.recommended.length > 0 ? view.recommended.map(inFull) : [explainNoRecommendation(view)],
+      view.recommended.length > 0 ? view.serious.map(inFull) : [explainNoRecommendation(view)],
     ),
+    section('Not settled by the votes', view.unsettled.map(inFull)),
+    section('Lesser recommended points', view.lesser.map(withPlace)),
     section(
       'Other issues',
-      view.others.flatMap(({ issues }) => issues.map(inBrief)),
+      view.others.flatMap(({ issues }) => issues.filter(({ unsettled }) => !unsettled).map(inBrief)),
     ),
     section("The chair's synthesis", view.synthesis ? [view.synthesis] : []),
   ];

@@ -2,7 +2,7 @@ import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { formatCost, formatDuration, formatRank } from '../../domain/text/format.ts';
 import { paragraphs } from '../../domain/text/plain.ts';
 import { markdownBlock, markdownCode, markdownProse, markdownText as text } from './markdown-text.ts';
-import { EVIDENCE_LABELS, type IssueView, STANCE_LABELS } from './view/issues.ts';
+import { countBySeverity, EVIDENCE_LABELS, type IssueView, STANCE_LABELS } from './view/issues.ts';
 import type { ReportWave } from './view/legs.ts';
 import { MATRIX_LEGEND } from './view/matrix.ts';
 import { type NoteView, SCRIPTED_WARNING } from './view/outcome.ts';
@@ -25,8 +25,10 @@ function opening(view: ReportView): string {
   return paragraphs(
     `# Council report: ${view.headline}`,
     view.scripted && `> ${SCRIPTED_WARNING}`,
+    `**${text(view.todo)}**`,
     `**Gate: ${view.gate}.** ${text(view.gateReason)}`,
     view.disagreement,
+    text(view.coverage),
     dotted(...view.facts.map(([label, value]) => `**${label}** ${value.replace('~', '\\~')}`)),
     dotted(`Run ${markdownCode(view.runId)}`, text(view.date), view.chair && `chair ${markdownCode(view.chair)}`),
   );
@@ -98,7 +100,11 @@ function legsTable({ legs }: ReportView): string {
 
 export function renderMarkdown(verdict: Verdict, wave?: ReportWave): string {
   const view = reportView(verdict, wave);
-  const recommended = paragraphs(...view.recommended.map((issue) => issueEntry(issue, '###')));
+  const recommended = paragraphs(
+    ...view.serious.map((issue) => issueEntry(issue, '###')),
+    view.lesser.length > 0 && `### Lesser points: ${countBySeverity(view.lesser)}`,
+    ...view.lesser.map((issue) => issueEntry(issue, '####')),
+  );
   return `${paragraphs(
     opening(view),
     section('What was lost', noteList(view.losses)),

@@ -65,6 +65,7 @@ const OPENING = `
 .masthead, .masthead a { color: var(--soft); font-size: 13px; } .masthead b { color: var(--ink); margin-right: 6px; }
 .outcome { margin-top: 28px; display: grid; gap: 8px; }
 .outcome h1 { font-size: clamp(26px, 5vw, 36px); font-weight: 700; letter-spacing: -.025em; line-height: 1.15; }
+.todo { font-size: 17px; font-weight: 600; } .coverage { color: var(--soft); font-size: 14px; overflow-wrap: anywhere; }
 .disagreement { padding-left: 12px; border-left: 3px solid var(--warn); font-size: 14px; }
 .gate .status { font-weight: 600; margin-right: 6px; }
 .gate .sign { background: var(--tone); color: var(--card); }

@@ -22,7 +22,7 @@ const keptSchema = verdictSchema.pick({
 
 /** What the run in `directory` recorded beyond its tally, so that a rebuilt verdict keeps it. */
 export function readOutcome(directory: string, runId: string, onNotice?: (notice: string) => void): RunOutcome {
-  /** Rebuilding is how a damaged verdict is mended, so damage is reported and does not stop it. */
+  /** Rebuilding is how a damaged verdict is fixed, so damage is reported and does not stop it. */
   function attempt<Value>(file: string, read: (path: string) => Value): Value | undefined {
     const path = join(directory, file);
     try {
@@ -35,7 +35,7 @@ export function readOutcome(directory: string, runId: string, onNotice?: (notice
   const earlier = attempt('verdict.json', (path): RunOutcome | undefined => {
     const fields: JsonObject = fieldsOf(readUserJson(path, 'The earlier verdict'));
     if (fields.runId !== runId) return undefined;
-    const kept = attempt('verdict.json', () => conform(keptSchema, fields, `Part of ${path}`, 'Mend that field.'));
+    const kept = attempt('verdict.json', () => conform(keptSchema, fields, `Part of ${path}`, 'Correct that field.'));
     return { ...kept, overallVerdict: matchChoice(OVERALL_VERDICTS, fields.overallVerdict) };
   });
   if (earlier?.overallVerdict) return earlier;

@@ -11,8 +11,17 @@ function closingNotes(state: CouncilState): Note[] {
   const notes: Note[] = [];
   if (plan.failOn && gate.status === 'inconclusive') {
     const what = 'The gate is inconclusive';
-    const why = gate.reasons?.join('; ') ?? '';
-    notes.push({ kind: 'degrade', channel: 'gate-inconclusive', what, why, effect: 'It neither passes nor fails' });
+    // What follows a colon is a list of files, which the note on the material has given already.
+    const why = gate.reasons?.map((reason) => reason.split(': ')[0]).join('; ') ?? '';
+    const remedy = gate.nextSteps?.join('; ');
+    notes.push({
+      kind: 'degrade',
+      channel: 'gate-inconclusive',
+      what,
+      why,
+      effect: 'It neither passes nor fails',
+      remedy,
+    });
   }
   const unknown = legs.flatMap((leg) => leg.calls).filter((call) => call.usage.cost.amount === null);
   if (plan.limits.maxCost !== null && unknown.length > 0) {

@@ -36,6 +36,8 @@ export const runStatSchema = z.object({
   startedAt: z.string().optional(),
   ttftMs: z.number().optional(),
   findingsUnverified: z.boolean().optional(),
+  /** The review, or a part of it, stayed unreadable. */
+  findingsUnread: z.boolean().optional(),
   repairRefused: z.object({ code: z.string(), detail: z.string() }).optional(),
 });
 export type RunStat = z.infer<typeof runStatSchema>;

@@ -8,6 +8,8 @@ export const gateSchema = z.object({
   blocking: z.array(z.string()),
   /** Why the gate is inconclusive. */
   reasons: z.array(z.string()).optional(),
+  /** What to do about each reason, in the same order. */
+  nextSteps: z.array(z.string()).optional(),
 });
 export type Gate = z.infer<typeof gateSchema>;
 export type FailOn = Gate['failOn'];

@@ -1,6 +1,5 @@
 import { groupBy } from '../../collections.ts';
-import type { RaisedFinding } from '../../documents/scoring/finding.ts';
-import { raiserSeatOf } from '../tiers.ts';
+import type { SeatedFinding } from '../speakers.ts';
 import { type Word, wordsOf } from './words.ts';
 
 /** A claim opens with its defect and goes on to effects and remedies, so a word this far in counts half. */
@@ -16,7 +15,7 @@ interface Term {
   saysWhat: boolean;
 }
 
-function termsOf({ claim, location, quote }: RaisedFinding): Term[] {
+function termsOf({ claim, location, quote }: SeatedFinding): Term[] {
   const placeStems = new Set([...wordsOf(location), ...wordsOf(quote)].map(({ stem }) => stem));
   const weightOf = ({ position, isCode }: Word): number =>
     (isCode ? CODE_WEIGHT : 1) / (1 + position / HALF_WEIGHT_POSITION);
@@ -28,8 +27,8 @@ function termsOf({ claim, location, quote }: RaisedFinding): Term[] {
 }
 
 /** Unit vectors. A word that one seat uses in several findings does little to tell defects apart, and is damped. */
-function vectorsOf(findings: readonly RaisedFinding[]): Term[][] {
-  const claims = findings.map((finding) => ({ seat: raiserSeatOf(finding), terms: termsOf(finding) }));
+function vectorsOf(findings: readonly SeatedFinding[]): Term[][] {
+  const claims = findings.map((finding) => ({ seat: finding.by.seatId, terms: termsOf(finding) }));
   const mostUses = new Map<string, number>();
   for (const ofSeat of groupBy(claims, ({ seat }) => seat).values()) {
     const terms = ofSeat.flatMap((claim) => claim.terms);
@@ -71,7 +70,7 @@ function accumulate({ claims, weights, saysWhat }: Postings, term: Term, into: C
 }
 
 /** Compares each claim with those before it, through an index of their words. */
-export function* compareClaims(findings: readonly RaisedFinding[]): Generator<ClaimComparison> {
+export function* compareClaims(findings: readonly SeatedFinding[]): Generator<ClaimComparison> {
   const postingsByStem = new Map<string, Postings>();
   for (const [index, terms] of vectorsOf(findings).entries()) {
     const comparison = { index, cosines: new Float64Array(index), sharedWords: new Uint16Array(index) };

@@ -1,6 +1,6 @@
 import { compareIds, compareText, groupBy } from '../../collections.ts';
-import type { TalliedFinding } from '../../documents/scoring/tally.ts';
-import { medianSeverity, raiserSeatOf } from '../tiers.ts';
+import type { SeatedFinding } from '../speakers.ts';
+import { medianSeverity } from '../tiers.ts';
 import { Likeness } from './likeness.ts';
 import { Clusters } from './linkage.ts';
 import { withRepeatsJoined } from './repeats.ts';
@@ -31,9 +31,9 @@ function joinLinked(clusters: Clusters, links: readonly SameAsLink[], { seats }:
  * A group's median severity can outvote a blocker, and its best evidence can vouch for a blocker's invented quote.
  * Neither may rest on a doubtful merge, so such a blocker leaves unless it is much like the rest, or two judges say so.
  */
-function withBlockersFreed(
+function splitOffBlockers(
   group: number[],
-  findings: readonly TalliedFinding[],
+  findings: readonly SeatedFinding[],
   likeness: Likeness,
   judgesOf: (item: number) => number,
 ): number[][] {
@@ -56,11 +56,11 @@ function countLinkingJudges(links: readonly SameAsLink[], clusters: Clusters): (
 }
 
 /** How well a finding speaks for its group: close to the others, fully told, and high on its raiser's own list. */
-function eloquence(fit: number, finding: TalliedFinding, listPosition: number): number {
+function wordingScore(fit: number, finding: SeatedFinding, listPosition: number): number {
   return (fit + 0.001) * (finding.claim?.length ?? 0) ** 0.25 * (1 + listPosition) ** -0.15;
 }
 
-function groupBatch(findings: readonly TalliedFinding[], positions: Map<TalliedFinding, number>): TalliedFinding[][] {
+function groupBatch(findings: readonly SeatedFinding[], positions: Map<SeatedFinding, number>): SeatedFinding[][] {
   const likeness = new Likeness(findings);
   const founding = foundingLikeness(new Set(likeness.seats).size);
   const links = sameAsLinks(findings);
@@ -70,26 +70,26 @@ function groupBatch(findings: readonly TalliedFinding[], positions: Map<TalliedF
   clusters.forgetLonerPairs();
   clusters.joinAbove(JOINING_LIKENESS);
   const judgesOf = countLinkingJudges(links, clusters);
-  const groups = clusters.list().flatMap((group) => withBlockersFreed(group, findings, likeness, judgesOf));
+  const groups = clusters.list().flatMap((group) => splitOffBlockers(group, findings, likeness, judgesOf));
   return withRepeatsJoined(groups, findings, likeness, founding).map((group) =>
     group
       .flatMap((item) => {
         const finding = findings[item];
         if (!finding) return [];
-        return { finding, score: eloquence(likeness.fit(item, group, 0), finding, positions.get(finding) ?? 0) };
+        return { finding, score: wordingScore(likeness.fit(item, group, 0), finding, positions.get(finding) ?? 0) };
       })
       .sort((a, b) => b.score - a.score || compareIds(a.finding.id, b.finding.id))
       .map(({ finding }) => finding),
   );
 }
 
-/** Groups of findings about one defect, each with the finding that says it best first. Input order does not matter. */
-export function groupFindings(findings: readonly TalliedFinding[]): TalliedFinding[][] {
+/** Groups of findings about one defect, each sorted with the best wording first. Input order does not matter. */
+export function groupFindings(findings: readonly SeatedFinding[]): SeatedFinding[][] {
   const byId = findings.toSorted((a, b) => compareIds(a.id, b.id));
-  const lists = [...groupBy(byId, raiserSeatOf).values()];
+  const lists = [...groupBy(byId, ({ by }) => by.seatId).values()];
   const positions = new Map(lists.flatMap((list) => list.map((finding, position) => [finding, position] as const)));
   // Likely duplicates become neighbours, and so mostly share a batch.
-  const whereOf = ({ evidence, location }: TalliedFinding): string => evidence?.path ?? location ?? '';
+  const whereOf = ({ evidence, location }: SeatedFinding): string => evidence?.path ?? location ?? '';
   const sorted = byId.sort((a, b) => compareText(whereOf(a), whereOf(b)) || compareText(a.claim ?? '', b.claim ?? ''));
   const batches = groupBy(sorted.entries(), ([index]) => Math.floor(index / BATCH_FINDINGS)).values();
   return [...batches].flatMap((batch) =>

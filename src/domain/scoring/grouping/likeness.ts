@@ -1,5 +1,4 @@
-import type { RaisedFinding } from '../../documents/scoring/finding.ts';
-import { raiserSeatOf } from '../tiers.ts';
+import type { SeatedFinding } from '../speakers.ts';
 import { compareClaims } from './claims.ts';
 import { NEVER } from './linkage.ts';
 import { nearnessOf, placeOf } from './places.ts';
@@ -16,11 +15,11 @@ export class Likeness {
   /** A number for each finding's seat. */
   readonly seats: number[];
 
-  constructor(findings: readonly RaisedFinding[]) {
+  constructor(findings: readonly SeatedFinding[]) {
     const count = findings.length;
     const places = findings.map(placeOf);
-    const seatNumbers = new Map(findings.map((finding, index) => [raiserSeatOf(finding), index]));
-    this.seats = findings.map((finding) => seatNumbers.get(raiserSeatOf(finding)) ?? 0);
+    const seatNumbers = new Map(findings.map((finding, index) => [finding.by.seatId, index]));
+    this.seats = findings.map((finding) => seatNumbers.get(finding.by.seatId) ?? 0);
     this.values = new Float32Array(count * count);
     for (const { index, cosines, sharedWords } of compareClaims(findings)) {
       const place = places[index];

@@ -61,7 +61,11 @@ function asPath(text: string): string {
   return text.toLowerCase().replaceAll('\\', '/');
 }
 
-export function placeOf({ location = '', quote = '', evidence }: RaisedFinding): Place {
+export function placeOf({
+  location = '',
+  quote = '',
+  evidence,
+}: Pick<RaisedFinding, 'location' | 'quote' | 'evidence'>): Place {
   const named = asPath(location.slice(0, MAX_CHARS));
   let spots = statedSpots(named).slice(0, MAX_SPOTS);
   if (evidence?.status === 'verified' && evidence.path) {

@@ -1,6 +1,6 @@
 import { groupBy } from '../../collections.ts';
-import type { RaisedFinding } from '../../documents/scoring/finding.ts';
-import { medianSeverity, raiserSeatOf } from '../tiers.ts';
+import type { SeatedFinding } from '../speakers.ts';
+import { medianSeverity } from '../tiers.ts';
 import type { Likeness } from './likeness.ts';
 
 const LEAST_LIKENESS_TO_OWN = 0.4;
@@ -14,7 +14,7 @@ const LEAST_SHARE_OF_FIT = 0.8;
  */
 export function withRepeatsJoined(
   groups: readonly number[][],
-  findings: readonly RaisedFinding[],
+  findings: readonly SeatedFinding[],
   likeness: Likeness,
   leastFit: number,
 ): number[][] {
@@ -41,7 +41,7 @@ export function withRepeatsJoined(
   function wordingOf(item: number): string | number {
     const finding = findings[item];
     if (!finding?.claim?.trim()) return item;
-    return JSON.stringify([raiserSeatOf(finding), finding.severity, finding.claim, finding.location, finding.quote]);
+    return JSON.stringify([finding.by.seatId, finding.severity, finding.claim, finding.location, finding.quote]);
   }
 
   const alone: number[] = [];

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { EVIDENCE_LABELS, type IssueView, STANCE_LABELS } from '../view/issues.ts';
+import { countBySeverity, EVIDENCE_LABELS, type IssueView, STANCE_LABELS } from '../view/issues.ts';
 import { explainNoRecommendation, type ReportView } from '../view/report.ts';
 import { Section, SeverityTag, Sign, Status, toneOf } from './marks.tsx';
 import { Inline, Prose } from './text.tsx';
@@ -81,9 +81,19 @@ export function Issues({ view, actions }: { view: ReportView; actions?: Actions 
     <>
       <Section id="recommended" title="Recommended issues" count={view.recommended.length}>
         {view.recommended.length === 0 && <p class="card empty">{explainNoRecommendation(view)}</p>}
-        {view.recommended.map((issue, index) => (
+        {view.serious.map((issue, index) => (
           <IssueCard key={issue.id} issue={issue} open={index < OPEN_ISSUES || issue.blocking} actions={actions} />
         ))}
+        {view.lesser.length > 0 && (
+          <div>
+            <h3>
+              Lesser points <span>{countBySeverity(view.lesser)}</span>
+            </h3>
+            {view.lesser.map((issue) => (
+              <IssueCard key={issue.id} issue={issue} open={false} actions={actions} />
+            ))}
+          </div>
+        )}
       </Section>
       {otherCount > 0 && (
         <Section id="others" title="Other issues" count={otherCount}>
@@ -93,7 +103,12 @@ export function Issues({ view, actions }: { view: ReportView; actions?: Actions 
                 {tier} <span>{meaning}</span>
               </h3>
               {issues.map((issue) => (
-                <IssueCard key={issue.id} issue={issue} open={false} actions={actions} />
+                <IssueCard
+                  key={issue.id}
+                  issue={issue}
+                  open={issue.unsettled && view.gate === 'inconclusive'}
+                  actions={actions}
+                />
               ))}
             </div>
           ))}

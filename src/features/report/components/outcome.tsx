@@ -21,10 +21,12 @@ export function Outcome({ view }: { view: ReportView }): VNode {
   return (
     <div class="outcome">
       <h1>{view.headline}</h1>
+      <p class="todo">{view.todo}</p>
       <p class="gate">
         <Status of={view.gate}>Gate: {view.gate}</Status> {view.gateReason}
       </p>
       {view.disagreement && <p class="disagreement">{view.disagreement}</p>}
+      {view.coverage && <p class="coverage">{view.coverage}</p>}
     </div>
   );
 }

@@ -1,10 +1,11 @@
 import type { Evidence, Severity, Tier } from '../../../domain/documents/scoring/finding.ts';
 import type { Issue } from '../../../domain/documents/scoring/tally.ts';
 import type { Verdict, VerdictFinding } from '../../../domain/documents/scoring/verdict.ts';
-import { VOTES, type VoteKind } from '../../../domain/scoring/scales.ts';
+import { reachesLevel } from '../../../domain/scoring/gate.ts';
+import { SEVERITIES, VOTES, type VoteKind } from '../../../domain/scoring/scales.ts';
 import { isWithdrawn, raiserSeatOf, voterOf } from '../../../domain/scoring/tiers.ts';
 import { matchChoice } from '../../../domain/text/choice.ts';
-import { oneLine, plainText } from '../../../domain/text/plain.ts';
+import { oneLine, plainText, plural } from '../../../domain/text/plain.ts';
 import type { Namer } from './seats.ts';
 
 /** What one seat had to say about an issue. */
@@ -24,6 +25,10 @@ export interface IssueView {
   recommended: boolean;
   /** It fails the gate. */
   blocking: boolean;
+  /** A blocker, a major, or at the gate's level. The others are folded away. */
+  serious: boolean;
+  /** Serious, and neither recommended, voted down nor withdrawn: the reader has to judge it. */
+  unsettled: boolean;
   claim: string;
   /** `path:line` where the quote was found, else the reviewer's own words for the place. */
   place: string;
@@ -83,9 +88,9 @@ function voicesOn(members: VerdictFinding[], lead: VerdictFinding, name: Namer):
     .map(({ seat, stance, reason }) => ({ seat: name(seat), stance, reason: oneLine(reason) }));
 }
 
-function describeSupport({ a, d }: Issue['basis']): string {
+function describeSupport({ a, d, n }: Issue['basis']): string {
   const parts = [a > 0 && `${a} ${a === 1 ? 'agrees' : 'agree'}`, d > 0 && `${d} ${d === 1 ? 'disputes' : 'dispute'}`];
-  return parts.filter(Boolean).join(', ') || 'no peer vote';
+  return parts.filter(Boolean).join(', ') || (n > 0 ? `${n} cannot tell` : 'no peer vote');
 }
 
 const DEBATE_REMARKS = {
@@ -112,11 +117,15 @@ function placeOf({ status, path, line }: Evidence, location = ''): string {
   return oneLine(status === 'verified' && path ? `${path}${line ? `:${line}` : ''}` : location);
 }
 
-function issueView(issue: Issue, members: VerdictFinding[], blocking: boolean, name: Namer): IssueView[] {
+function issueView(issue: Issue, members: VerdictFinding[], gate: Verdict['gate'], name: Namer): IssueView[] {
   const lead = members.find((member) => member.id === issue.representative);
   if (!lead) return [];
   // The issue takes its members' best evidence, so the quote shown has to be the one that earned it.
   const quoting = [lead, ...members].find((member) => member.evidence?.status === issue.evidence.status) ?? lead;
+  const serious = [issue, ...(issue.recommended ? [] : members)].some(
+    (rated) => reachesLevel(rated, 'major') || reachesLevel(rated, gate.failOn),
+  );
+  const isVotedDown = (issue.basis.d > 0 && issue.basis.a === 0) || issue.tier === 'Disputed';
   return [
     {
       id: issue.id,
@@ -125,7 +134,9 @@ function issueView(issue: Issue, members: VerdictFinding[], blocking: boolean, n
       severity: issue.severity,
       tier: issue.tier,
       recommended: issue.recommended,
-      blocking,
+      blocking: gate.blocking.includes(issue.id),
+      serious,
+      unsettled: serious && !issue.recommended && !isVotedDown && !isWithdrawn(lead),
       claim: oneLine(lead.claim ?? '') || `Finding ${oneLine(lead.id)}`,
       place: placeOf(issue.evidence, lead.location),
       quote: plainText(quoting.quote ?? '').trimEnd(),
@@ -141,11 +152,19 @@ function issueView(issue: Issue, members: VerdictFinding[], blocking: boolean, n
   ];
 }
 
+/** As in "1 blocker and 2 majors". */
+export function countBySeverity(issues: readonly IssueView[]): string {
+  const counts = SEVERITIES.flatMap((severity) => {
+    const count = issues.filter((issue) => issue.severity === severity).length;
+    return count > 0 ? plural(count, severity) : [];
+  });
+  return [counts.slice(0, -1).join(', '), counts.at(-1)].filter(Boolean).join(' and ');
+}
+
 export function issueViews(verdict: Verdict, name: Namer = oneLine): IssueView[] {
   const findings = new Map(verdict.findings.map((finding) => [finding.id, finding]));
-  const blocking = new Set(verdict.gate.blocking);
   return verdict.issues.flatMap((issue) => {
     const members = issue.findingIds.flatMap((id) => findings.get(id) ?? []);
-    return issueView(issue, members, blocking.has(issue.id), name);
+    return issueView(issue, members, verdict.gate, name);
   });
 }

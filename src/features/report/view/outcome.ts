@@ -32,9 +32,10 @@ export function explainGate({ status, failOn, blocking, reasons = [] }: Gate): s
 
 export function explainDisagreement({ overallVerdict, gate }: Verdict): string {
   const ships = overallVerdict === 'Ship it';
+  if (ships && gate.status === 'inconclusive') return 'The chair would approve, but that does not replace the check.';
   if (!overallVerdict || gate.status === 'inconclusive' || ships === (gate.status === 'pass')) return '';
   return ships
-    ? 'The chair and the gate disagree: the chair would ship, but the votes found a blocking issue.'
+    ? 'The chair and the gate disagree: the chair said “Ship it”, but the votes found a blocking issue.'
     : `The chair and the gate disagree: the chair asks for changes, but no recommended issue reaches ${gate.failOn} level.`;
 }
 
@@ -44,7 +45,7 @@ export function noteView({ kind, what, why, effect, remedy = '' }: Omit<Note, 'c
 }
 
 /** What the rest of the verdict shows to have gone wrong, where no note of the run says so. */
-function impliedNotes({ runStats, seatLoss, degrades, materialTruncated }: Verdict): Omit<Note, 'channel'>[] {
+function impliedNotes({ runStats, seatLoss, degrades, materialTruncated, coverage }: Verdict): Omit<Note, 'channel'>[] {
   const notes: Omit<Note, 'channel'>[] = [];
   const add = (kind: Note['kind'], what: string, why: string, effect: string): number =>
     notes.push({ kind, what, why, effect });
@@ -55,7 +56,7 @@ function impliedNotes({ runStats, seatLoss, degrades, materialTruncated }: Verdi
     ];
     if (lost.length > 0) add('degrade', `No review from ${lost.join(', ')}`, seatLoss.reason ?? '', '');
   }
-  if (materialTruncated && !degrades?.some((note) => note.channel === 'material-truncated')) {
+  if (materialTruncated && !coverage && !degrades?.some((note) => note.channel === 'material-truncated')) {
     add('degrade', 'Part of the material was left out', 'It was over the size limit', 'That part was not reviewed');
   }
   for (const { seat, model, repairRefused, findingsUnverified } of runStats) {
@@ -65,7 +66,7 @@ function impliedNotes({ runStats, seatLoss, degrades, materialTruncated }: Verdi
         'info',
         `The repair of the review by ${who} was refused`,
         repairRefused.detail,
-        'Its findings are not counted',
+        'Only the findings that could be read are counted',
       );
     } else if (findingsUnverified) {
       const why = 'The findings of the original could not be counted';
@@ -77,4 +78,13 @@ function impliedNotes({ runStats, seatLoss, degrades, materialTruncated }: Verdi
 
 export function noteViews(verdict: Verdict, name: Namer): NoteView[] {
   return [...(verdict.degrades ?? []), ...impliedNotes(verdict)].map((note) => noteView(note, name));
+}
+
+/** Without the notes that repeat what a report's opening says of the gate and the files. */
+export function furtherNoteViews(verdict: Verdict, name: Namer): NoteView[] {
+  const repeats = ['gate-inconclusive', ...(verdict.coverage ? ['material-omitted', 'material-truncated'] : [])];
+  return noteViews(
+    { ...verdict, degrades: verdict.degrades?.filter(({ channel }) => !repeats.includes(channel)) },
+    name,
+  );
 }

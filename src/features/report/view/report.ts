@@ -1,13 +1,15 @@
 import type { Gate } from '../../../domain/documents/scoring/gate.ts';
 import type { Verdict } from '../../../domain/documents/scoring/verdict.ts';
+import { headlineOf } from '../../../domain/scoring/headline.ts';
 import { TIERS } from '../../../domain/scoring/scales.ts';
 import { formatCost, formatDuration } from '../../../domain/text/format.ts';
 import { oneLine, plainText, plural } from '../../../domain/text/plain.ts';
 import { sumCosts } from '../../../domain/usage.ts';
-import { type IssueView, issueViews, TIER_MEANINGS } from './issues.ts';
+import { describeCoverage } from './coverage.ts';
+import { countBySeverity, type IssueView, issueViews, TIER_MEANINGS } from './issues.ts';
 import { type LegView, legViews, type ReportWave } from './legs.ts';
 import { type Matrix, matrixOf } from './matrix.ts';
-import { explainDisagreement, explainGate, type NoteView, noteViews } from './outcome.ts';
+import { explainDisagreement, explainGate, furtherNoteViews, type NoteView } from './outcome.ts';
 import type { Namer } from './seats.ts';
 
 export interface Standing {
@@ -27,7 +29,12 @@ export interface ReportView {
   runId: string;
   date: string;
   scripted: boolean;
+  /** The chair's verdict, unless that would approve of a run that the gate did not pass. */
   headline: string;
+  /** What the reader must do. */
+  todo: string;
+  /** Which files the models saw. */
+  coverage: string;
   chair: string;
   gate: Gate['status'];
   gateReason: string;
@@ -40,6 +47,11 @@ export interface ReportView {
   /** Reviews whose findings could not be read. */
   unreadReviews: number;
   recommended: IssueView[];
+  /** The recommended issues that are shown in full, and those that are folded below them. */
+  serious: IssueView[];
+  lesser: IssueView[];
+  /** Those of `others` that the reader has to judge. */
+  unsettled: IssueView[];
   others: IssueGroup[];
   synthesis: string;
   matrix: Matrix;
@@ -90,10 +102,23 @@ function debateOf({ findings, debate: summary }: Verdict): string[] {
   return lines;
 }
 
+function todoOf({ status, nextSteps = [] }: Gate, issues: readonly IssueView[]): string {
+  const toFix = countBySeverity(issues.filter((issue) => issue.recommended && issue.serious));
+  const unsettled = countBySeverity(issues.filter((issue) => issue.unsettled));
+  if (status === 'inconclusive') {
+    const steps = oneLine(nextSteps.join('; ')) || 'run the council again';
+    return `Finish the check: ${steps}.${toFix && ` Also fix ${toFix}.`}`;
+  }
+  const toCheck = unsettled && `check ${unsettled} that the votes did not settle`;
+  if (status === 'fail') return `Fix ${toFix || 'the blocking issues'}${toCheck && `, and ${toCheck}`}.`;
+  const steps = [toFix && `look at ${toFix}`, toCheck].filter(Boolean).join(', and ');
+  return steps ? `Nothing fails the gate, but ${steps}.` : 'Nothing must be fixed.';
+}
+
 export function reportView(verdict: Verdict, wave?: ReportWave, name: Namer = oneLine): ReportView {
   const issues = issueViews(verdict, name);
   const legs = legViews(verdict.runStats, wave, name);
-  const notes = noteViews(verdict, name);
+  const notes = furtherNoteViews(verdict, name);
   const groups = TIERS.map((tier) => ({
     tier,
     meaning: TIER_MEANINGS[tier],
@@ -103,7 +128,9 @@ export function reportView(verdict: Verdict, wave?: ReportWave, name: Namer = on
     runId: oneLine(verdict.runId),
     date: oneLine(verdict.date ?? ''),
     scripted: verdict.scripted === true,
-    headline: verdict.overallVerdict ?? 'No verdict from the chair',
+    headline: headlineOf(verdict.overallVerdict, verdict.gate.status) ?? 'No verdict from the chair',
+    todo: todoOf(verdict.gate, issues),
+    coverage: describeCoverage(verdict),
     chair: name(verdict.chair ?? ''),
     gate: verdict.gate.status,
     gateReason: explainGate(verdict.gate),
@@ -113,6 +140,9 @@ export function reportView(verdict: Verdict, wave?: ReportWave, name: Namer = on
     notes: notes.filter((note) => note.kind !== 'degrade'),
     unreadReviews: countUnread(verdict),
     recommended: issues.filter((issue) => issue.recommended),
+    serious: issues.filter((issue) => issue.recommended && issue.serious),
+    lesser: issues.filter((issue) => issue.recommended && !issue.serious),
+    unsettled: issues.filter((issue) => issue.unsettled),
     others: groups.filter((group) => group.issues.length > 0),
     synthesis: plainText(verdict.synthesis ?? '').trim(),
     matrix: matrixOf(verdict, name),

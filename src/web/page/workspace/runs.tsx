@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ListRow } from '../../../domain/documents/runs/list-row.ts';
+import { headlineOf } from '../../../domain/scoring/headline.ts';
 import { formatCost } from '../../../domain/text/format.ts';
 import { oneLine, plural, shorten } from '../../../domain/text/plain.ts';
 import { Status } from '../../../features/report/components/marks.tsx';
@@ -32,7 +33,8 @@ function Row({ row }: { row: ListRow }): VNode {
           {[`${KINDS[row.type]} ${row.id}`, row.tag, formatWhen(row.createdAt), who].filter(Boolean).join(' · ')}
         </span>
         <span class="verdict">
-          <b>{row.overallVerdict}</b> {row.gateStatus && <span class="meta">gate: {row.gateStatus}</span>}
+          <b>{headlineOf(row.overallVerdict, row.gateStatus)}</b>{' '}
+          {row.gateStatus && <span class="meta">gate: {row.gateStatus}</span>}
         </span>
         <Status of={row.status} />
         <span class="figure">{formatCost(row.cost)}</span>

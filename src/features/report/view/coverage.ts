@@ -1,0 +1,17 @@
+import type { Verdict } from '../../../domain/documents/scoring/verdict.ts';
+import { filesWith, listFiles } from '../../../domain/material/coverage.ts';
+import { oneLine, plural } from '../../../domain/text/plain.ts';
+
+/** Which files the models saw, in one line. Empty for a council on a briefing, which has no files. */
+export function describeCoverage({ coverage, gate }: Verdict): string {
+  if (!coverage) return '';
+  const [unreviewed, excluded] = [filesWith('unreviewed', coverage), filesWith('excluded', coverage)];
+  // An inconclusive gate has named these files in its reason.
+  const unseen = gate.status === 'inconclusive' ? '' : `: ${listFiles(unreviewed)}`;
+  const parts = [
+    `${filesWith('reviewed', coverage).length} of ${plural(coverage.length, 'file')} reviewed.`,
+    unreviewed.length > 0 && `${unreviewed.length} unreviewed${unseen}.`,
+    excluded.length > 0 && `${excluded.length} excluded: ${listFiles(excluded)}.`,
+  ];
+  return oneLine(parts.filter(Boolean).join(' '));
+}
