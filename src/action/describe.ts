@@ -3,7 +3,6 @@ import { markdownBlock, markdownCode, markdownProse, markdownText } from '../fea
 import { countBySeverity, type IssueView } from '../features/report/view/issues.ts';
 import type { NoteView } from '../features/report/view/outcome.ts';
 import { explainNoRecommendation, reportView } from '../features/report/view/report.ts';
-import { forWorkflow } from './advice.ts';
 import type { PullRequest } from './inputs.ts';
 import { type Result, type Reviewed, titleOf } from './outcome.ts';
 import { workflowRunUrl } from './runner.ts';
@@ -73,7 +72,7 @@ function findings({ verdict }: Reviewed): string {
   const others = view.others.flatMap(({ issues }) => issues).length - view.unsettled.length;
   const more = entries.length - fitting.length + others;
   return paragraphs(
-    `**${markdownText(brief(forWorkflow(view.todo)))}**`,
+    `**${markdownText(brief(view.todo))}**`,
     `${markdownText(brief(view.gateReason))} Verdict: **${view.headline}**.`,
     view.disagreement,
     ...fitting,

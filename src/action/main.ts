@@ -45,7 +45,8 @@ async function reviewDiff(diff: string, options: ReviewOptions): Promise<Result>
   }
   const stored = loadVerdict(join(runDir, 'verdict.json'));
   const degrades = stored.degrades?.map((note) => ({ ...note, remedy: note.remedy && forWorkflow(note.remedy) }));
-  const verdict = { ...stored, degrades };
+  const gate = { ...stored.gate, nextSteps: stored.gate.nextSteps?.map(forWorkflow) };
+  const verdict = { ...stored, degrades, gate };
   return { outcome: GATE_OUTCOMES[verdict.gate.status], verdict, runId, runDir };
 }
 

@@ -55,7 +55,8 @@ export function startCouncil(
     abortExitCode: () => abortExitCode(signal),
   });
   record.begin();
-  const input = { plan, deadlineMs, earlierWaves: run.journal.waveIds };
+  const earlierWaves = run.journal.waveIds;
+  const input = { plan: { ...plan, earlierWaves }, deadlineMs, earlierWaves };
   const resumed = earlierJournal.length > 0;
   const { actor, abort, done } = drive(run, wireCouncil(run, record), input, { ...launch, resumed });
   const closeAfterDefect = (error: unknown): Promise<CouncilRun> => {

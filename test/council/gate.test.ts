@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { REVIEW_SHAPE } from '../../src/domain/prompts/review.ts';
-import { FINDING, review, scriptedCouncil } from '../support/council.ts';
-import { channelsOf } from './support.ts';
+import { ballotOf, FINDING, fenced, review, scriptedCouncil } from '../support/council.ts';
+import { channelsOf, expectSoundFiles, PRICING } from './support.ts';
 
 async function gated(finding: object, chairSays: string, ...flags: string[]) {
   const box = await scriptedCouncil(({ role }) => {
@@ -65,4 +65,93 @@ test("seats that copy the prompt's example neither fail the gate nor pass it", a
   await box.council();
   expect(box.runFile('verdict.json')).toMatchObject({ issues: [], gate: { status: 'inconclusive' } });
   expect(box.provider.requests.find(({ role }) => role === 'repair')?.prompt).toContain("the example's words");
+});
+
+const BLOCKER = { ...FINDING, severity: 'blocker' };
+const OTHER = {
+  ...FINDING,
+  id: 2,
+  severity: 'minor',
+  claim: 'The name says too little',
+  quote: 'function total(items)',
+};
+
+/** Seat a writes `text` and the others find nothing. The chair would ship. */
+async function withReviewOfA(text: string, override = (_request): any => undefined) {
+  const box = await scriptedCouncil(
+    (request) => {
+      const { role, model } = request;
+      if (role === 'seat') return { text: model === 'a' ? text : review([]) };
+      return role === 'chair' ? { text: 'VERDICT: Ship it' } : override(request);
+    },
+    { pricing: PRICING },
+  );
+  const { code, stdout } = await box.council('--fail-on', 'blocker');
+  expectSoundFiles(box);
+  return { box, code, stdout, verdict: box.runFile('verdict.json') };
+}
+
+const voting = (prompt: string, ids: string[], verdict = 'agree') => ({
+  text: fenced({ ranking: ballotOf(prompt).labels, adjudications: ids.map((id) => ({ id, verdict })) }),
+});
+const repairing = (reply: object) => (request) => (request.role === 'repair' ? reply : undefined);
+
+test('a blocker in the first of two sloppy blocks fails the gate, with no repair', async () => {
+  const text = fenced([{ ...FINDING, severity: '**Critical**', location: 2 }]) + review([OTHER]);
+  const { box, code, stdout } = await withReviewOfA(text);
+  expect([code, box.legsCalled().length, stdout.split('\n')[0]]).toEqual([3, 7, 'Fix 1 blocker.']);
+});
+
+test('a sound blocker counts although the finding beside it is never repaired', async () => {
+  const text = review([BLOCKER, { ...OTHER, claim: null }]);
+  const { code, verdict } = await withReviewOfA(text, repairing({ text }));
+  expect([code, verdict.findings.length, verdict.degrades[0].what]).toEqual([
+    3,
+    1,
+    'Only 1 finding of a could be read',
+  ]);
+});
+
+test.each([
+  ['fails', { status: 400 }],
+  ['comes back empty', { text: review([]) }],
+  ['softens the blocker', { text: review([OTHER]) }],
+])('a review whose repair %s is a loss, and the gate cannot pass', async (_, reply) => {
+  const { code, verdict, stdout } = await withReviewOfA('1. BLOCKER: the total is NaN.', repairing(reply));
+  expect([code, verdict.seatsReviewed.reviewed, verdict.degrades[0].kind]).toEqual([2, 2, 'degrade']);
+  expect(verdict.gate).toMatchObject({ status: 'inconclusive', reasons: ['some findings of a could not be read'] });
+  expect(stdout).toMatch(/^Finish the check: read that review.*\nVerdict: Not fully checked/);
+});
+
+test('a judge is asked for the votes that it left out, and for no others', async () => {
+  const { box, code, verdict } = await withReviewOfA(review([BLOCKER, OTHER]), ({ legId, prompt }) => {
+    if (legId === 'r-s2-2') return voting(prompt, ['A2'], 'dispute');
+    return legId === 'r-q2a3-1' ? voting(prompt, ['A1', 'A2']) : undefined;
+  });
+  const asked = box.provider.requests.filter(({ legId }) => legId.startsWith('r-q'));
+  expect(asked.map(({ role, prompt }) => [role, ballotOf(prompt).ids])).toEqual([['judge', ['A1']]]);
+  expect(asked[0].prompt).toContain('for (const item of items)');
+  expect([code, ...verdict.findings.map(({ basis }) => basis)]).toEqual([
+    3,
+    { a: 2, d: 0, n: 0 },
+    { a: 1, d: 1, n: 0 },
+  ]);
+  expect(verdict.runStats.map(({ legId }) => legId)).toContain('r-q2a3-1');
+});
+
+test('judges that never vote are asked once each, after a repair too, and leave no pass', async () => {
+  const { box, code, verdict } = await withReviewOfA(review([BLOCKER]), ({ legId, prompt }) =>
+    legId === 'r-s2-3' ? { text: 'Review A is best.' } : voting(prompt, []),
+  );
+  expect(
+    box
+      .legsCalled()
+      .filter((leg) => leg.startsWith('q'))
+      .sort(),
+  ).toEqual(['q2a3-1', 'q3a1-1', 'q3a3-1']);
+  expect([code, verdict.gate.status, verdict.gate.nextSteps]).toEqual([
+    2,
+    'inconclusive',
+    [expect.stringContaining('check issue-1')],
+  ]);
 });

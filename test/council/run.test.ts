@@ -80,7 +80,7 @@ describe('a reply that cannot be read', () => {
     ]);
   });
 
-  test('is ranked with no findings when its repairs change their number', async () => {
+  test('keeps only its sound findings when its repairs change their number', async () => {
     const box = await scriptedCouncil(
       onLegs(/s1-1/, { text: review([FINDING, { ...FINDING, id: 2, severity: 'dire' }]) }),
     );
@@ -91,7 +91,7 @@ describe('a reply that cannot be read', () => {
       repairRefused: { code: 'REPAIR_CHANGED_FINDING_COUNT' },
     });
     expect(box.legsCalled().filter((leg) => leg.startsWith('p'))).toEqual(['p1a1-1', 'p1a2-1']);
-    expect([findings.map(({ id }) => id), streetCred[0].peersOnly]).toEqual([['B1', 'C1'], 1.5]);
+    expect([findings.map(({ id }) => id), streetCred[0].peersOnly]).toEqual([['A1', 'B1', 'C1'], 1.5]);
   });
 
   test('drops a judge whole, with a note', async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { REVIEW_SHAPE } from '../../src/domain/prompts/review.ts';
 import { readReview } from '../../src/domain/replies/review.ts';
-import { objectionToRepair, withSoundFindings } from '../../src/domain/replies/review-repair.ts';
+import { objectionToRepair, withRepair } from '../../src/domain/replies/review-repair.ts';
 import { readReviewStrictly } from '../../src/domain/replies/strict-review.ts';
 import { FINDING, fenced, review } from '../support/replies.ts';
 
@@ -206,8 +206,8 @@ describe('a repair', () => {
   test('can neither soften nor drop a finding that was sound', () => {
     const original = readReview(review([BLOCKER, { ...OTHER, severity: 'dire' }]));
     const softened = readReview(review([{ ...FINDING, severity: 'nit', quote: 'other' }, OTHER]));
-    expect(withSoundFindings(original, softened).findings).toEqual([BLOCKER, OTHER]);
-    expect(withSoundFindings(original, readReview(review([OTHER]))).findings).toEqual([
+    expect(withRepair(original, softened).value.findings).toEqual([BLOCKER, OTHER]);
+    expect(withRepair(original, readReview(review([OTHER]))).value.findings).toEqual([
       { ...OTHER, id: 1 },
       { ...BLOCKER, id: 2 },
     ]);

@@ -36,6 +36,8 @@ export interface CouncilPlan {
   gateway: GatewayChoice;
   limits: Limits;
   notes: Note[];
+  /** The waves that the run had begun before it was resumed. Set as the run starts, and not stored. */
+  earlierWaves?: readonly string[];
   /** Copied into run.json as they are. */
   labels: Pick<CouncilRun, 'councilName' | 'tag' | 'template' | 'pack' | 'droppedMembers' | 'scripted'>;
 }

@@ -5,7 +5,7 @@ import { repairPrompt } from '../prompts/repair.ts';
 import type { ReplyError } from '../replies/reading.ts';
 import type { RepairOutcome, StageLog, WavePlan, WaveResult } from '../wave/plan.ts';
 import type { CouncilPlan } from './plan.ts';
-import { councilWave, failureOf, isAnswer, legOf, type Speaker, type WaveTerms } from './waves.ts';
+import { type Assignment, councilWave, failureOf, isAnswer, legOf, type Speaker, type WaveTerms } from './waves.ts';
 
 export type Read = { ok: true } | { ok: false; errors: ReplyError[] };
 
@@ -14,8 +14,8 @@ export interface RepairRules<Reading extends Read> {
   speaker: Speaker;
   /** The repair waves are named `<name>a1`, `<name>a2`. */
   name: string;
-  /** The most attempts. It may depend on what was wrong with the original. */
-  limit: number | ((original: Reading) => number);
+  /** The most attempts at the reply's form. */
+  limit: number;
   terms: WaveTerms;
   /** The reply's shape, in the words that the first prompt used. */
   shape: string;
@@ -27,8 +27,11 @@ export interface RepairRules<Reading extends Read> {
   objection?(original: Reading, repaired: Reading): ReplyError | null;
   /** The reading that counts after an attempt. By default the attempt's, if it is `ok`, and otherwise the one held. */
   combine?(held: Reading, repaired: Reading): Reading;
-  /** The prompt of the next attempt. Undefined gives the usual one, which asks for the same reply in the right shape. */
-  prompt?(repair: Repair<Reading>): string | undefined;
+  /** One further question, for a reply that can be read but has problems. Its wave is numbered `limit + 1`. */
+  followUp?: {
+    ask(held: Reading): Omit<Assignment, 'speaker'>;
+    read(held: Reading, text: string): Reading;
+  };
 }
 
 /** One reply, and where it stands after the attempts so far. */
@@ -43,28 +46,46 @@ function problemsOf<Reading extends Read>(reading: Reading, rules: RepairRules<R
   return rules.problems?.(reading) ?? (reading.ok ? [] : reading.errors);
 }
 
-export function isGoodEnough({ reading, rules }: Repair): boolean {
-  return reading.ok && problemsOf(reading, rules).length === 0;
+function waveIdOf({ plan, name }: Repair['rules'], number: number): string {
+  return `${plan.runId}-${name}a${number}`;
 }
 
-function attemptLimit({ rules: { limit }, original }: Repair): number {
-  return typeof limit === 'number' ? limit : limit(original);
+/**
+ * An older version of amicus may have paid for a repair that this one does not need. A resume still replays it: its
+ * cost belongs in the verdict, and later calls saw its result.
+ */
+function isPaidFor({ rules, attempts }: Repair): boolean {
+  const number = attempts.length + 1;
+  return number <= rules.limit && rules.plan.earlierWaves?.includes(waveIdOf(rules, number)) === true;
+}
+
+function followUpDue(repair: Repair): Repair['rules']['followUp'] {
+  return repair.reading.ok && !isPaidFor(repair) ? repair.rules.followUp : undefined;
+}
+
+export function isGoodEnough(repair: Repair): boolean {
+  const { reading, rules } = repair;
+  return reading.ok && problemsOf(reading, rules).length === 0 && !isPaidFor(repair);
 }
 
 export function hasAttemptsLeft(repair: Repair): boolean {
-  return repair.attempts.length < attemptLimit(repair);
+  const { rules, attempts } = repair;
+  if (attempts.at(-1)?.waveId === waveIdOf(rules, rules.limit + 1)) return false;
+  return attempts.length < rules.limit || followUpDue(repair) !== undefined;
 }
 
 export function nextAttempt(repair: Repair): WavePlan {
-  const { rules, answer, original, lastErrors, attempts } = repair;
-  const { plan, speaker, name, shape, responseSchema, terms } = rules;
-  const prompt =
-    rules.prompt?.(repair) ??
-    repairPrompt({ reply: answer.text, errors: problemsOf(original, rules), lastErrors, shape });
-  const number = attempts.length + 1;
-  const replay = { ...terms.replay, callAgain: number === attemptLimit(repair) };
-  const assignment = { speaker, role: 'repair' as const, prompt, responseSchema };
-  return councilWave(plan, `${name}a${number}`, [assignment], { ...terms, replay });
+  const { rules, answer, original, reading, lastErrors, attempts } = repair;
+  const { plan, speaker, name, limit, shape, responseSchema, terms } = rules;
+  const followUp = followUpDue(repair);
+  const request = followUp?.ask(reading) ?? {
+    role: 'repair' as const,
+    prompt: repairPrompt({ reply: answer.text, errors: problemsOf(original, rules), lastErrors, shape }),
+    responseSchema,
+  };
+  const number = (followUp ? limit : attempts.length) + 1;
+  const replay = { ...terms.replay, callAgain: number >= limit };
+  return councilWave(plan, `${name}a${number}`, [{ speaker, ...request }], { ...terms, replay });
 }
 
 export function afterAttempt(before: Repair, wave: WaveResult): Repair {
@@ -72,9 +93,9 @@ export function afterAttempt(before: Repair, wave: WaveResult): Repair {
   const repair = { ...before, attempts: [...before.attempts, wave], repairs: [...before.repairs, ...wave.legs] };
   const [leg] = wave.legs;
   if (!isAnswer(leg)) return repair;
-  const repaired = rules.read(leg.text);
+  const repaired = followUpDue(before)?.read(before.reading, leg.text) ?? rules.read(leg.text);
   const objection = repaired.ok ? rules.objection?.(original, repaired) : null;
-  if (objection) return { ...repair, refusal: objection, lastErrors: [objection] };
+  if (objection) return { ...repair, refusal: repair.reading.ok ? null : objection, lastErrors: [objection] };
   const reading = rules.combine?.(repair.reading, repaired) ?? (repaired.ok ? repaired : repair.reading);
   const next = { ...repair, reading, lastErrors: problemsOf(repaired, rules) };
   return reading.ok && reading !== repair.reading ? { ...next, conformance: 'repaired', refusal: null } : next;

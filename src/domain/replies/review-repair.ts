@@ -6,7 +6,7 @@ import type { ReplyError } from './reading.ts';
 import { numbered, type ReviewReading, type ReviewReply, wordsOf } from './review.ts';
 
 /** The repair's findings, with each sound finding of the original as its author wrote it, in its place or at the end. */
-export function withSoundFindings(original: ReviewReading, repaired: ReviewReading): ReviewReply {
+function withSoundFindings(original: ReviewReading, repaired: ReviewReading): ReviewReply {
   const waiting = groupBy(original.sound.findings, ({ claim }) => wordsOf(claim));
   const findings = repaired.sound.findings.map((finding): ReviewFinding => {
     const sound = waiting.get(wordsOf(finding.claim))?.shift();
@@ -16,6 +16,13 @@ export function withSoundFindings(original: ReviewReading, repaired: ReviewReadi
   });
   const overall = repaired.sound.overall || original.sound.overall;
   return { overall, findings: numbered([...findings, ...[...waiting.values()].flat()]) };
+}
+
+/** The reading that counts after a repair. One that cannot be read changes nothing. */
+export function withRepair(held: ReviewReading, repaired: ReviewReading): ReviewReading {
+  if (!repaired.ok) return held;
+  const review = withSoundFindings(held, repaired);
+  return { ...repaired, value: review, sound: review };
 }
 
 /** Why a repair that reads well still cannot stand for the original. */

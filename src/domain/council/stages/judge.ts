@@ -20,6 +20,7 @@ import { twinId } from '../seats.ts';
 import { STAGES } from '../stage-table.ts';
 import { type CouncilState, type Review, survivors } from '../state.ts';
 import { councilWave, stageTerms } from '../waves.ts';
+import { missingVoteRules } from './missing-votes.ts';
 
 const { calls } = STAGES.stage2;
 const REPAIRS = 2;
@@ -109,6 +110,7 @@ export function judgeStage(state: CouncilState): StagePlan<CouncilState> {
     const labels = others.map((review) => review.label);
     const findingIds = others.flatMap((review) => review.findings.map((finding) => finding.id));
     const responseSchema = judgementReplySchema(labels, findingIds);
+    const ballot = { labels, findingIds, ownLabel: reviews[own]?.label };
     const rules: RepairRules<Reading<Judgement>> = {
       plan,
       speaker,
@@ -117,7 +119,8 @@ export function judgeStage(state: CouncilState): StagePlan<CouncilState> {
       limit: REPAIRS,
       shape: judgementShape(others),
       responseSchema,
-      read: (text) => readJudgement(text, { labels, findingIds, ownLabel: reviews[own]?.label }),
+      read: (text) => readJudgement(text, ballot),
+      ...missingVoteRules(plan, speaker, others),
     };
     const fitted = fitToWindow(others, speaker.route, (shown) => judgePrompt(shown, settingOf(plan)));
     return { speaker, role: 'judge' as const, responseSchema, rules, ...fitted };

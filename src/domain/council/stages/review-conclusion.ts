@@ -5,8 +5,8 @@ import type { RaisedFinding } from '../../documents/scoring/finding.ts';
 import { createEvidenceChecker } from '../../evidence/check.ts';
 import type { RunStop } from '../../leg/plan.ts';
 import { blindFinding, masker } from '../../prompts/blind.ts';
-import type { ReviewReply, readReview } from '../../replies/review.ts';
-import { paragraphs } from '../../text/plain.ts';
+import type { ReviewReading, ReviewReply } from '../../replies/review.ts';
+import { paragraphs, plural } from '../../text/plain.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StageConclusion } from '../../wave/stage.ts';
 import { answerFiles } from '../files.ts';
@@ -23,8 +23,6 @@ import { failureOf } from '../waves.ts';
 const QUORUM = 2;
 const CLAUDE_NAMES = { modelInput: CLAUDE, model: 'anthropic/claude', wireModel: CLAUDE, gateway: 'direct' } as const;
 
-export type ReviewReading = ReturnType<typeof readReview>;
-
 export type SeatOutcome = SeatReply<ReviewReading>;
 
 interface Written extends ReviewReply {
@@ -37,9 +35,9 @@ function writtenReviews(plan: CouncilPlan, outcomes: readonly SeatOutcome[]): Wr
   const written = outcomes.flatMap(({ member, leg, repair }): Written[] => {
     if (!leg || !repair) return [];
     const { seat } = member;
-    // Judges see the original's words; with nothing read from it, they see all of it.
-    if (!repair.reading.ok) return [{ seat, author: member, prose: leg.text, overall: '', findings: [] }];
-    return [{ seat, author: member, prose: repair.original.prose, ...repair.reading.value }];
+    // Judges see the original's words. If part of it stayed unreadable, they see all of it.
+    const prose = repair.reading.ok ? repair.original.prose : leg.text;
+    return [{ seat, author: member, prose, ...repair.reading.sound }];
   });
   const seat = { id: CLAUDE, alias: CLAUDE, role: CLAUDE, lens: null, position: plan.bench.length + 1 };
   return plan.claudeReview ? [...written, { seat, author: null, ...plan.claudeReview }] : written;
@@ -78,6 +76,7 @@ function seatRows(outcome: SeatOutcome): RunStat[] {
   const unverified = repair?.conformance === 'repaired' && repair.original.findingCount === null;
   const own = replyRows(outcome, role, {
     findingsUnverified: unverified || undefined,
+    findingsUnread: repair?.reading.ok === false || undefined,
     repairRefused: repair?.refusal ?? undefined,
   });
   const rows = [...legRows(loss?.leg, own.length > 0 ? 'superseded' : role), ...own];
@@ -90,9 +89,14 @@ function otherNotes(outcome: SeatOutcome, log: StageLog, stop: RunStop | null): 
   const data = { seat: member.seat.id };
   const why = whyUnusable(log, waveId, member, outcome);
   if (repair?.conformance === 'unstructured') {
-    const what = `No findings were taken from ${data.seat}`;
-    const effect = 'Its prose is still ranked';
-    return [{ kind: 'info', channel: 'unstructured-review', what, why, effect, data }];
+    const kept = repair.reading.sound.findings.length;
+    const what =
+      kept > 0
+        ? `Only ${plural(kept, 'finding')} of ${data.seat} could be read`
+        : `No findings were taken from ${data.seat}`;
+    const effect = 'Its prose is still ranked, but the gate cannot pass';
+    const remedy = 'Read its review in the run directory, or run again with another model in that seat';
+    return [{ kind: 'degrade', channel: 'unstructured-review', what, why, effect, remedy, data }];
   }
   if (loss || leg?.stoppedBy !== 'abort' || stop === 'abort') return [];
   const what = `Seat ${data.seat} gave no review`;
@@ -108,7 +112,7 @@ function quorumError({ plan, absent, legs }: CouncilState, reviewed: number): Co
     return { code: 'COST_EXCEEDED', message, hint: `Go on with a higher ceiling: ${resume} --max-cost <usd>` };
   }
   const causes = [...new Set(absent.map(({ reason }) => reason.replace(/\.$/, '')))].slice(0, 3);
-  const remedy = legs.find((leg) => leg.remedy)?.remedy?.replace(/\.$/, '') ?? 'Mend the cause';
+  const remedy = legs.find((leg) => leg.remedy)?.remedy?.replace(/\.$/, '') ?? 'Fix the cause';
   const hint = `${remedy}. Then go on, without paying again for finished reviews: ${resume}`;
   return { code: 'COUNCIL_QUORUM', message: `Only ${count}. ${causes.join('; ')}.`, hint };
 }

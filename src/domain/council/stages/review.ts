@@ -2,7 +2,8 @@
 import type { RunStop } from '../../leg/plan.ts';
 import { REVIEW_SHAPE, reviewPrompt } from '../../prompts/review.ts';
 import { REVIEW_REPLY_SCHEMA } from '../../replies/reply-schemas.ts';
-import { readReview } from '../../replies/review.ts';
+import { type ReviewReading, readReview } from '../../replies/review.ts';
+import { objectionToRepair, withRepair } from '../../replies/review-repair.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StagePlan } from '../../wave/stage.ts';
 import { type BenchSeat, type CouncilPlan, settingOf } from '../plan.ts';
@@ -11,7 +12,7 @@ import { readSeatReply, retryWave, type SeatGroup } from '../retries.ts';
 import { STAGES } from '../stage-table.ts';
 import type { CouncilState } from '../state.ts';
 import { type Assignment, councilWave, stageTerms, type WaveTerms } from '../waves.ts';
-import { concludeReviews, type ReviewReading, type SeatOutcome } from './review-conclusion.ts';
+import { concludeReviews, type SeatOutcome } from './review-conclusion.ts';
 
 const { calls } = STAGES.stage1;
 const REPAIRS = 2;
@@ -43,13 +44,8 @@ function repairRules(plan: CouncilPlan, speaker: BenchSeat, terms: WaveTerms): R
     shape: REVIEW_SHAPE,
     responseSchema: REVIEW_REPLY_SCHEMA,
     read: readReview,
-    objection: ({ findingCount: before }, { findingCount: after }) =>
-      before === null || before === after
-        ? null
-        : {
-            code: 'REPAIR_CHANGED_FINDING_COUNT',
-            detail: `The review has ${before} findings, and the repair ${after}.`,
-          },
+    objection: objectionToRepair,
+    combine: withRepair,
   };
 }
 

@@ -36,7 +36,11 @@ function closingNotes(state: CouncilState): Note[] {
   return notes;
 }
 
-function seatLossOf({ plan, absent }: CouncilState): SeatLoss | undefined {
+function seatLossOf({ plan, absent: dead, runStats }: CouncilState): SeatLoss | undefined {
+  const unread = plan.bench.filter(({ seat }) =>
+    runStats.some((row) => row.findingsUnread && (row.seat ?? row.model) === seat.id),
+  );
+  const absent = [...dead, ...unread.map(({ seat }) => ({ seat, reason: 'Its review could not be read' }))];
   const critic = plan.bench.find(({ seat }) => seat.role === 'critic')?.seat;
   if (!critic) return undefined;
   const lost = absent.find(({ seat }) => seat.id === critic.id);
