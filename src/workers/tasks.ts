@@ -2,6 +2,7 @@ import type { MessagePort } from 'node:worker_threads';
 import type { TaskInput, TaskKind, TaskOutput } from '../domain/leg/tasks.ts';
 import { appendCouncilLedger, appendSpendRows } from '../store/ledgers/append.ts';
 import { batchOutput } from './output-batcher.ts';
+import type { Lessons } from './providers/adapt.ts';
 import { callModel } from './providers/call-model.ts';
 import { closeToolbox, openToolbox, previewTool, runTool } from './tools/toolbox.ts';
 
@@ -12,6 +13,9 @@ function cancellation(port: MessagePort | undefined): AbortSignal {
   return controller.signal;
 }
 
+/** A thread serves one run, so this lasts as long as the run. */
+const lessons: Lessons = new Map();
+
 type Handlers = {
   [Kind in TaskKind]: (input: TaskInput<Kind>, port?: MessagePort) => Promise<TaskOutput<Kind>> | Promise<void> | void;
 };
@@ -19,7 +23,12 @@ type Handlers = {
 const handlers: Handlers = {
   async call({ request, credentials, batchMs }, port) {
     const batcher = batchOutput(batchMs, (deltas) => port?.postMessage(deltas));
-    const outcome = await callModel(request, credentials, { signal: cancellation(port), onOutput: batcher.add });
+    const outcome = await callModel(
+      request,
+      credentials,
+      { signal: cancellation(port), onOutput: batcher.add },
+      lessons,
+    );
     batcher.end();
     return outcome;
   },

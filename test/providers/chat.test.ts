@@ -23,6 +23,13 @@ describe('thinking between tags', () => {
     ['<think>Never done</thi', ''],
     ['<think>a</think>Quote `</think>`', 'Quote `</think>`'],
     ['<thin', '<thin'],
+    ['<thinking>a</thinking>\nAnswer', 'Answer'],
+    ['<thought>a</thought><think>b</think>Answer', 'Answer'],
+    ['[THINK]a [b][/THINK][1] Answer', '[1] Answer'],
+    ['◁think▷a◁/think▷Answer', 'Answer'],
+    ['Let me see.</seed:think>Answer', 'Answer'],
+    ['<|channel|>analysis<|message|>a<|end|><|start|>assistant<|channel|>final<|message|>Answer', 'Answer'],
+    ['The file lacks </reasoning> here', 'The file lacks </reasoning> here'],
     ...quoted.map((text) => [text, text]),
   ])('in %j leaves the answer %j, however the stream is split', (content, answer) => {
     const property = fc.property(fc.array(fc.nat(content.length)), (points) => {
@@ -123,4 +130,59 @@ describe('usage that does not cover the reply', () => {
 it.each(['model_length', 'max_tokens'])('the finish reason %s marks a reply as cut', async (finish_reason) => {
   const reply = events({ choices: [{ delta: { content: 'Half' }, finish_reason }] });
   expect(await call('local', reply)).toMatchObject({ truncated: true, failure: null });
+});
+
+it.each([
+  { content: [{ type: 'thinking', thinking: [{ type: 'text', text: 'Hmm' }] }] },
+  { content: [{ type: 'thinking', thinking: 'Hmm' }] },
+  { content: [{ type: 'reasoning', summary: [{ type: 'summary_text', text: 'Hmm' }] }] },
+  { content: [{ type: 'text', text: 'Hmm', thought: true }] },
+  { thinking_blocks: [{ type: 'thinking', thinking: 'Hmm' }] },
+  { reasoning_text: 'Hmm' },
+])('reasoning sent as %j is progress, and no part of the answer', async (fields) => {
+  const result = await call('local', events(delta(fields), delta({ content: [{ type: 'text', text: 'Yes' }] }), STOP));
+  expect(result).toMatchObject({ text: 'Yes', deltas: [{ kind: 'reasoning', text: 'Hmm' }, { kind: 'text' }] });
+});
+
+describe('a reply with no finish reason', () => {
+  const usage = (completion_tokens: number) => ({ choices: [], usage: { prompt_tokens: 10, completion_tokens } });
+  const DONE = 'data: [DONE]\n\n';
+
+  it('is whole when it ends in usage and [DONE], and cut if that usage fills the cap', async () => {
+    const whole = await call('local', events(delta({ content: 'a' }), usage(5), DONE));
+    expect(whole).toMatchObject({ failure: null, truncated: false, tokens: { input: 10, output: 5 } });
+    const cut = await call('local', events(delta({ content: 'a' }), usage(8000), DONE));
+    expect(cut).toMatchObject({ failure: null, truncated: true });
+  });
+
+  it('is not whole with usage alone', async () => {
+    expect((await call('local', events(delta({ content: 'a' }), usage(5)))).failure?.class).toBe('connection');
+  });
+});
+
+it.each([
+  ['only in the total', { total_tokens: 950 }, { input: 100, output: 50, reasoning: 800 }],
+  [
+    'beside the completion, as at xAI',
+    { total_tokens: 950, completion_tokens_details: { reasoning_tokens: 800 } },
+    { input: 100, output: 50, reasoning: 800 },
+  ],
+  [
+    'within the completion',
+    { total_tokens: 150, completion_tokens_details: { reasoning_tokens: 20 } },
+    { input: 100, output: 30, reasoning: 20 },
+  ],
+  [
+    'nowhere, though the total adds the cache',
+    { total_tokens: 550, prompt_tokens_details: { cached_tokens: 400 } },
+    { input: 100, output: 50, reasoning: 0, cacheRead: 400 },
+  ],
+])('thinking that is counted %s is billed once', async (_, counts, tokens) => {
+  const usage = { prompt_tokens: 100, completion_tokens: 50, ...counts };
+  expect((await call('local', events(delta({ content: 'a' }), STOP, { usage }))).tokens).toMatchObject(tokens);
+});
+
+it("reads Groq's usage from its own field", async () => {
+  const last = { ...STOP, x_groq: { usage: { prompt_tokens: 7, completion_tokens: 2 } } };
+  expect((await call('local', events(delta({ content: 'a' }), last))).tokens).toMatchObject({ input: 7, output: 2 });
 });

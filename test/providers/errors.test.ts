@@ -31,6 +31,27 @@ describe("a provider's own errors", () => {
       events({ choices: [{ delta: { content: 'Ha' }, finish_reason: 'insufficient_system_resource' }] }),
       'server',
     ],
+    ['openai chat', rejection(400, { code: 'bio_policy', message: 'No' }), 'refusal'],
+    ['openai chat', events({ error: { code: 'misalignment_policy_violation', message: 'No' } }), 'refusal'],
+    [
+      'openai responses',
+      events({
+        type: 'response.failed',
+        sequence_number: 1,
+        response: { error: { code: 'bio_policy', message: 'No' } },
+      }),
+      'refusal',
+    ],
+    [
+      'anthropic',
+      rejection(429, {
+        type: 'rate_limit_error',
+        message: 'No',
+        details: { error_code: 'enforced_spend_limit_reached' },
+      }),
+      'billing',
+    ],
+    ['local', rejection(400, { type: 'budget_exceeded', message: 'No' }), 'billing'],
     ['local', rejection(400, { message: 'The rate limit 429 is overloaded, 503' }), 'other'],
     ['local', events({ choices: [{ delta: { content: 'Ha' } }] }, 'data: [DONE]\n\n'), 'connection'],
     [
@@ -65,6 +86,26 @@ describe("a provider's own errors", () => {
     const message = 'This request requires more credits. You requested up to 8000 tokens, but can only afford 5120.';
     const { failure } = await call('openrouter', rejection(402, { code: 402, message }));
     expect(failure).toMatchObject({ class: 'output-cap', affordableTokens: 5120 });
+  });
+
+  it('takes credit that OpenRouter holds for running calls as a rate limit', async () => {
+    const error = { code: 402, message: 'You can only afford 90.', metadata: { reason: 'in_flight_budget_exhausted' } };
+    const { failure } = await call('openrouter', { ...rejection(402, error), headers: { 'retry-after': '3' } });
+    expect(failure).toMatchObject({ class: 'rate-limit', retryAfterMs: 3000 });
+  });
+
+  it.each([
+    [
+      { message: { detail: [{ loc: ['body', 'user'], msg: 'Not allowed', input: 'the prompt' }] } },
+      'body.user: Not allowed',
+    ],
+    [{ detail: 'No team' }, 'No team'],
+    [{ error: 'Bad Request', message: ['No team', 'No region'] }, 'Bad Request: No team; No region'],
+    [{ errors: [{ code: 7, message: 'No team' }] }, 'No team'],
+    [{ Message: 'No team' }, 'No team'],
+    [{ fault: { faultstring: 'No team' } }, 'fault: faultstring: No team'],
+  ])('keeps the words of %j', async (body, words) => {
+    expect((await call('local', { status: 400, body })).failure?.message).toBe(`lab answered 400: ${words}`);
   });
 
   it("gives the vendor's words behind OpenRouter's", async () => {

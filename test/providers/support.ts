@@ -3,6 +3,7 @@ import type { CallRequest, OutputDelta } from '../../src/domain/leg/call.ts';
 import { textOf } from '../../src/domain/leg/message.ts';
 import type { Route } from '../../src/domain/route.ts';
 import { type Script, type ScriptedReply, startScriptedProvider } from '../../src/scripted/provider.ts';
+import type { Lessons } from '../../src/workers/providers/adapt.ts';
 import { callModel } from '../../src/workers/providers/call-model.ts';
 
 export const KEY = 'sk-test-0123456789abcdef';
@@ -29,6 +30,7 @@ export const READ_TOOL = {
 export interface CallOptions extends Partial<Omit<CallRequest, 'route'>> {
   route?: Partial<Route>;
   apiKey?: string;
+  lessons?: Lessons;
   /** Aborts the call at the first output for which this is true. */
   abortWhen?(delta: OutputDelta): boolean;
 }
@@ -62,7 +64,7 @@ export function requestTo(target: Target, baseURL: string, { route, ...request }
 export async function callAt(
   target: Target,
   baseURL: string,
-  { abortWhen, apiKey = KEY, ...options }: CallOptions = {},
+  { abortWhen, lessons, apiKey = KEY, ...options }: CallOptions = {},
 ) {
   const controller = new AbortController();
   const deltas: OutputDelta[] = [];
@@ -74,6 +76,7 @@ export async function callAt(
     requestTo(target, baseURL, options),
     { apiKey },
     { signal: controller.signal, onOutput },
+    lessons,
   );
   return { ...outcome, text: textOf(outcome.parts), deltas };
 }

@@ -33,6 +33,32 @@ describe('a thinking level', () => {
     }
   });
 
+  it.each([
+    ['claude-opus-5', { type: 'adaptive', display: 'summarized' }],
+    ['claude-sonnet-6-1', { type: 'adaptive', display: 'summarized' }],
+    ['claude-sonnet-4-6', undefined],
+    ['claude-3-5-haiku-20241022', undefined],
+  ])('when none is given, has %s stream the thinking that it does anyway', async (wireModel, thinking) => {
+    expect((await call('anthropic', { text: 'a' }, { route: { wireModel } })).sent.body.thinking).toEqual(thinking);
+  });
+
+  it.each([
+    ['google', 'gemini-3.7-flash', gemini({ thinkingLevel: 'low' }), 'at low'],
+    ['google', 'gemini-4-hydrogen', gemini({ thinkingLevel: 'low' }), 'at low'],
+    [
+      'anthropic',
+      'claude-fable-5',
+      { thinking: { display: 'summarized' }, output_config: { effort: 'low' } },
+      'at low',
+    ],
+    // The library drops the setting for this model, with a warning.
+    ['openai responses', 'gpt-4.1-codex', {}, 'as it does by default'],
+  ] as const)('that %s %s lacks is replaced, with a notice', async (target, wireModel, body, outcome) => {
+    const result = await call(target, { text: 'a' }, { thinking: 'none', route: { wireModel } });
+    expect(result.sent.body).toMatchObject(body);
+    expect(result.notices).toEqual([expect.stringContaining(`does not take --thinking none, so it thinks ${outcome}`)]);
+  });
+
   it('survives when OpenAI refuses only to summarise the reasoning', async () => {
     const error = { param: 'reasoning.summary', message: 'Your organization must be verified.' };
     const script = ({ body }: any) => (body.reasoning.summary ? { status: 400, body: { error } } : { text: 'a' });

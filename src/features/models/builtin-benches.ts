@@ -14,13 +14,15 @@ export const BUILTIN_BENCH_NAMES: readonly string[] = [FREE_BENCH, ...Object.key
 
 /** Listed beside the chat models, but unable to review anything. */
 export function isChatModel(id: string): boolean {
-  return !/embed|rerank|guard|moderation|content-safety|whisper|\btts\b/i.test(id);
+  return !/embed|rerank|guard|moderation|content-safety|whisper|\btts\b|toolcall|decider|decision|classif|\bspan-/i.test(
+    id,
+  );
 }
 
 /** One model for each vendor, those with the longest context first, since material must fit. */
 export function freeBench(models: readonly CatalogModel[]): string[] {
   const free = models
-    .filter(({ id }) => id.startsWith('openrouter/') && id.endsWith(':free') && isChatModel(id))
+    .filter(({ id }) => id.startsWith('openrouter/') && !id.includes('/~') && id.endsWith(':free') && isChatModel(id))
     .sort((a, b) => (b.contextLength ?? 0) - (a.contextLength ?? 0));
   const byVendor = new Map<string, string>();
   for (const { id } of free) {

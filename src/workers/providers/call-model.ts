@@ -1,11 +1,10 @@
 import type { CallControls, CallOutcome, CallRequest, Failure } from '../../domain/leg/call.ts';
 import { descriptorOf, type WireFormat } from '../../domain/models/descriptors.ts';
 import type { Credentials, Route } from '../../domain/route.ts';
-import { type Call, thinkingNotice, type Wire } from './call.ts';
+import { firstSettings, type Lessons, sendAdapting } from './adapt.ts';
+import type { Call, Wire } from './call.ts';
 import { callChat } from './chat/chat.ts';
-import { withoutRejectedSetting } from './failures/classify.ts';
-import { causesOf, describeError, presentFailure } from './failures/describe.ts';
-import { ProviderError } from './failures/provider-error.ts';
+import { describeError, presentFailure } from './failures/describe.ts';
 import { Reply } from './reply.ts';
 
 /** Each is loaded only when it is called, since a provider's library is slow to load. */
@@ -22,24 +21,10 @@ async function loadWire(route: Route): Promise<Wire> {
   return WIRES[descriptorOf(route).wire(route)]();
 }
 
-/** A rejected request costs nothing, so a seat is not lost over a setting that it can do without. */
-async function sendLeniently(wire: Wire, call: Call): Promise<void> {
-  try {
-    await wire(call);
-  } catch (error) {
-    const { request, reply, settings: tried } = call;
-    const rejection = reply.billable ? undefined : causesOf(error).find((cause) => cause instanceof ProviderError);
-    const settings = rejection && withoutRejectedSetting(rejection, tried);
-    if (!settings) throw error;
-    if (settings.thinking !== tried.thinking) reply.notices.push(thinkingNotice(request));
-    await sendLeniently(wire, { ...call, settings });
-  }
-}
-
-async function attempt(call: Call): Promise<Failure | null> {
+async function attempt(call: Call, lessons: Lessons): Promise<Failure | null> {
   const { request, reply, signal } = call;
   try {
-    await sendLeniently(await loadWire(request.route), call);
+    await sendAdapting(await loadWire(request.route), call, lessons);
   } catch (error) {
     const failure: Failure = signal.aborted
       ? { class: 'cut', message: 'was cut off by amicus.' }
@@ -48,7 +33,7 @@ async function attempt(call: Call): Promise<Failure | null> {
     const lostConnection = failure.class === 'cut' || failure.class === 'connection';
     if (!reply.ending || !lostConnection) return failure;
   }
-  return reply.flaw(request.maxOutputTokens);
+  return reply.flaw(call.settings.cap);
 }
 
 /** One attempt. It never rejects: a failure or an abort comes back as an outcome, with what had arrived. */
@@ -56,9 +41,8 @@ export async function callModel(
   request: CallRequest,
   credentials: Credentials,
   controls: CallControls,
+  lessons: Lessons = new Map(),
 ): Promise<CallOutcome> {
-  const { route, thinking } = request;
-  const { capField } = descriptorOf(route).quirks;
   const reply = new Reply(controls.onOutput);
   // Closes the connection however the attempt ends, so that no provider goes on generating for nobody.
   const over = new AbortController();
@@ -66,9 +50,9 @@ export async function callModel(
   if (controls.signal.aborted) stop();
   controls.signal.addEventListener('abort', stop);
 
-  const settings = { thinking, streamReasoning: true, capField } as const;
-  const failure = await attempt({ request, settings, credentials, signal: over.signal, reply });
+  const settings = firstSettings(request, lessons);
+  const failure = await attempt({ request, settings, credentials, signal: over.signal, reply }, lessons);
   controls.signal.removeEventListener('abort', stop);
   if (failure) stop();
-  return reply.outcome(failure && presentFailure(failure, route, credentials));
+  return reply.outcome(failure && presentFailure(failure, request.route, credentials));
 }

@@ -8,7 +8,12 @@ export interface Settings {
   thinking: Thinking | undefined;
   /** Asks for the reasoning to be streamed, so that a long think is not taken for silence. */
   streamReasoning: boolean;
+  stream: boolean;
+  streamOptions: boolean;
+  replySchema: boolean;
   capField: CapField;
+  /** The output cap that is sent: the request's, unless the server takes less. */
+  cap: number;
 }
 
 export interface Call {
@@ -29,6 +34,6 @@ export function thinkingBudget(thinking: Thinking, maxOutputTokens: number): num
   return Math.min(THINKING_TOKENS[thinking], Math.floor(maxOutputTokens * 0.75));
 }
 
-export function thinkingNotice({ route, thinking }: CallRequest): string {
-  return `${route.model} does not take --thinking ${thinking}, so it thinks as it does by default.`;
+export function thinkingNotice({ route, thinking }: CallRequest, used?: Thinking): string {
+  return `${route.model} does not take --thinking ${thinking}, so it thinks ${used ? `at ${used}` : 'as it does by default'}.`;
 }

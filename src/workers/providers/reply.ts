@@ -58,6 +58,11 @@ export class Reply {
     this.onOutput(delta);
   }
 
+  /** A call that is sent again would otherwise repeat its notices. */
+  notice(text: string): void {
+    if (!this.notices.includes(text)) this.notices.push(text);
+  }
+
   open(type: Prose['type']): Prose {
     const part: Prose = { type, text: '' };
     this.parts.push(part);

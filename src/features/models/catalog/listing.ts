@@ -21,23 +21,44 @@ function readRates(pricing: JsonObject): CatalogRates | null {
   };
 }
 
+/** Each rate at the highest that any of the price lists gives it. */
+function dearestOf(lists: readonly JsonObject[]): JsonObject {
+  const rates = lists.flatMap(Object.entries).sort(([, a], [, b]) => (Number(a) || 0) - (Number(b) || 0));
+  return Object.fromEntries(rates);
+}
+
+/** An override applies above a prompt size, at a time of day, or both. A run can last into any hour, so the dearest counts. */
 function readPricing(pricing: JsonObject): CatalogModel['pricing'] {
-  const rates = readRates(pricing);
   const overrides = Array.isArray(pricing.overrides) ? pricing.overrides.map(fieldsOf) : [];
   const steps = overrides.filter((override) => firstCount(override.min_prompt_tokens));
+  const rates = readRates(dearestOf([pricing, ...overrides.filter((override) => !steps.includes(override))]));
   const aboveTokens = Math.min(...steps.map((step) => Number(step.min_prompt_tokens)));
-  const longRates = steps.length > 0 && readRates(Object.assign({}, pricing, ...steps));
+  const longRates = steps.length > 0 && readRates(dearestOf([pricing, ...overrides]));
   return rates && longRates ? { ...rates, longContext: { ...longRates, aboveTokens } } : rates;
+}
+
+function writesText({ supportedGenerationMethods: methods, architecture }: JsonObject): boolean {
+  const outputs = fieldsOf(architecture).output_modalities;
+  return (
+    !(Array.isArray(methods) && !methods.includes('generateContent')) &&
+    !(Array.isArray(outputs) && !outputs.includes('text'))
+  );
 }
 
 function readModel(provider: string, row: JsonObject): CatalogModel[] {
   // Google has no id, and names a model "models/gemini-…".
   const wireModel =
     typeof row.id === 'string' ? row.id : typeof row.name === 'string' && row.name.replace(/^models\//, '');
-  const methods = row.supportedGenerationMethods;
-  if (!wireModel || (Array.isArray(methods) && !methods.includes('generateContent'))) return [];
+  if (!wireModel || !writesText(row)) return [];
   const name = [row.display_name, row.displayName, row.name].find((text) => typeof text === 'string') ?? wireModel;
-  const windows = [row.context_length, row.max_input_tokens, row.inputTokenLimit, row.max_model_len];
+  const windows = [
+    row.context_length,
+    row.max_input_tokens,
+    row.inputTokenLimit,
+    row.max_model_len,
+    row.context_window,
+    row.max_context_length,
+  ];
   return [
     {
       id: `${provider}/${wireModel}`,
@@ -47,6 +68,7 @@ function readModel(provider: string, row: JsonObject): CatalogModel[] {
       maxOutputTokens: firstCount(
         fieldsOf(row.top_provider).max_completion_tokens,
         row.max_tokens,
+        row.max_completion_tokens,
         row.outputTokenLimit,
       ),
     },

@@ -22,7 +22,8 @@ async function cheaperTiers(route: Route, context: RoutingContext): Promise<Rout
   const { vendor, name } = hostedTarget(route.model);
   const sameGateway = { ...context, gateway: route.gateway };
   const routes: Route[] = [];
-  for (const family of cheaperFamilies(vendor, name)) {
+  const { families, isPlaced } = cheaperFamilies(vendor, name);
+  for (const family of families) {
     const target = hostedTarget(`${vendor}/${family.pinned}`, family);
     const request = { modelInput: route.modelInput, inherited: false };
     try {
@@ -31,7 +32,11 @@ async function cheaperTiers(route: Route, context: RoutingContext): Promise<Rout
       if (!(error instanceof AmicusError)) throw error;
     }
   }
-  return routes;
+  return isPlaced
+    ? routes
+    : routes.filter(
+        ({ price }) => price && route.price && !route.price.borrowedFrom && price.output < route.price.output,
+      );
 }
 
 async function followChain(chain: readonly string[], route: Route, context: RoutingContext): Promise<Route[]> {

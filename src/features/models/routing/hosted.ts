@@ -5,6 +5,7 @@ import { HOSTED, isHosted } from '../../../domain/models/descriptors.ts';
 import { splitId } from '../../../domain/models/providers.ts';
 import type { Price, Route } from '../../../domain/route.ts';
 import { hostedBaseURL, hostedKey, requestSettings } from '../../../store/config/credentials.ts';
+import { isChatModel } from '../builtin-benches.ts';
 import type { Catalog } from '../catalog/catalog-file.ts';
 import { currentCatalog, mayRefreshAgain, refreshForLaunch } from '../catalog/refresh.ts';
 import { catalogPrice } from '../prices.ts';
@@ -104,6 +105,12 @@ export async function routeHosted(
       context.notify(`The list of ${name}'s models could not be had, so model names are not checked.`);
     } else if (request.inherited) context.notify(`${name} no longer lists ${found.id}; it is tried all the same.`);
     else throw notListed(target, provider, request, models, context);
+  }
+  const successors = found.successors.filter(isChatModel);
+  if (successors.length > 0) {
+    context.notify(
+      `${request.modelInput} stands for ${found.id}, though newer models are listed under names that amicus cannot place: ${successors.slice(0, 4).join(', ')}. To use one, run amicus setup --add-alias ${request.modelInput}=${successors[0]}`,
+    );
   }
   return {
     model: found.id,

@@ -1,7 +1,7 @@
 import type { CatalogModel } from '../../../domain/documents/setup/model-catalog.ts';
 import type { HostedProvider } from '../../../domain/models/descriptors.ts';
 import { nearestNames } from '../../../domain/text/nearest.ts';
-import { newestMember } from '../families.ts';
+import { newestMember, unplacedSuccessors } from '../families.ts';
 import type { HostedTarget } from './target.ts';
 
 export interface Lookup {
@@ -10,6 +10,8 @@ export interface Lookup {
   entry: CatalogModel | undefined;
   /** The catalog has this provider's list, and the model is not on it. */
   missing: boolean;
+  /** For a built-in alias: newer models of its vendor that no family is known to include. */
+  successors: string[];
 }
 
 const DATE = /-\d{8}$/;
@@ -35,7 +37,13 @@ export function lookUp(target: HostedTarget, provider: HostedProvider, models: r
   const names = listed.map(({ id }) => id.slice(prefix.length));
   const name = spelling(target, provider, names);
   const entry = listed[names.indexOf(name)] ?? listed[names.indexOf(name.replace(ROUTING_VARIANT, ''))];
-  return { id: prefix + name, entry, missing: !entry && models.some(({ id }) => id.startsWith(`${provider}/`)) };
+  const successors = target.family ? unplacedSuccessors(target.family, name, names).map((other) => prefix + other) : [];
+  return {
+    id: prefix + name,
+    entry,
+    successors,
+    missing: !entry && models.some(({ id }) => id.startsWith(`${provider}/`)),
+  };
 }
 
 /** Ids to offer in place of one that is not listed: near spellings, else the vendor's ids that start most alike. */

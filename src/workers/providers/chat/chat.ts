@@ -15,8 +15,11 @@ export function parseChunk(data: string): object {
 }
 
 /** Runs `read` with a reader, and leaves in the reply whatever had arrived if it throws. */
-export async function readChat({ reply, request }: Call, read: (reader: ChatReader) => Promise<void>): Promise<void> {
-  const reader = new ChatReader(reply);
+export async function readChat(
+  { reply, request, settings }: Call,
+  read: (reader: ChatReader) => Promise<void>,
+): Promise<void> {
+  const reader = new ChatReader(reply, settings.cap);
   try {
     await read(reader);
   } finally {
@@ -40,10 +43,11 @@ async function readEvents(stream: AsyncIterable<string>, reader: ChatReader): Pr
   });
   for await (const text of stream) {
     parser.feed(text);
-    if (done) return;
+    if (done) break;
   }
   // Some servers close without the blank line that ends their last event.
-  parser.feed('\n\n');
+  if (!done) parser.feed('\n\n');
+  if (done && reader.hasUsage) reader.finish();
 }
 
 /**
@@ -54,7 +58,8 @@ export async function callChat(call: Call): Promise<void> {
   const address = endpoint(call.request.route.baseURL, '/chat/completions');
   const received = await send(call, address, chatHeaders(call), JSON.stringify(chatBody(call)));
   await readChat(call, async (reader) => {
-    if ('document' in received) reader.read(received.document);
-    else await readEvents(received.stream, reader);
+    if ('stream' in received) return readEvents(received.stream, reader);
+    reader.read(received.document);
+    if (call.reply.hasOutput) reader.finish();
   });
 }

@@ -41,20 +41,20 @@ function ollamaMessages(message: Message): object[] {
   return [{ role: 'assistant', content: contentOf(message), thinking: reasoningOf(message.parts), tool_calls: calls }];
 }
 
-function ollamaBody({ request, settings: { thinking } }: Call, promptChars: number): object {
+function ollamaBody({ request, settings: { thinking, cap, replySchema } }: Call, promptChars: number): object {
   const tools = chatTools(request);
   const promptTokens = (promptChars + JSON.stringify(tools ?? '').length) / 2.5;
   // Each change of window reloads the model, so only powers of two are asked for.
-  const windowTokens = 2 ** Math.ceil(Math.log2(promptTokens + Math.min(request.maxOutputTokens, REPLY_ROOM_TOKENS)));
+  const windowTokens = 2 ** Math.ceil(Math.log2(promptTokens + Math.min(cap, REPLY_ROOM_TOKENS)));
   return {
     model: request.route.wireModel,
     messages: request.messages.flatMap(ollamaMessages),
     tools,
-    format: request.responseSchema,
+    format: replySchema ? request.responseSchema : undefined,
     think: thinking && (thinking === 'none' ? false : THREE_EFFORTS[thinking]),
     truncate: false,
     shift: false,
-    options: { num_ctx: windowTokens, num_predict: request.maxOutputTokens },
+    options: { num_ctx: windowTokens, num_predict: cap },
   };
 }
 

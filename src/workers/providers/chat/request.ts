@@ -70,13 +70,13 @@ export function chatHeaders({
 export function chatBody({ request, settings }: Call): object {
   const { route, responseSchema: schema } = request;
   const { quirks } = descriptorOf(route);
-  const keepsToSchema = schema && quirks.replySchema;
+  const keepsToSchema = schema && settings.replySchema;
   return {
     model: route.wireModel,
     messages: request.messages.flatMap((message) => chatMessages(message, request)),
-    stream: true,
-    ...(quirks.streamOptions && { stream_options: { include_usage: true } }),
-    [settings.capField]: request.maxOutputTokens,
+    stream: settings.stream,
+    ...(settings.stream && settings.streamOptions && { stream_options: { include_usage: true } }),
+    [settings.capField]: settings.cap,
     tools: chatTools(request),
     ...(keepsToSchema && { response_format: { type: 'json_schema', json_schema: { name: 'reply', schema } } }),
     ...(settings.thinking && quirks.thinkingFields(settings.thinking)),

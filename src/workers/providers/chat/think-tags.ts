@@ -1,20 +1,46 @@
 import { textOf } from '../../../domain/leg/message.ts';
 import type { Reply } from '../reply.ts';
 
-const OPEN = '<think>';
-const CLOSE = '</think>';
+type Tags = readonly [open: string, close: string];
+
+/** These come from chat templates, which may put the opening tag in the prompt. */
+const TEMPLATE_TAGS: readonly Tags[] = [
+  ['<think>', '</think>'],
+  ['[THINK]', '[/THINK]'],
+  ['◁think▷', '◁/think▷'],
+  ['<seed:think>', '</seed:think>'],
+  ['<mm:think>', '</mm:think>'],
+  ['<|START_THINKING|>', '<|END_THINKING|>'],
+  ['<|begin_of_thought|>', '<|end_of_thought|>'],
+  ['<|channel>thought', '<channel|>'],
+  ['<|channel|>analysis<|message|>', '<|channel|>final<|message|>'],
+];
+/** These are ordinary words too, so they count only at the start of a reply. */
+const TAGS: readonly Tags[] = [
+  ...TEMPLATE_TAGS,
+  ...['thinking', 'thought', 'reasoning'].map((word): Tags => [`<${word}>`, `</${word}>`]),
+];
 
 /** A reply that reviews code can quote the tag. Then it follows a quote mark, or stands in a string or a code block. */
-function isQuoted(before: string): boolean {
+function isQuoted(before: string, open: string): boolean {
   const line = before.slice(before.lastIndexOf('\n') + 1);
   const isOpen = (text: string, mark: string): boolean => text.split(mark).length % 2 === 0;
-  return before.includes(OPEN) || line.endsWith("'") || isOpen(before, '```') || isOpen(line, '`') || isOpen(line, '"');
+  return before.includes(open) || line.endsWith("'") || isOpen(before, '```') || isOpen(line, '`') || isOpen(line, '"');
+}
+
+/** How many characters at the end of `text` could be the start of `tag`. */
+function partialTagLength(text: string, tag: string): number {
+  let length = Math.min(text.length, tag.length - 1);
+  while (length > 0 && !text.endsWith(tag.slice(0, length))) length--;
+  return length;
 }
 
 /** Writes a model's content to a reply, keeping what it thinks between tags out of the answer. */
 export class ThinkTags {
   private readonly reply: Reply;
-  private phase: 'start' | 'thinking' | 'answer' = 'start';
+  private isAnswering = false;
+  /** While the model thinks, the tag that will end it. */
+  private close: string | undefined;
   /** Text that may turn out to be the start of a tag. */
   private held = '';
 
@@ -23,54 +49,51 @@ export class ThinkTags {
   }
 
   write(content: string): void {
-    const text = this.held + content;
+    let rest = this.held + content;
     this.held = '';
-    if (this.phase === 'answer') this.reply.write('text', text);
-    else if (this.phase === 'thinking') this.writeThought(text);
-    else this.writeStart(text.trimStart());
+    while (rest && !this.isAnswering)
+      rest = this.close ? this.readThought(rest, this.close) : this.readStart(rest.trimStart());
+    this.reply.write('text', rest);
   }
 
-  /** Some chat templates put the opening tag in the prompt, so only the closing one shows where thinking ended. */
+  /** With the opening tag in the prompt, only the closing one shows where thinking ended. */
   end(): void {
     const { reply } = this;
-    reply.write(this.phase === 'thinking' ? 'reasoning' : 'text', this.held);
+    reply.write(this.close ? 'reasoning' : 'text', this.held);
     if (reply.parts.some(({ type }) => type === 'reasoning')) return;
     const text = textOf(reply.parts);
-    const at = text.indexOf(CLOSE);
-    if (at === -1 || isQuoted(text.slice(0, at))) return;
-    reply.parts = [
-      { type: 'reasoning', text: text.slice(0, at) },
-      { type: 'text', text: text.slice(at + CLOSE.length).trimStart() },
-      ...reply.parts.filter(({ type }) => type !== 'text'),
-    ];
-  }
-
-  private writeStart(text: string): void {
-    if (OPEN.startsWith(text)) {
-      this.held = text;
-    } else if (text.startsWith(OPEN)) {
-      this.phase = 'thinking';
-      this.writeThought(text.slice(OPEN.length));
-    } else {
-      this.phase = 'answer';
-      this.reply.write('text', text);
-    }
-  }
-
-  private writeThought(text: string): void {
-    const at = text.indexOf(CLOSE);
-    if (at === -1) {
-      const tagStart = text.lastIndexOf('<');
-      if (tagStart !== -1 && CLOSE.startsWith(text.slice(tagStart))) this.held = text.slice(tagStart);
-      this.reply.write('reasoning', text.slice(0, text.length - this.held.length));
+    for (const [open, close] of TEMPLATE_TAGS) {
+      const at = text.indexOf(close);
+      if (at === -1 || isQuoted(text.slice(0, at), open)) continue;
+      reply.parts = [
+        { type: 'reasoning', text: text.slice(0, at) },
+        { type: 'text', text: text.slice(at + close.length).trimStart() },
+        ...reply.parts.filter(({ type }) => type !== 'text'),
+      ];
       return;
     }
-    this.reply.write('reasoning', text.slice(0, at));
-    this.phase = 'start';
-    this.held = text.slice(at + CLOSE.length).trimStart();
-    if (this.held && !OPEN.startsWith(this.held)) {
-      this.phase = 'answer';
-      this.write('');
+  }
+
+  /** This and `readThought` return the text that is left to read. */
+  private readStart(text: string): string {
+    const [open, close] = TAGS.find(([tag]) => text.startsWith(tag)) ?? [];
+    this.close = close;
+    if (open) return text.slice(open.length);
+    this.isAnswering = !TAGS.some(([tag]) => tag.startsWith(text));
+    if (this.isAnswering) return text;
+    this.held = text;
+    return '';
+  }
+
+  private readThought(text: string, close: string): string {
+    const at = text.indexOf(close);
+    const end = at === -1 ? text.length - partialTagLength(text, close) : at;
+    this.reply.write('reasoning', text.slice(0, end));
+    if (at === -1) {
+      this.held = text.slice(end);
+      return '';
     }
+    this.close = undefined;
+    return text.slice(at + close.length);
   }
 }

@@ -4,6 +4,7 @@ import { amount, disjointTokens } from '../tokens.ts';
 export interface ChatUsage {
   prompt_tokens?: unknown;
   completion_tokens?: unknown;
+  total_tokens?: unknown;
   prompt_tokens_details?: { cached_tokens?: unknown; cache_write_tokens?: unknown } | null;
   completion_tokens_details?: { reasoning_tokens?: unknown } | null;
   /** DeepSeek. */
@@ -17,6 +18,7 @@ export function chatTokens(usage: ChatUsage): Tokens {
   return disjointTokens({
     input: usage.prompt_tokens,
     output: usage.completion_tokens,
+    total: usage.total_tokens,
     reasoning: usage.completion_tokens_details?.reasoning_tokens,
     cacheRead: usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens,
     cacheWrite: usage.prompt_tokens_details?.cache_write_tokens,

@@ -1,9 +1,14 @@
 import type { CallRequest, FailureClass } from '../../../domain/leg/call.ts';
-import type { Settings } from '../call.ts';
+import { descriptorOf } from '../../../domain/models/descriptors.ts';
 import type { ProviderError } from './provider-error.ts';
 
 // These say more than the status beside them: a spent quota comes as 429, and Google's bad key as 400.
+// An error can have several, and the first here wins.
 const CLASS_BY_CODE = new Map<string, FailureClass>([
+  // OpenRouter's 402 for credit that it holds for running calls, and frees when they end.
+  ['in_flight_budget_exhausted', 'rate-limit'],
+  ['enforced_spend_limit_reached', 'billing'],
+  ['budget_exceeded', 'billing'],
   ['insufficient_quota', 'billing'],
   ['billing_error', 'billing'],
   ['billing_hard_limit_reached', 'billing'],
@@ -14,7 +19,6 @@ const CLASS_BY_CODE = new Map<string, FailureClass>([
   ['exceed_context_size_error', 'context'],
   ['request_too_large', 'context'],
   ['content_filter', 'refusal'],
-  ['content_policy_violation', 'refusal'],
   ['invalid_prompt', 'refusal'],
   ['overloaded_error', 'overload'],
   ['server_is_overloaded', 'overload'],
@@ -34,8 +38,13 @@ const CLASS_BY_STATUS: Record<number, FailureClass> = {
   529: 'overload',
 };
 
-const TOO_LONG = /context (length|window|size)|maximum context|prompt is too long|input token count|too many tokens/i;
-const NO_SUPPORT = /not support|unsupported|no endpoints|not allowed|not permitted|requires|unrecognized|unknown/i;
+export const TOO_LONG =
+  /context (length|window|size)|maximum context|prompt is too long|input token count|too many tokens/i;
+export const NO_SUPPORT =
+  /not support|unsupported|no endpoints|not allowed|not permitted|requires|unrecognized|unknown/i;
+const NAMES_SCHEMA = /response_format|json[_ ]?schema|grammar|guided_|structured output/i;
+/** OpenAI has a code for each of its usage policies, such as `bio_policy`. */
+const POLICY_CODE = /_policy(?:_violation)?$/;
 
 /** OpenRouter names the figure in its message alone. */
 export function affordableTokens(error: ProviderError): number | undefined {
@@ -47,7 +56,7 @@ function isDailyQuota({ details }: ProviderError): boolean {
   return violations.some((violation) => /PerDay/.test(violation?.quotaId ?? ''));
 }
 
-function isBadRequest({ status }: ProviderError): boolean {
+export function isBadRequest({ status }: ProviderError): boolean {
   return status === 400 || status === 422;
 }
 
@@ -61,34 +70,18 @@ function classifyRejection(
   if (isBadRequest(error) && /credit balance|usage limits/i.test(message)) return 'billing';
   if (isBadRequest(error) && TOO_LONG.test(message)) return 'context';
   if (tools?.length && refusesTools) return 'tools-rejected';
-  if (!responseSchema || route.gateway !== 'local') return undefined;
-  // Servers word this in every way, and a call without the schema is free to try.
-  return isBadRequest(error) || /response_format|schema|grammar/i.test(message) ? 'format-rejected' : undefined;
+  const hadSchema = responseSchema && descriptorOf(route).quirks.replySchema;
+  return hadSchema && NAMES_SCHEMA.test(`${fields.param} ${message}`) ? 'format-rejected' : undefined;
 }
 
 export function classify(error: ProviderError, request: CallRequest): FailureClass {
   const { status, codes, fields } = error;
-  if (isDailyQuota(error)) return 'billing';
-  if (status === 402 && affordableTokens(error)) return 'output-cap';
-  if (status === 403 && fields.metadata?.reasons) return 'refusal';
-  const known =
-    codes.map((code) => CLASS_BY_CODE.get(code)).find(Boolean) ??
-    CLASS_BY_STATUS[status ?? 0] ??
-    classifyRejection(error, request);
+  if (isDailyQuota(error) || error.message.includes('enforced_spend_limit_reached')) return 'billing';
+  const byCode = [...CLASS_BY_CODE].find(([code]) => codes.includes(code))?.[1];
+  if (status === 402 && byCode !== 'rate-limit' && affordableTokens(error)) return 'output-cap';
+  if ((status === 403 && fields.metadata?.reasons) || codes.some((code) => POLICY_CODE.test(code))) return 'refusal';
+  const known = byCode ?? CLASS_BY_STATUS[status ?? 0] ?? classifyRejection(error, request);
   if (known) return known;
   if (status !== undefined) return status >= 500 ? 'server' : 'other';
   return codes.includes('invalid_request_error') ? 'other' : 'server';
-}
-
-/** The settings without the one that this error rejects, if it rejects one. Each change can be made only once. */
-export function withoutRejectedSetting(error: ProviderError, settings: Settings): Settings | undefined {
-  if (!isBadRequest(error)) return undefined;
-  const words = `${error.fields.param} ${error.message}`;
-  if (settings.capField === 'max_tokens' && words.includes('max_completion_tokens')) {
-    return { ...settings, capField: 'max_completion_tokens' };
-  }
-  if (settings.streamReasoning && /reasoning.summar|include_?thoughts|thinking\.[a-z.]*display/i.test(words)) {
-    return { ...settings, streamReasoning: false };
-  }
-  return settings.thinking && /think|reasoning|effort/i.test(words) ? { ...settings, thinking: undefined } : undefined;
 }

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { parseJson } from '../../../domain/json.ts';
+import { fieldsOf, isRecord, parseJson } from '../../../domain/json.ts';
 
 /** The error fields of every provider that we call. Any of them can be missing, or of another type. */
 interface ErrorFields {
@@ -8,10 +8,10 @@ interface ErrorFields {
   type?: unknown;
   status?: unknown;
   param?: unknown;
-  /** Google. */
+  /** A list from Google, and an object from Anthropic. */
   details?: unknown;
   /** OpenRouter. */
-  metadata?: { raw?: unknown; reasons?: unknown; error_type?: unknown } | null;
+  metadata?: { raw?: unknown; reason?: unknown; reasons?: unknown; error_type?: unknown } | null;
   /** llama.cpp. */
   n_prompt_tokens?: unknown;
   n_ctx?: unknown;
@@ -23,12 +23,42 @@ interface GoogleDetail {
   violations?: { quotaId?: string }[];
 }
 
+const MAX_DEPTH = 12;
+const MESSAGE_FIELD = /^(?:message|msg|details?|errors?|title|reason|description|error_?(?:message|description))$/i;
+const CODE_FIELD = /^(?:code|type|object|status|param|metadata)$/;
+
 function errorFieldsOf(body: unknown): ErrorFields {
   if (typeof body === 'string') return { message: body };
   if (Array.isArray(body)) return errorFieldsOf(body[0]);
   if (typeof body !== 'object' || body === null) return {};
-  if ('error' in body && body.error) return errorFieldsOf(body.error);
-  return 'detail' in body && !('message' in body) ? { message: JSON.stringify(body.detail) } : body;
+  const { error, ...beside } = fieldsOf(body);
+  if (typeof error === 'object' && error !== null) return errorFieldsOf(error);
+  const words = [error, beside.message]
+    .map((part) => wordsIn(part))
+    .filter(Boolean)
+    .join(': ');
+  return { ...beside, message: words || wordsIn(beside) };
+}
+
+/**
+ * A server's words, whatever their shape. A validation error gives the field and what is wrong with it, and not the
+ * `input` beside them, which can be the whole request.
+ */
+function wordsIn(value: unknown, depth = 0): string {
+  if (typeof value === 'string') return value;
+  if (depth > MAX_DEPTH) return '';
+  if (Array.isArray(value))
+    return value
+      .map((item) => wordsIn(item, depth + 1))
+      .filter(Boolean)
+      .join('; ');
+  if (!isRecord(value)) return '';
+  const { loc, path = loc, input: _input, ...rest } = value;
+  const named = Object.entries(rest).filter(([name]) => MESSAGE_FIELD.test(name));
+  const others = Object.entries(rest).filter(([name]) => !CODE_FIELD.test(name));
+  const labelled = others.map(([name, part]) => ({ path: [name], message: part }));
+  const words = wordsIn(named.length > 0 ? named.map(([, part]) => part) : labelled, depth + 1);
+  return words && Array.isArray(path) ? `${path.join('.')}: ${words}` : words;
 }
 
 /** An error that a provider sent: as an HTTP rejection, or inside a response that began well. */
@@ -37,14 +67,16 @@ export class ProviderError extends Error {
   /** The HTTP status of a rejection, else the one that the error names. */
   readonly status: number | undefined;
   readonly details: (GoogleDetail | null)[];
+  private readonly vendorCode: unknown;
   private readonly headers: IncomingHttpHeaders;
 
   constructor(body: unknown, status?: number, headers: IncomingHttpHeaders = {}) {
     const fields = errorFieldsOf(body);
     // OpenRouter says only "Provider returned error", and keeps the vendor's words in `raw`.
     const raw = fields.metadata?.raw;
-    const vendorWords = typeof raw === 'string' ? errorFieldsOf(parseJson(raw) ?? raw).message : undefined;
-    super([fields.message, vendorWords].filter((words) => typeof words === 'string' && words).join(': '));
+    const vendor = errorFieldsOf(typeof raw === 'string' ? (parseJson(raw) ?? raw) : raw);
+    super([fields.message, vendor.message].filter(Boolean).join(': '));
+    this.vendorCode = vendor.code;
     const named = Number(fields.code);
     this.fields = fields;
     this.status = status ?? (named >= 400 && named < 600 ? named : undefined);
@@ -54,9 +86,13 @@ export class ProviderError extends Error {
 
   /** Every name that the provider gives this error, in lower case. */
   get codes(): string[] {
-    const { code, type, status, metadata } = this.fields;
-    const names = [code, type, status, metadata?.error_type, ...this.details.map((detail) => detail?.reason)];
-    return names.flatMap((name) => (typeof name === 'string' ? name.toLowerCase() : []));
+    const { code, type, status, metadata, details } = this.fields;
+    const reasons = [metadata?.reason, fieldsOf(details).error_code, ...this.details.map((detail) => detail?.reason)];
+    const names = [code, type, status, metadata?.error_type, ...reasons].flatMap((name) =>
+      typeof name === 'string' ? name.toLowerCase() : [],
+    );
+    // A vendor's other codes are about OpenRouter's own account there, and not the user's.
+    return /policy/.test(String(this.vendorCode)) ? [...names, String(this.vendorCode)] : names;
   }
 
   get retryAfterMs(): number | undefined {

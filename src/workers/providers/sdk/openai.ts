@@ -1,5 +1,7 @@
 import { createOpenAI, type OpenAILanguageModelResponsesOptions } from '@ai-sdk/openai';
+import { isOpenAIAddress } from '../../../domain/models/descriptors.ts';
 import type { Call } from '../call.ts';
+import { withStableItemIds } from './item-ids.ts';
 import { sdkSettings, streamModel } from './stream.ts';
 
 export function callResponses(call: Call): Promise<void> {
@@ -10,6 +12,9 @@ export function callResponses(call: Call): Promise<void> {
     reasoningEffort: thinking,
     reasoningSummary: streamReasoning && thinking !== 'none' ? 'auto' : undefined,
   } satisfies OpenAILanguageModelResponsesOptions;
-  const model = createOpenAI(sdkSettings(call)).responses(call.request.route.wireModel);
+  const { baseURL, wireModel } = call.request.route;
+  const model = createOpenAI(sdkSettings(call, isOpenAIAddress(baseURL) ? undefined : withStableItemIds)).responses(
+    wireModel,
+  );
   return streamModel(call, model, { providerOptions: { openai } });
 }

@@ -3,15 +3,17 @@ import type {
   LanguageModelV3,
   LanguageModelV3CallOptions,
   LanguageModelV3FinishReason,
+  LanguageModelV3GenerateResult,
   LanguageModelV3StreamPart,
   LanguageModelV3Usage,
+  SharedV3Warning,
 } from '@ai-sdk/provider';
 import type { Tokens } from '../../../domain/documents/spend/usage.ts';
 import { parseJson } from '../../../domain/json.ts';
-import type { Call } from '../call.ts';
+import { type Call, thinkingNotice } from '../call.ts';
 import { CallError } from '../failures/call-error.ts';
 import { ProviderError } from '../failures/provider-error.ts';
-import type { Ending, Prose, Reply } from '../reply.ts';
+import type { Ending, Prose } from '../reply.ts';
 import { send } from '../send.ts';
 import { disjointTokens } from '../tokens.ts';
 import { sdkMessage } from './prompt.ts';
@@ -32,15 +34,18 @@ const ENDINGS: Record<LanguageModelV3FinishReason['unified'], Ending['kind']> = 
 };
 
 /** Makes a provider library send through our transport, with our key and never one that it finds for itself. */
-export function sdkSettings(call: Call): SdkSettings {
+export function sdkSettings(call: Call, normalize = (stream: AsyncIterable<string>) => stream): SdkSettings {
   return {
     baseURL: call.request.route.baseURL,
     apiKey: call.credentials.apiKey ?? '',
     async fetch(address, init) {
       const headers = Object.fromEntries(new Headers(init?.headers));
       const received = await send(call, String(address), headers, String(init?.body));
-      if ('document' in received) throw new CallError({ class: 'other', message: 'sent JSON in place of a stream.' });
-      const bytes = Readable.from(received.stream, { objectMode: false });
+      if ('document' in received) {
+        if (!call.settings.stream) return Response.json(received.document);
+        throw new CallError({ class: 'other', message: 'sent JSON in place of a stream.' });
+      }
+      const bytes = Readable.from(normalize(received.stream), { objectMode: false });
       return new Response(Readable.toWeb(bytes) as ReadableStream, {
         headers: { 'content-type': 'text/event-stream' },
       });
@@ -48,10 +53,10 @@ export function sdkSettings(call: Call): SdkSettings {
   };
 }
 
-function tokensOf({ inputTokens, outputTokens }: LanguageModelV3Usage): Tokens {
+function tokensOf({ inputTokens, outputTokens, raw }: LanguageModelV3Usage): Tokens {
   const { total: input, cacheRead, cacheWrite } = inputTokens;
   const { total: output, reasoning } = outputTokens;
-  return disjointTokens({ input, output, reasoning, cacheRead, cacheWrite });
+  return disjointTokens({ input, output, reasoning, cacheRead, cacheWrite, total: raw?.total_tokens });
 }
 
 /** Digs the provider's own error out of the library's, whose message can hold the whole request. */
@@ -62,11 +67,35 @@ function unwrap(error: unknown): unknown {
   return error instanceof Error ? error : new ProviderError(error);
 }
 
-function partReader(reply: Reply): (part: LanguageModelV3StreamPart) => void {
+function isAboutThinking(warning: SharedV3Warning): boolean {
+  return warning.type === 'unsupported' && /thinking|effort/i.test(warning.feature);
+}
+
+/** A whole reply, as the parts that a stream of it would have had. */
+function* partsOf({
+  content,
+  warnings,
+  finishReason,
+  usage,
+}: LanguageModelV3GenerateResult): Generator<LanguageModelV3StreamPart> {
+  yield { type: 'stream-start', warnings };
+  for (const [index, part] of content.entries()) {
+    if (part.type === 'tool-call') yield part;
+    if (part.type !== 'text' && part.type !== 'reasoning') continue;
+    yield { type: `${part.type}-delta`, id: String(index), delta: part.text, providerMetadata: part.providerMetadata };
+  }
+  yield { type: 'finish', finishReason, usage };
+}
+
+function partReader({ request, settings, reply }: Call): (part: LanguageModelV3StreamPart) => void {
   const blocks = new Map<string, Prose>();
   const toolNames = new Map<string, string>();
   return (part) => {
     switch (part.type) {
+      case 'stream-start':
+        // A library drops a setting that it knows a model to lack, and says so only here.
+        if (settings.thinking && part.warnings.some(isAboutThinking)) reply.notice(thinkingNotice(request));
+        return;
       case 'text-start':
       case 'text-delta':
       case 'text-end':
@@ -88,6 +117,8 @@ function partReader(reply: Reply): (part: LanguageModelV3StreamPart) => void {
       case 'tool-input-delta':
         return reply.progress({ kind: 'tool', text: toolNames.get(part.id) ?? '' }, part.delta);
       case 'tool-call':
+        // A gateway has run this tool itself, and the reply already takes its result into account.
+        if (part.providerExecuted) return;
         return reply.addToolCall(part.toolCallId, part.toolName, part.input, part.providerMetadata);
       case 'finish': {
         const { unified, raw } = part.finishReason;
@@ -105,13 +136,14 @@ function partReader(reply: Reply): (part: LanguageModelV3StreamPart) => void {
 
 /** Calls `doStream` itself: `streamText` does four times the work, for retries and tool steps that the leg owns. */
 export async function streamModel(
-  { request, reply, signal }: Call,
+  call: Call,
   model: LanguageModelV3,
   options: Pick<LanguageModelV3CallOptions, 'providerOptions' | 'maxOutputTokens'>,
 ): Promise<void> {
-  const read = partReader(reply);
+  const { request, settings, signal } = call;
+  const read = partReader(call);
   try {
-    const { stream } = await model.doStream({
+    const input: LanguageModelV3CallOptions = {
       prompt: request.messages.map((message) => sdkMessage(message, request.route.provider)),
       tools: request.tools?.map(({ name, description, inputSchema }) => ({
         type: 'function',
@@ -120,11 +152,15 @@ export async function streamModel(
         inputSchema,
         ...(request.route.provider === 'openai' && { strict: false }),
       })),
-      maxOutputTokens: request.maxOutputTokens,
+      maxOutputTokens: settings.cap,
       abortSignal: signal,
       ...options,
-    });
-    const parts = stream.getReader();
+    };
+    if (!settings.stream) {
+      for (const part of partsOf(await model.doGenerate(input))) read(part);
+      return;
+    }
+    const parts = (await model.doStream(input)).stream.getReader();
     for (let next = await parts.read(); !next.done; next = await parts.read()) read(next.value);
   } catch (error) {
     throw unwrap(error);
