@@ -4,6 +4,7 @@ import type { RunStat } from '../documents/council/run-stat.ts';
 import type { Note } from '../documents/note.ts';
 import type { RunStop } from '../leg/plan.ts';
 import type { LegResult } from '../leg/result.ts';
+import type { Fitted } from '../prompts/fit.ts';
 import type { StageLog } from '../wave/plan.ts';
 import type { StageStatus } from '../wave/stage.ts';
 import type { CouncilState } from './state.ts';
@@ -111,13 +112,17 @@ export function mergeStageResults(
 }
 
 export function shortenedNote(reader: string): Note {
-  return {
-    kind: 'info',
-    channel: 'bundle-shortened',
-    what: `${reader} was shown less of the reviews' prose`,
-    why: 'the whole would not fit its context window',
-    effect: 'It still saw every finding',
-  };
+  const what = `${reader} was shown less of the reviews`;
+  const why = 'the whole would not fit its context window';
+  return { kind: 'info', channel: 'bundle-shortened', what, why, effect: 'It still saw every finding' };
+}
+
+/** `shortened` is that of the prompt that the reader was last sent. */
+export function shortenedNotes(reader: string, shortened: Fitted['shortened'] | undefined): Note[] {
+  if (!shortened) return [];
+  const what = `${reader} was sent a shortened prompt`;
+  const why = 'the whole would not fit its context window';
+  return [{ kind: 'info', channel: 'bundle-shortened', what, why, effect: `Shortened: ${shortened.join('; ')}` }];
 }
 
 /** Whether the note on the ceiling, the deadline or the abort already tells why a leg gave nothing. */

@@ -1,6 +1,8 @@
 // The one further try that a reviewer or a judge gets when its leg fails.
 
+import type { Fitted } from '../prompts/fit.ts';
 import type { StageLog, WavePlan } from '../wave/plan.ts';
+import { wasTooLong } from './failures.ts';
 import { type Loss, lossOf, retryWaveId } from './losses.ts';
 import type { BenchSeat, CouncilPlan } from './plan.ts';
 import { type Read, type ReadReply, type RepairRules, readReply } from './repair.ts';
@@ -11,7 +13,8 @@ import { type Assignment, councilWave, type WaveTerms } from './waves.ts';
 export interface SeatGroup {
   /** The name of their first wave. */
   name: string;
-  assignments: (Assignment & { speaker: BenchSeat })[];
+  /** `shorter` is absent where the prompt must stay whole. */
+  assignments: (Assignment & { speaker: BenchSeat; shorter?: Fitted['shorter'] })[];
 }
 
 /** `waveId` is the seat's first wave. `leg` is the retry's once the seat has been lost. */
@@ -45,7 +48,8 @@ export function retryWave(
   const waveId = `${plan.runId}-${name}`;
   const lost = assignments.flatMap((assignment) => {
     const loss = lossOf(log, waveId, assignment.speaker);
-    return loss ? { ...assignment, retryOf: { waveId, legId: loss.leg?.legId } } : [];
+    const prompt = loss && wasTooLong(loss.leg) ? assignment.shorter?.()?.prompt : assignment.prompt;
+    return loss && prompt ? { ...assignment, prompt, retryOf: { waveId, legId: loss.leg?.legId } } : [];
   });
   if (lost.length === 0) return [];
   const { silenceMs, timeoutMs } = plan.limits;

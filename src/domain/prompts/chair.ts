@@ -1,8 +1,9 @@
-import type { Issue, Tally } from '../documents/scoring/tally.ts';
+import type { Issue, TalliedFinding, Tally } from '../documents/scoring/tally.ts';
 import { paragraphs } from '../text/plain.ts';
 import { DATA_RULE, fields, type Setting, section } from './data.ts';
 import { voteLines } from './debate.ts';
-import { type BlindReview, indexLine, reviewSection } from './reviews.ts';
+import { type Caps, cutTo, NO_CAPS } from './fit.ts';
+import { type BlindReview, cutFinding, cutReviews, indexLine, reviewSection } from './reviews.ts';
 
 const SCALE = `VERDICT: Ship it
 VERDICT: Fix these first
@@ -31,32 +32,37 @@ export interface ChairPacket extends Setting {
   twinLabels: string[][];
 }
 
-function issueLines(issue: Issue, tally: Tally): string[] {
+const MOST_REASONS_AGAINST = 2;
+
+function issueLines(issue: Issue, findings: Map<string, TalliedFinding>, caps: Caps): string[] {
   const { id, tier, severity, evidence, basis, recommended } = issue;
-  const members = tally.findings.filter((finding) => issue.findingIds.includes(finding.id));
+  const members = issue.findingIds.flatMap((findingId) => findings.get(findingId) ?? []);
   const quote = evidence.status === 'none' ? 'no quote' : `quote ${evidence.status}`;
   return [
     `${id}: ${tier}, ${severity}, ${basis.a} agree, ${basis.d} dispute, ${quote}${recommended ? ', recommended' : ''}`,
     ...members.flatMap((finding) => [
-      indexLine(finding),
-      ...voteLines(finding),
+      indexLine(cutFinding(finding, caps)),
+      ...voteLines(finding, MOST_REASONS_AGAINST, caps),
       ...fields({ debate: finding.debate && `${finding.debate.action}; it was ${finding.debate.previousTier} before` }),
     ]),
   ];
 }
 
-export function chairPrompt(reviews: readonly BlindReview[], packet: ChairPacket): string {
+export function chairPrompt(reviews: readonly BlindReview[], packet: ChairPacket, caps = NO_CAPS): string {
   const { date, material, tally, standings, twinLabels } = packet;
-  const issues = tally.issues.map((issue) => issueLines(issue, tally).join('\n'));
+  const findings = new Map(tally.findings.map((finding) => [finding.id, finding]));
+  const issues = tally.issues.slice(0, caps.issues).map((issue) => issueLines(issue, findings, caps).join('\n'));
+  const leftOut = tally.issues.length - issues.length;
   const taskWithoutIssues = packet.hasUnreadReviews ? TASK_FROM_PROSE : TASK_WITHOUT_FINDINGS;
   return paragraphs(
     'You chair a council that has reviewed the material below. Its members reviewed alone, judged each other ' +
       'blind, and code counted their votes.',
     DATA_RULE,
-    section('material', material),
+    section('material', cutTo(material, caps.material)),
     `Today's date is ${date}.`,
     issues.length > 0 && section('findings', issues.join('\n\n')),
-    ...reviews.map(reviewSection),
+    leftOut > 0 && `${leftOut} less important issues are left out, to fit your context window.`,
+    ...cutReviews(reviews, caps).map(reviewSection),
     standings.length > 0 && `Standings, by mean rank among peers (lower is better): ${standings.join(', ')}.`,
     ...twinLabels.map((labels) => `${labels.join(' and ')} come from one model, so their agreement is weak evidence.`),
     issues.length > 0 ? TASK : taskWithoutIssues,

@@ -3,7 +3,7 @@
 import { groupBy } from '../../collections.ts';
 import { blindFinding } from '../../prompts/blind.ts';
 import { type ChairPacket, chairPrompt } from '../../prompts/chair.ts';
-import { fitToWindow } from '../../prompts/reviews.ts';
+import { type Fitted, fitPrompt } from '../../prompts/fit.ts';
 import { bestRankedFirst, hasStandings } from '../../scoring/street-cred.ts';
 import { type BenchSeat, settingOf } from '../plan.ts';
 import { benchMasker, type CouncilState, survivors, tallyOf } from '../state.ts';
@@ -52,7 +52,7 @@ function packetOf(state: CouncilState): ChairPacket {
   };
 }
 
-export function packetFor(state: CouncilState, { route }: Speaker): ReturnType<typeof fitToWindow> {
+export function packetFor(state: CouncilState, { route }: Speaker): Fitted {
   const packet = packetOf(state);
-  return fitToWindow(state.reviews, route, (reviews) => chairPrompt(reviews, packet));
+  return fitPrompt(route, (caps) => chairPrompt(state.reviews, packet, caps));
 }

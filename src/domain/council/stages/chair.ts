@@ -5,11 +5,13 @@ import type { Note } from '../../documents/note.ts';
 import type { RunStop } from '../../leg/plan.ts';
 import type { LegResult } from '../../leg/result.ts';
 import { closingLinePrompt } from '../../prompts/chair.ts';
+import type { Fitted } from '../../prompts/fit.ts';
 import { readVerdictLine } from '../../replies/verdict-line.ts';
 import { paragraphs } from '../../text/plain.ts';
 import type { StageLog, WavePlan } from '../../wave/plan.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';
-import { isAccountedFor, mergeStageResults, shortenedNote } from '../merge-stage-results.ts';
+import { wasTooLong } from '../failures.ts';
+import { isAccountedFor, mergeStageResults, shortenedNotes } from '../merge-stage-results.ts';
 import { legRows } from '../run-stats.ts';
 import { STAGES } from '../stage-table.ts';
 import type { CouncilState } from '../state.ts';
@@ -132,24 +134,39 @@ function conclude(
   };
 }
 
-export function chairStage(before: CouncilState): StagePlan<CouncilState> {
-  const { chair, deputy } = chairAndDeputy(before);
-  const { prompt, shortened } = packetFor(before, chair);
-  const state = shortened ? { ...before, notes: [...before.notes, shortenedNote('The chair')] } : before;
-  const first: Assignment = { speaker: chair, role: 'chair', prompt };
+export function chairStage(state: CouncilState): StagePlan<CouncilState> {
+  const { chair, deputy } = chairAndDeputy(state);
+  const packet = packetFor(state, chair);
+  const secondPacket = (first: LegResult | undefined): Fitted | undefined =>
+    wasTooLong(first) ? packet.shorter() : packet;
+  const ask = (number: number, speaker: Speaker, { prompt }: Fitted): WavePlan =>
+    stepWave(state, number, { speaker, role: 'chair', prompt });
+
+  /** What the model that wrote the synthesis was not shown. */
+  function packetNotes({ tries: [first], served }: Walk): Note[] {
+    if (!served) return [];
+    const sent = served.speaker === chair ? secondPacket(first?.leg) : packetFor(state, served.speaker);
+    return shortenedNotes('The chair', sent?.shortened);
+  }
+
   return {
     name: 'chair',
-    files: { 'chair-packet.md': prompt },
+    files: { 'chair-packet.md': packet.prompt },
     waves: [],
     chair: {
-      firstTry: stepWave(state, STEPS.firstTry, first),
-      secondTry: () => stepWave(state, STEPS.secondTry, first),
-      deputy: () =>
-        deputy && stepWave(state, STEPS.deputy, { ...first, speaker: deputy, prompt: packetFor(state, deputy).prompt }),
+      firstTry: ask(STEPS.firstTry, chair, packet),
+      secondTry: ({ legs: [first] }) => {
+        const second = secondPacket(first);
+        return second && ask(STEPS.secondTry, chair, second);
+      },
+      deputy: () => deputy && ask(STEPS.deputy, deputy, packetFor(state, deputy)),
       hasVerdict: (reply) => readVerdictLine(reply) !== null,
       verdictLine: ({ legs: [speaker = chair] }, synthesis) =>
         stepWave(state, STEPS.verdictLine, { speaker, role: 'repair', prompt: closingLinePrompt(synthesis) }),
     },
-    conclude: (log, stop) => conclude(state, walkOf(state, chair, deputy, log), log, stop),
+    conclude: (log, stop) => {
+      const walk = walkOf(state, chair, deputy, log);
+      return conclude({ ...state, notes: [...state.notes, ...packetNotes(walk)] }, walk, log, stop);
+    },
   };
 }

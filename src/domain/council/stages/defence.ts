@@ -3,10 +3,12 @@
 import type { DebateRecord } from '../../documents/council/debate.ts';
 import { blindFinding } from '../../prompts/blind.ts';
 import { DEFENCE_SHAPE, defencePrompt } from '../../prompts/debate.ts';
+import { fitPrompt } from '../../prompts/fit.ts';
 import { readDefence } from '../../replies/debate.ts';
 import { raiserSeatOf } from '../../scoring/tiers.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StagePlan } from '../../wave/stage.ts';
+import { shortenedNotes } from '../merge-stage-results.ts';
 import { settingOf } from '../plan.ts';
 import { readReply, repairsDue } from '../repair.ts';
 import { STAGES } from '../stage-table.ts';
@@ -55,10 +57,11 @@ export function defenceStage(state: CouncilState): StagePlan<CouncilState> {
   const terms = stageTerms(plan, STAGES['debate-defense'].calls, raisers);
   const defences = raisers.map(({ speaker, own }, index) => {
     const name = `d${index + 1}`;
-    const prompt = defencePrompt(own, settingOf(plan));
+    const { prompt, shortened } = fitPrompt(speaker.route, (caps) => defencePrompt(own, settingOf(plan), caps));
     const ids = own.map(({ id }) => id);
     const read = (text: string): ReturnType<typeof readDefence> => readDefence(text, ids);
     return {
+      notes: shortenedNotes(`Seat ${speaker.seat.id}, in its defence,`, shortened),
       wave: councilWave(plan, name, [{ speaker, role: 'rebuttal', prompt }], terms),
       rules: { plan, speaker, terms, name, limit: DEBATE_REPAIRS, shape: DEFENCE_SHAPE, read },
     };
@@ -76,7 +79,13 @@ export function defenceStage(state: CouncilState): StagePlan<CouncilState> {
     repairs: (log) => repairsDue(replies(log)),
     conclude: (log, stop) => {
       const debaters = replies(log);
-      return concludeDebateStep(afterDefences(state, debaters), { role: 'rebuttal', debaters, log, stop });
+      const notes = [...state.notes, ...defences.flatMap((defence) => defence.notes)];
+      return concludeDebateStep(afterDefences({ ...state, notes }, debaters), {
+        role: 'rebuttal',
+        debaters,
+        log,
+        stop,
+      });
     },
   };
 }

@@ -3,10 +3,12 @@
 import type { DebateRecord } from '../../documents/council/debate.ts';
 import { blindFinding } from '../../prompts/blind.ts';
 import { REVOTE_SHAPE, revotePrompt } from '../../prompts/debate.ts';
+import { fitPrompt } from '../../prompts/fit.ts';
 import { readRevotes } from '../../replies/debate.ts';
 import { voterOf } from '../../scoring/tiers.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StagePlan } from '../../wave/stage.ts';
+import { shortenedNotes } from '../merge-stage-results.ts';
 import { settingOf } from '../plan.ts';
 import { readReply, repairsDue } from '../repair.ts';
 import { twinId } from '../seats.ts';
@@ -53,8 +55,14 @@ export function revoteStage(state: CouncilState): StagePlan<CouncilState> {
   );
   const voters = survivors(state).filter(({ seat }) => disputes.some((vote) => voterOf(vote) === seat.id));
   const terms = stageTerms(plan, STAGES['debate-revote'].calls, voters);
-  const prompt = revotePrompt(answered, settingOf(plan));
-  const assignments = voters.map((speaker) => ({ speaker, role: 'revote' as const, prompt }));
+  const assignments = voters.map((speaker) => ({
+    speaker,
+    role: 'revote' as const,
+    ...fitPrompt(speaker.route, (caps) => revotePrompt(answered, settingOf(plan), caps)),
+  }));
+  const notes = assignments.flatMap(({ speaker, shortened }) =>
+    shortenedNotes(`Seat ${speaker.seat.id}, in the re-vote,`, shortened),
+  );
   const wave = councilWave(plan, 'rv', assignments, terms);
   const ids = answered.map(({ finding }) => finding.id);
   const read = (text: string): ReturnType<typeof readRevotes> => readRevotes(text, ids);
@@ -67,12 +75,17 @@ export function revoteStage(state: CouncilState): StagePlan<CouncilState> {
   const isNeeded = voters.length > 0;
   return {
     name: 'debate-revote',
-    files: isNeeded ? { 'revote-bundle.md': prompt } : {},
+    files: isNeeded ? { 'revote-bundle.md': revotePrompt(answered, settingOf(plan)) } : {},
     waves: isNeeded ? [wave] : [],
     repairs: (log) => repairsDue(replies(log)),
     conclude: (log, stop) => {
       const debaters = replies(log);
-      return concludeDebateStep(afterRevotes(state, debaters), { role: 'revote', debaters, log, stop });
+      return concludeDebateStep(afterRevotes({ ...state, notes: [...state.notes, ...notes] }, debaters), {
+        role: 'revote',
+        debaters,
+        log,
+        stop,
+      });
     },
   };
 }
