@@ -24,6 +24,14 @@ export function claudeConfigPath(): string {
   return join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
 }
 
+export function codexDir(env = process.env): string {
+  return env.CODEX_HOME || join(homedir(), '.codex');
+}
+
+export function geminiDir(env = process.env): string {
+  return join(env.GEMINI_CLI_HOME || homedir(), '.gemini');
+}
+
 /** The absolute project directory: the one given, else AMICUS_PROJECT_DIR, else the working directory. */
 export function projectPath(project?: string): string {
   return resolve(project || process.env.AMICUS_PROJECT_DIR || '.');

@@ -1,10 +1,15 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { parse as parseToml } from 'smol-toml';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { BUILTIN_AGENTS } from '../../src/domain/agents.ts';
 import { textOf } from '../../src/domain/leg/message.ts';
 import type { AgentCommand } from '../../src/domain/route.ts';
+import { openWorkplace } from '../../src/workers/agents/workplace.ts';
 import { callModel } from '../../src/workers/providers/call-model.ts';
-import { type CallOptions, KEY, requestTo } from '../providers/support.ts';
+import { type CallOptions, KEY, READ_TOOL, requestTo } from '../providers/support.ts';
 import { isRunning } from '../sidecar/support.ts';
+import { scriptedCouncil } from '../support/council.ts';
 import { sandbox, until } from '../support/sandbox.ts';
 import { fakeAgent, say } from './support.ts';
 
@@ -12,9 +17,10 @@ afterEach(() => vi.unstubAllEnvs());
 
 async function seat(
   script: object,
-  { abortWhen, route, command, ...options }: CallOptions & { command?: AgentCommand } = {},
+  { abortWhen, route, command, files = {}, ...options }: CallOptions & { command?: AgentCommand; files?: object } = {},
 ) {
   const box = sandbox();
+  for (const [path, text] of Object.entries(files)) box.write(path, text);
   const agent = fakeAgent(box, script);
   const agentRoute = { gateway: 'agent', provider: 'fake', model: 'acp/fake', wireModel: '', ...route } as const;
   const request = requestTo('local', '', { project: box.project, route: agentRoute, ...options });
@@ -55,7 +61,7 @@ describe('an agent seat', () => {
     });
     expect(result).toMatchObject({ text: 'Looking.\n\nFine.', failure: null, reportedCost: 0.25, notices: [] });
     expect(result.tokens).toMatchObject({ input: 100, output: 20, reasoning: 10 });
-    expect(result.agent.paramsOf('session/new')[0].cwd).toBe(result.project);
+    expect(result.agent.paramsOf('session/new')[0].cwd).toMatch(/amicus-copy-.*my projé$/);
     expect(result.agent.paramsOf('session/prompt')[0].prompt[0].text).toBe('Be brief.\n\nReview this.');
   });
 
@@ -93,6 +99,36 @@ describe('an agent seat', () => {
     const { failure, agent } = await seat({ steps: [used('edit'), { hang: true }] });
     expect(failure?.message).toContain('changed a file without asking');
     expect(agent.pids().filter(isRunning)).toEqual([]);
+  });
+
+  it('is asked to go on when a refusal ends its turn, but not for ever', async () => {
+    const usage = { totalTokens: 15, inputTokens: 10, outputTokens: 5 };
+    const refused = { steps: [ask('edit', 'a.ts')], ending: { stopReason: 'cancelled', usage } };
+    const result = await seat({ ...refused, next: { steps: [say('ok')], ending: { usage } } });
+    expect(result).toMatchObject({ failure: null, text: 'ok', tokens: { input: 20, output: 10 } });
+    const stubborn = await seat(refused);
+    expect([stubborn.failure?.message, stubborn.agent.answers().length]).toEqual([
+      'fake gave up its turn unfinished.',
+      4,
+    ]);
+  });
+
+  it('reports what it said on stderr when its turn is empty', async () => {
+    vi.stubEnv('OPENAI_API_KEY', KEY);
+    const { failure } = await seat({ steps: [{ stderr: `Quota gone for ${KEY}` }] });
+    expect(failure).toMatchObject({ class: 'no-text', message: expect.stringContaining('it said: Quota gone for') });
+    expect(failure?.message).not.toContain(KEY);
+  });
+
+  it("gets a gateway's key only with the gateway's address", async () => {
+    vi.stubEnv('GEMINI_API_KEY', KEY);
+    vi.stubEnv('GOOGLE_BASE_URL', 'http://gateway/v1beta');
+    const envOf = async (route: object) => (await seat({}, { route })).agent.env();
+    expect(await envOf({ provider: 'gemini' })).toMatchObject({
+      GEMINI_API_KEY: KEY,
+      GOOGLE_GEMINI_BASE_URL: 'http://gateway',
+    });
+    expect(await envOf({ provider: 'opencode', wireModel: 'google/flash' })).not.toHaveProperty('GEMINI_API_KEY');
   });
 
   it('is taken out of a mode that approves everything', async () => {
@@ -169,5 +205,105 @@ describe('an agent seat', () => {
     ['cancelled', { failure: { class: 'other' } }],
   ])('maps the stop reason %s', async (stopReason, expected) => {
     expect(await seat({ steps: [say('Some')], ending: { stopReason } })).toMatchObject(expected);
+  });
+});
+
+describe('the copy that an agent works in', () => {
+  const files = { 'src/a.js': 'code', '.env': 'private', '.claude/settings.json': '{}' };
+  const look = { look: true };
+
+  it('has the code alone, takes its writes, and is gone afterwards', async () => {
+    const { agent, project } = await seat({ steps: [look, { write: 'src/a.js' }, say('ok')] }, { files });
+    expect(agent.seen()).toEqual([['src', join('src', 'a.js')]]);
+    expect(readFileSync(join(project, 'src/a.js'), 'utf8')).toBe('code');
+    expect(existsSync(agent.paramsOf('session/new')[0].cwd)).toBe(false);
+  });
+
+  it.each([
+    ['claude', 'seat', undefined, 0],
+    ['codex', 'judge', [READ_TOOL], 2],
+    ['gemini', 'leg', undefined, 2],
+    ['fake', 'chair', undefined, 0],
+  ] as const)('is filled only for an agent that can read: %s as %s', async (provider, role, tools, count) => {
+    const { agent } = await seat({ steps: [look, say('ok')] }, { files, role, tools, route: { provider } });
+    expect(agent.seen()[0]).toHaveLength(count);
+  });
+
+  it('is not made in Build mode', async () => {
+    const { agent, project } = await seat({ steps: [say('ok')] }, { mode: 'Build' });
+    expect(agent.paramsOf('session/new')[0].cwd).toBe(project);
+  });
+
+  it("does not show in the answer, which has the project's paths", async () => {
+    const steps = [say('See $CWD'), say(`${sep}a.js:3`)];
+    expect((await seat({ steps })).text).toBe('See a.js:3');
+    const { text, project } = await seat({ steps }, { role: 'solo' });
+    expect(text).toBe(`See ${join(project, 'a.js')}:3`);
+  });
+
+  it('is gone after an abort, and after the run that follows a kill', async () => {
+    const box = await scriptedCouncil();
+    const agent = fakeAgent(box, { steps: [say('One'), { hang: true }] });
+    const configFile = join(box.configDir, 'config.json');
+    box.write(configFile, { ...box.readJson(configFile), agents: { fake: agent.command } });
+    const env = { TMPDIR: box.home, TEMP: box.home };
+    const copies = () => readdirSync(box.home).filter((name) => name.startsWith('amicus-copy-'));
+    const hang = async (id: string, prompts: number) => {
+      const run = box.start(['council', 'run', '--prompt-file', 'brief.md', '--run-id', id, '--models', 'acp/fake,a'], {
+        env,
+      });
+      await until(() => agent.paramsOf('session/prompt').length === prompts, 'the agent to be asked');
+      expect(copies()).toHaveLength(1);
+      return run;
+    };
+
+    const aborted = await hang('aborted', 1);
+    await box.run(['abort', 'aborted']);
+    await aborted.done;
+    expect(copies()).toEqual([]);
+
+    const killed = await hang('killed', 2);
+    killed.child.kill('SIGKILL');
+    await killed.done;
+    for (const pid of agent.pids().filter(isRunning)) process.kill(pid);
+    expect(copies()).toHaveLength(1);
+    await box.run(['fanout', '--models', 'a', '--prompt', 'Go'], { env });
+    expect(copies()).toEqual([]);
+  });
+});
+
+describe("an agent's own settings", () => {
+  it('keep the sign-in, the model and the provider, and lose servers and hooks', async () => {
+    const box = sandbox();
+    const codex = 'model = "m"\nopenai_base_url = "http://gateway"\nnotify = ["x"]\n[mcp_servers.own]\ncommand = "x"\n';
+    box.write('codex/config.toml', `\uFEFF${codex.replaceAll('\n', '\r\n')}`);
+    box.write('codex/auth.json', 'signed in');
+    box.write(
+      '.gemini/settings.json',
+      '// Mine\n{ "model": { "name": "m" }, "mcpServers": { "own": {} }, "hooks": {} }',
+    );
+    const request = requestTo('local', '', { project: box.project });
+    const command = { command: 'agent', env: { CODEX_HOME: box.path('codex'), GEMINI_CLI_HOME: box.project } };
+    const { env, close } = await openWorkplace(request, command, new AbortController().signal);
+
+    const codexConfig = parseToml(box.read(env.CODEX_HOME, 'config.toml'));
+    expect(codexConfig).toMatchObject({ model: 'm', openai_base_url: 'http://gateway', approval_policy: 'never' });
+    expect([codexConfig.notify, codexConfig.mcp_servers]).toEqual([undefined, undefined]);
+    const { model, mcpServers, hooks, tools } = box.readJson(env.GEMINI_CLI_HOME, '.gemini', 'settings.json');
+    expect([model, mcpServers, hooks, tools]).toEqual([{ name: 'm' }, undefined, undefined, { core: [] }]);
+    box.write(join(env.CODEX_HOME, 'auth.json'), 'renewed');
+    await close();
+    expect(box.read('codex/auth.json')).toBe('renewed');
+  });
+
+  it('stay where they are for a Codex that is signed in through the keyring', async () => {
+    const box = sandbox();
+    box.write('config.toml', 'cli_auth_credentials_store = "keyring"\n[mcp_servers.own]\ncommand = "x"\n');
+    vi.stubEnv('CODEX_HOME', box.project);
+    const env = (await seat({}, { route: { provider: 'codex' } })).agent.env();
+    expect([env.CODEX_HOME, JSON.parse(env.CODEX_CONFIG).mcp_servers]).toEqual([
+      box.project,
+      { own: { enabled: false } },
+    ]);
   });
 });

@@ -1,6 +1,6 @@
 // A scripted ACP agent. FAKE_AGENT holds its script as JSON; it appends what it receives to the file `script.log`.
 import { spawn } from 'node:child_process';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
 const script = JSON.parse(process.env.FAKE_AGENT);
@@ -8,8 +8,14 @@ const record = (entry) => appendFileSync(script.log, `${JSON.stringify(entry)}\n
 const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
 const answers = [];
 
+let prompts = 0;
+
 async function runTurn(sessionId) {
-  for (const step of script.steps ?? []) {
+  const { steps = [], ending } = (prompts++ > 0 && script.next) || script;
+  for (const step of JSON.parse(JSON.stringify(steps).replaceAll('$CWD', JSON.stringify(process.cwd()).slice(1, -1)))) {
+    if (step.look) record({ seen: readdirSync('.', { recursive: true }).sort() });
+    if (step.write) writeFileSync(step.write, 'written');
+    if (step.stderr) console.error(step.stderr);
     if (step.update) send({ method: 'session/update', params: { sessionId, update: step.update } });
     if (step.ask) {
       const options = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({
@@ -28,7 +34,7 @@ async function runTurn(sessionId) {
     if (step.crash) process.stderr.write(step.crash, () => process.exit(3));
     if (step.hang || step.crash) await new Promise(() => setInterval(() => {}, 1000));
   }
-  return { stopReason: 'end_turn', ...script.ending };
+  return { stopReason: 'end_turn', ...ending };
 }
 
 const results = {

@@ -15,6 +15,7 @@ export function fakeAgent(box: Sandbox, script: object) {
     command: { command: process.execPath, args: [FAKE_AGENT], env: { FAKE_AGENT: JSON.stringify({ ...script, log }) } },
     env: () => recorded('env')[0].env,
     pids: () => recorded('pid').map(({ pid }) => pid),
+    seen: () => recorded('seen').map(({ seen }) => seen),
     answers: () => recorded('answer').map(({ answer }) => answer),
     paramsOf: (name: string) => recorded('method').flatMap(({ method, params }) => (method === name ? [params] : [])),
   };

@@ -43,6 +43,8 @@ export type FailureClass =
   | 'format-rejected'
   /** amicus closed the connection. */
   | 'cut'
+  /** An agent changed a file without asking. A second try would do the same. */
+  | 'unasked-write'
   /** The worker thread died. */
   | 'crashed'
   | 'other';

@@ -3,11 +3,13 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { chmod, lstat, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { isAlive, thisProcess } from '../runs/owner.ts';
+import { fieldsOf, parseJson } from '../../domain/json.ts';
+import { DAY_MS } from '../../domain/units.ts';
+import { isAlive, isElsewhere, thisProcess } from '../runs/owner.ts';
 
 export const HOLDER_NAME = /^amicus-copy-(\d+)-\w{6}$/;
 
-const OWNER_FILE = join('.git', 'owner-start');
+const OWNER_FILE = join('.git', 'owner.json');
 const REMOVAL = { recursive: true, force: true, maxRetries: 3 };
 
 const held = new Set<string>();
@@ -23,14 +25,14 @@ function removeHeldAtExit(): void {
 }
 
 export function makeHolder(): string {
-  const { pid, pidStart = '' } = thisProcess();
-  const holder = realpathSync.native(mkdtempSync(join(tmpdir(), `amicus-copy-${pid}-`)));
+  const owner = thisProcess();
+  const holder = realpathSync.native(mkdtempSync(join(tmpdir(), `amicus-copy-${owner.pid}-`)));
   if (held.size === 0) process.on('exit', removeHeldAtExit);
   held.add(holder);
   // An empty repository ends git's search upwards, which would find the project's own if TMPDIR lay inside it.
   for (const name of ['objects', 'refs']) mkdirSync(join(holder, '.git', name), { recursive: true });
   writeFileSync(join(holder, '.git', 'HEAD'), 'ref: refs/heads/main\n');
-  writeFileSync(join(holder, OWNER_FILE), pidStart);
+  writeFileSync(join(holder, OWNER_FILE), JSON.stringify(owner));
   return holder;
 }
 
@@ -58,7 +60,10 @@ export async function removeAbandonedCopies(): Promise<void> {
     const holder = join(tmpdir(), name);
     const stats = await lstat(holder).catch(() => undefined);
     if (!stats?.isDirectory() || stats.uid !== (process.getuid?.() ?? stats.uid)) continue;
-    const pidStart = await readFile(join(holder, OWNER_FILE), 'utf8').catch(() => undefined);
-    if (!isAlive({ pid: Number(pid), pidStart })) await removeHolder(holder);
+    const recorded = await readFile(join(holder, OWNER_FILE), 'utf8').catch(() => '{}');
+    const owner = { ...fieldsOf(parseJson(recorded)), pid: Number(pid) };
+    // Another container may share this directory, and there only age can tell that a copy was abandoned.
+    const isAbandoned = isElsewhere(owner) ? Date.now() - stats.mtimeMs > DAY_MS : !isAlive(owner);
+    if (isAbandoned) await removeHolder(holder);
   }
 }

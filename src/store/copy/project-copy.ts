@@ -12,6 +12,8 @@ export type CopySource = 'working-tree' | 'index' | { revision: string };
 export interface ProjectCopy {
   /** The copy of the project directory, with its links resolved. Each file has the same relative path in both. */
   path: string;
+  /** The private directory that holds the copy, and goes with it. Names that start with a dot are free to use. */
+  holder: string;
   /** Never rejects, and may be called twice. */
   remove(): Promise<void>;
 }
@@ -29,7 +31,8 @@ export async function makeProjectCopy(
   const original = realpathSync.native(project);
   const holder = makeHolder();
   const copy = {
-    path: join(holder, basename(original).replace(/^\.git$|^$/i, 'project')),
+    path: join(holder, basename(original).replace(/^\.|^$/, '_')),
+    holder,
     remove: () => removeHolder(holder),
   };
   try {

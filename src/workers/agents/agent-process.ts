@@ -5,17 +5,16 @@ import { ndJsonStream, type Stream } from '@agentclientprotocol/sdk/unstable';
 import spawn from 'cross-spawn';
 import { BUILTIN_AGENTS } from '../../domain/agents.ts';
 import { systemCodeOf } from '../../domain/errors.ts';
-import type { CallRequest, Failure } from '../../domain/leg/call.ts';
-import { HOSTED, isHosted } from '../../domain/models/providers.ts';
-import type { AgentCommand, Route } from '../../domain/route.ts';
-import { environmentWithoutKeys } from '../../store/child-environment.ts';
+import type { Failure } from '../../domain/leg/call.ts';
+import type { AgentCommand } from '../../domain/route.ts';
 import { endProcessTree, killIfRunning } from '../../store/process-tree.ts';
-import { restrainedEnv } from './restraints.ts';
 
 export interface AgentProcess {
   stream: Stream;
   /** Resolves, with the reason, when the process could not start or has gone. */
   gone: Promise<Failure>;
+  /** The end of what it has written to standard error, with secrets masked. */
+  lastWords(): string;
   /** Gives it `graceMs` to leave by itself, then ends it and all that it started. */
   end(graceMs: number): Promise<void>;
 }
@@ -25,17 +24,6 @@ const LAST_WORDS_CHARS = 300;
 const LAST_OUTPUT_MS = 200;
 const hasProcessGroups = process.platform !== 'win32';
 
-function ownKeyNames({ provider, wireModel }: Route): readonly string[] {
-  const vendor = BUILTIN_AGENTS[provider]?.vendor ?? wireModel.split('/')[0] ?? '';
-  return isHosted(vendor) ? HOSTED[vendor].keyNames : [];
-}
-
-function agentEnv(request: CallRequest, agent: AgentCommand): NodeJS.ProcessEnv {
-  const ownKeys = Object.fromEntries(ownKeyNames(request.route).map((name) => [name, process.env[name]]));
-  // Claude Code will not start where CLAUDECODE says that it is already running.
-  return restrainedEnv(request, { ...environmentWithoutKeys(), ...ownKeys, CLAUDECODE: undefined, ...agent.env });
-}
-
 function startFailure(error: Error, { command }: AgentCommand, id: string): Failure {
   const builtin = BUILTIN_AGENTS[id];
   const cause = systemCodeOf(error) === 'ENOENT' ? `"${command}" was not found.` : error.message;
@@ -44,27 +32,27 @@ function startFailure(error: Error, { command }: AgentCommand, id: string): Fail
   return { class: 'other', message: `could not be started: ${cause}`, remedy };
 }
 
-export function startAgent(request: CallRequest, agent: AgentCommand, mask: (text: string) => string): AgentProcess {
-  const options = {
-    cwd: request.project,
-    env: agentEnv(request, agent),
-    detached: hasProcessGroups,
-    windowsHide: true,
-  };
+export function startAgent(
+  id: string,
+  agent: AgentCommand,
+  place: { cwd: string; env: NodeJS.ProcessEnv },
+  mask: (text: string) => string,
+): AgentProcess {
+  const options = { ...place, detached: hasProcessGroups, windowsHide: true };
   const child = spawn(agent.command, agent.args ?? [], options) as ChildProcessWithoutNullStreams;
   let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     stderr = (stderr + text).slice(-STDERR_TAIL_CHARS);
   });
+  const lastWords = (): string => mask(stderr).trim().slice(-LAST_WORDS_CHARS);
 
   const gone = new Promise<Failure>((resolve) => {
-    child.on('error', (error) => resolve(startFailure(error, agent, request.route.provider)));
+    child.on('error', (error) => resolve(startFailure(error, agent, id)));
     child.on('exit', (code, signal) => {
       const report = (): void => {
-        const lastWords = mask(stderr).trim().slice(-LAST_WORDS_CHARS) || 'it gave no reason';
         resolve({
           class: 'other',
-          message: `exited with ${signal ?? `code ${code}`} before it answered: ${lastWords}`,
+          message: `exited with ${signal ?? `code ${code}`} before it answered: ${lastWords() || 'it gave no reason'}`,
         });
       };
       // `close` follows the last output, but never comes while something that the agent started holds its pipes.
@@ -87,5 +75,5 @@ export function startAgent(request: CallRequest, agent: AgentCommand, mask: (tex
   }
 
   const stream = ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout) as ReadableStream);
-  return { stream, gone, end };
+  return { stream, gone, lastWords, end };
 }

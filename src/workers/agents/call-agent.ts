@@ -1,5 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { client, methods, RequestError } from '@agentclientprotocol/sdk/unstable';
+import {
+  type ClientContext,
+  client,
+  methods,
+  type PromptResponse,
+  RequestError,
+} from '@agentclientprotocol/sdk/unstable';
 import { maskSecrets } from '../../domain/mask-secrets.ts';
 import { knownSecrets } from '../../store/config/credentials.ts';
 import type { Call } from '../providers/call.ts';
@@ -7,12 +13,28 @@ import { CallError } from '../providers/failures/call-error.ts';
 import { type AgentProcess, startAgent } from './agent-process.ts';
 import { openSession, promptText } from './session.ts';
 import { Turn } from './turn.ts';
+import { openWorkplace, type Workplace } from './workplace.ts';
 
 const AUTH_REQUIRED = -32_000;
 const EXIT_GRACE_MS = 1000;
+const MAX_FOLLOW_UPS = 3;
+const AFTER_REFUSAL =
+  'That action was refused: you may only read the project. Do not try it again. Give your whole answer now, in the form that was asked for.';
 
-function converse({ request, reply, signal }: Call, { stream, gone }: AgentProcess): Promise<void> {
-  const turn = new Turn(request, reply);
+/** Some agents end their turn when a request is refused, so they are asked to go on. */
+async function runTurn(agent: ClientContext, sessionId: string, firstPrompt: string, turn: Turn): Promise<void> {
+  for (let followUps = 0; ; followUps++) {
+    const refusalsBefore = turn.refusals;
+    const prompt = [{ type: 'text' as const, text: followUps === 0 ? firstPrompt : AFTER_REFUSAL }];
+    const response: PromptResponse = await agent.request(methods.agent.session.prompt, { sessionId, prompt });
+    turn.count(response);
+    const endedByRefusal = response.stopReason === 'cancelled' && turn.refusals > refusalsBefore;
+    if (!endedByRefusal || followUps === MAX_FOLLOW_UPS) return turn.finish(response);
+  }
+}
+
+function converse({ request, reply, signal }: Call, place: Workplace, { stream, gone }: AgentProcess): Promise<void> {
+  const turn = new Turn(request, place, reply);
   return new Promise((resolve, reject) => {
     signal.addEventListener('abort', () => reject(signal.reason));
     void gone.then((failure) => reject(new CallError(failure)));
@@ -26,10 +48,12 @@ function converse({ request, reply, signal }: Call, { stream, gone }: AgentProce
         }
       })
       .connectWith(stream, async (agent) => {
-        const sessionId = await openSession(agent, request, reply.notices);
+        const sessionId = await openSession(agent, request, place, reply.notices);
         reply.billable = true;
-        const prompt = [{ type: 'text' as const, text: promptText(request.messages) }];
-        turn.finish(await agent.request(methods.agent.session.prompt, { sessionId, prompt }));
+        const messages = request.messages.map((message) =>
+          message.role === 'system' ? { ...message, text: place.toCopyPaths(message.text) } : message,
+        );
+        await runTurn(agent, sessionId, promptText(messages), turn);
       })
       .then(resolve, async (error: unknown) => {
         // A pipe that closes tells less than the exit that follows it.
@@ -46,23 +70,41 @@ function describeAgentError({ code, message, data }: RequestError, mask: (text: 
   return new CallError({ class: 'auth', message: `is not signed in: ${words}`, remedy });
 }
 
-/** Runs a coding agent for one prompt over the Agent Client Protocol. No process of it outlives the call. */
-export async function callAgent(call: Call): Promise<void> {
-  const { request, credentials, signal } = call;
-  if (!credentials.agent) {
-    const remedy = 'Add it under "agents" in config.json.';
-    throw new CallError({ class: 'other', message: 'is not an agent that amicus knows.', remedy });
-  }
-  signal.throwIfAborted();
-  const ownSecrets = Object.entries(credentials.agent.env ?? {}).filter(([name]) => /key|token|secret/i.test(name));
+async function runAgent(call: Call, place: Workplace): Promise<void> {
+  const { request, reply } = call;
+  const ownSecrets = Object.entries(place.command.env ?? {}).filter(([name]) => /key|token|secret/i.test(name));
   const mask = (text: string): string =>
     maskSecrets(text, [...knownSecrets(), ...ownSecrets.map(([, value]) => value)]);
-  const agent = startAgent(request, credentials.agent, mask);
+  const agent = startAgent(request.route.provider, place.command, { cwd: place.cwd, env: place.env }, mask);
   try {
-    await converse(call, agent);
+    await converse(call, place, agent);
   } catch (error) {
     await agent.end(0);
     throw error instanceof RequestError ? describeAgentError(error, mask) : error;
   }
   await agent.end(EXIT_GRACE_MS);
+  // An agent whose model cannot be reached may end its turn as usual, and say why only on standard error.
+  const flaw = reply.flaw(request.maxOutputTokens);
+  if (flaw?.class === 'no-text' && agent.lastWords()) {
+    throw new CallError({ ...flaw, message: `${flaw.message} On standard error it said: ${agent.lastWords()}` });
+  }
+}
+
+/** Runs a coding agent for one prompt over the Agent Client Protocol. No process or copy outlives the call. */
+export async function callAgent(call: Call): Promise<void> {
+  const { request, credentials, signal, reply } = call;
+  if (!credentials.agent) {
+    const remedy = 'Add it under "agents" in config.json.';
+    throw new CallError({ class: 'other', message: 'is not an agent that amicus knows.', remedy });
+  }
+  signal.throwIfAborted();
+  const place = await openWorkplace(request, credentials.agent, signal);
+  try {
+    signal.throwIfAborted();
+    await runAgent(call, place);
+  } finally {
+    // A path can be split between two chunks, so only the whole text can be mapped.
+    for (const part of reply.parts) if (part.type !== 'tool-call') part.text = place.toProjectPaths(part.text);
+    await place.close();
+  }
 }

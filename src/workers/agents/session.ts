@@ -1,5 +1,6 @@
 import {
   type ClientContext,
+  type InitializeResponse,
   methods,
   type NewSessionResponse,
   PROTOCOL_VERSION,
@@ -10,7 +11,8 @@ import { type Message, textOf } from '../../domain/leg/message.ts';
 import { packageVersion } from '../../store/install.ts';
 import { thinkingNotice } from '../providers/call.ts';
 import { CallError } from '../providers/failures/call-error.ts';
-import { CAREFUL_MODES, restrainingMeta } from './restraints.ts';
+import { CAREFUL_MODES } from './restraints.ts';
+import type { Workplace } from './workplace.ts';
 
 type Session = Pick<NewSessionResponse, 'sessionId' | 'modes' | 'configOptions'>;
 
@@ -56,20 +58,32 @@ async function chooseCarefulMode(agent: ClientContext, session: Session): Promis
   else await agent.request(methods.agent.session.setMode, { sessionId, modeId });
 }
 
+/** Codex sends the prompt of a session with no title to a second model, in a thread that has a shell of its own. */
+async function nameSession(agent: ClientContext, { sessionId }: Session): Promise<void> {
+  // A session that cannot be named is still worth its seat.
+  await agent.request(methods.agent.session.setTitle, { sessionId, title: 'amicus' }).catch(() => {});
+}
+
 /** Opens a session with the model, thinking level and mode of the request, and resolves to its id. */
-export async function openSession(agent: ClientContext, request: CallRequest, notices: string[]): Promise<string> {
-  const { route, thinking, project, mode } = request;
+export async function openSession(
+  agent: ClientContext,
+  request: CallRequest,
+  place: Workplace,
+  notices: string[],
+): Promise<string> {
+  const { route, thinking, mode } = request;
   const clientInfo = { name: 'amicus', version: packageVersion() };
-  await agent.request(methods.agent.initialize, {
+  const { agentCapabilities }: InitializeResponse = await agent.request(methods.agent.initialize, {
     protocolVersion: PROTOCOL_VERSION,
     clientCapabilities: {},
     clientInfo,
   });
   const session = await agent.request(methods.agent.session.new, {
-    cwd: project,
+    cwd: place.cwd,
     mcpServers: [],
-    _meta: restrainingMeta(request),
+    _meta: place.sessionMeta,
   });
+  if (agentCapabilities?.sessionCapabilities?.title) await nameSession(agent, session);
   if (route.wireModel) await chooseModel(agent, session, route.wireModel);
   if (mode !== 'Build') await chooseCarefulMode(agent, session);
   if (thinking) {

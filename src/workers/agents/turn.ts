@@ -7,10 +7,12 @@ import type {
 } from '@agentclientprotocol/sdk/unstable';
 import type { CallRequest } from '../../domain/leg/call.ts';
 import { oneLine, shorten } from '../../domain/text/plain.ts';
+import { sumTokens } from '../../domain/usage.ts';
 import { CallError } from '../providers/failures/call-error.ts';
 import type { Ending, Reply } from '../providers/reply.ts';
 import { amount } from '../providers/tokens.ts';
-import { isPermitted, permissionAnswer } from './restraints.ts';
+import { isPermitted, permissionAnswer } from './permissions.ts';
+import type { Workplace } from './workplace.ts';
 
 const ENDINGS: Record<PromptResponse['stopReason'], Ending['kind']> = {
   end_turn: 'stop',
@@ -22,20 +24,20 @@ const ENDINGS: Record<PromptResponse['stopReason'], Ending['kind']> = {
 const WRITING_KINDS = ['edit', 'delete', 'move'];
 const MAX_NOTICES = 5;
 
-function titleOf({ title, kind }: ToolCallUpdate): string {
-  return shorten(oneLine(title ?? kind ?? 'a tool'), 80);
-}
-
 /** Writes one turn of an agent to a reply, and answers what the agent asks on the way. */
 export class Turn {
+  /** How many of its requests have been refused so far. */
+  refusals = 0;
   private readonly request: CallRequest;
+  private readonly place: Workplace;
   private readonly reply: Reply;
   private readonly toolCalls = new Map<string, ToolCallUpdate>();
   private readonly denied = new Set<string>();
   private textWasInterrupted = false;
 
-  constructor(request: CallRequest, reply: Reply) {
+  constructor(request: CallRequest, place: Workplace, reply: Reply) {
     this.request = request;
+    this.place = place;
     this.reply = reply;
   }
 
@@ -55,35 +57,38 @@ export class Turn {
 
   answer(asked: RequestPermissionRequest): RequestPermissionResponse {
     const call = this.merged(asked.toolCall);
-    const permitted = isPermitted(call, this.request);
+    const permitted = this.request.mode === 'Build' || isPermitted(call, this.place.cwd);
     if (!permitted) {
       this.denied.add(call.toolCallId);
+      this.refusals++;
       this.notice(
-        `was denied "${titleOf(call)}": only Build mode may write, run commands, or read what is private or outside the project.`,
+        `was denied "${this.titleOf(call)}": only Build mode may write, run commands, or read what is private or outside the project.`,
       );
     }
     return permissionAnswer(asked, permitted);
   }
 
-  finish({ stopReason, usage }: PromptResponse): void {
-    if (usage) {
-      const cacheRead = amount(usage.cachedReadTokens);
-      const cacheWrite = amount(usage.cachedWriteTokens);
-      const input = amount(usage.inputTokens);
-      const output = amount(usage.outputTokens);
-      const reasoning = amount(usage.thoughtTokens);
-      // Codex counts reasoning inside its output, and OpenCode beside it: the total tells which.
-      const overlaps = input + output + reasoning + cacheRead + cacheWrite > usage.totalTokens;
-      this.reply.tokens = {
-        input,
-        output: overlaps ? amount(output - reasoning) : output,
-        reasoning,
-        cacheRead,
-        cacheWrite,
-      };
-    }
+  /** Adds what one prompt used. */
+  count({ usage }: PromptResponse): void {
+    if (!usage) return;
+    const cacheRead = amount(usage.cachedReadTokens);
+    const cacheWrite = amount(usage.cachedWriteTokens);
+    const input = amount(usage.inputTokens);
+    const output = amount(usage.outputTokens);
+    const reasoning = amount(usage.thoughtTokens);
+    // Codex counts reasoning inside its output, and OpenCode beside it: the total tells which.
+    const overlaps = input + output + reasoning + cacheRead + cacheWrite > usage.totalTokens;
+    const tokens = { input, output: overlaps ? amount(output - reasoning) : output, reasoning, cacheRead, cacheWrite };
+    this.reply.tokens = sumTokens([this.reply.tokens, tokens]);
+  }
+
+  finish({ stopReason }: PromptResponse): void {
     if (stopReason === 'cancelled') throw new CallError({ class: 'other', message: 'gave up its turn unfinished.' });
     this.reply.ending = { kind: ENDINGS[stopReason] ?? 'stop', reason: stopReason };
+  }
+
+  private titleOf({ title, kind }: ToolCallUpdate): string {
+    return shorten(oneLine(this.place.toProjectPaths(title ?? kind ?? 'a tool')), 80);
   }
 
   /** An update holds only the fields that changed. */
@@ -102,16 +107,17 @@ export class Turn {
   }
 
   private readToolCall(call: ToolCallUpdate): void {
-    this.reply.progress({ kind: 'tool', text: titleOf(call) });
+    this.reply.progress({ kind: 'tool', text: this.titleOf(call) });
     this.textWasInterrupted = this.reply.parts.some(({ type }) => type === 'text');
     if (this.request.mode === 'Build' || call.status !== 'completed' || this.denied.has(call.toolCallId)) return;
-    if (call.kind === 'execute') this.notice(`ran "${titleOf(call)}" without asking, as its own settings allow.`);
+    if (call.kind === 'execute') this.notice(`ran "${this.titleOf(call)}" without asking, in its copy of the project.`);
     if (WRITING_KINDS.includes(call.kind ?? '')) {
-      const message = `changed a file without asking ("${titleOf(call)}"), and was stopped.`;
+      const message = `changed a file without asking ("${this.titleOf(call)}"), and was stopped.`;
       throw new CallError({
-        class: 'other',
+        class: 'unasked-write',
         message,
-        remedy: 'Check your files, and set that agent to ask before it edits.',
+        remedy:
+          'It worked in a copy of the project. Set that agent to ask before it edits, and check any path named here that lies outside the copy.',
       });
     }
   }
