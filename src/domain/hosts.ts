@@ -1,6 +1,6 @@
 import { isRecord } from './json.ts';
 
-export const HOST_IDS = ['claude', 'desktop', 'codex', 'cursor'] as const;
+export const HOST_IDS = ['claude', 'desktop', 'codex', 'cursor', 'gemini'] as const;
 export type HostId = (typeof HOST_IDS)[number];
 
 export const HOST_NAMES: Record<HostId, string> = {
@@ -8,10 +8,11 @@ export const HOST_NAMES: Record<HostId, string> = {
   desktop: 'Claude Desktop',
   codex: 'Codex',
   cursor: 'Cursor',
+  gemini: 'Gemini CLI',
 };
 
 /** Settings that amicus owns in its entry of a host's config. */
-export type ServerFields = Record<string, string | number | string[]>;
+export type ServerFields = Record<string, string | number | string[] | Record<string, string>>;
 
 /** How a host's config lists MCP servers. An edit changes the amicus entry and no other byte. Each throws a cause. */
 export interface ConfigFormat {

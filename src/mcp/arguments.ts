@@ -8,6 +8,9 @@ import type { Tool } from './tool.ts';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
+/** Hosts add these to a tool's schema and then pass them on: Gemini CLI to order its calls, Cursor to an empty one. */
+const HOSTS_ARGUMENTS = ['wait_for_previous', 'random_string'];
+
 /** Leaves out what says nothing to a model, and what some hosts reject. */
 function trim({ jsonSchema }: { jsonSchema: JsonSchema }): void {
   if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
@@ -36,6 +39,7 @@ export function parseArguments(tool: Tool, given: Record<string, unknown>): Reco
     const schema = parameters.get(name);
     // Nearly every tool takes a project, and callers pass it to all of them.
     if (value === null || (!schema && name === 'project')) continue;
+    if (HOSTS_ARGUMENTS.includes(name)) continue;
     if (typeof schema !== 'object') {
       const [nearest] = nearestNames(name, parameters.keys());
       throw badArgs(`There is no argument "${shorten(name, 80)}".`, nearest ? `Did you mean ${nearest}?` : usage);

@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { CLI, sandbox } from '../support/sandbox.ts';
@@ -113,4 +114,38 @@ test.runIf(process.platform !== 'win32')("Claude Code's own command is tried fir
   expect(called).toEqual(['mcp', 'add-json', 'amicus', expect.stringContaining('"mcp"'), '--scope', 'user']);
   // That stand-in wrote nothing, so amicus did.
   expect(box.readJson(box.inHome('.claude.json')).mcpServers.amicus.args).toEqual(args);
+});
+
+test('Codex and Gemini CLI are given each key with its address, and Codex users are told of approvals', async () => {
+  const box = hostBox();
+  const settings = box.write(box.inHome('.gemini', 'settings.json'), '{\n  // Mine\n  "theme": "dark"\n}\n');
+  const { steps } = await box.init('--codex', '--gemini');
+  expect(steps.map(({ host, step }) => `${host} ${step}`)).toEqual([
+    'codex server',
+    'codex skills',
+    'gemini server',
+    'gemini skills',
+  ]);
+  expect(steps[0].hint).toContain('approval_mode');
+  const gemini = parseJsonc(box.read(settings)).mcpServers.amicus;
+  expect(gemini).toMatchObject({
+    args,
+    env: { OPENAI_API_KEY: '$OPENAI_API_KEY', OPENAI_BASE_URL: '$OPENAI_BASE_URL' },
+  });
+  for (const names of [steps[0].fields.env_vars, Object.keys(gemini.env)]) {
+    const vendors = names.flatMap((name) => /^([A-Z]+)_.*API_KEY$/.exec(name)?.[1]?.replace('GEMINI', 'GOOGLE') ?? []);
+    expect(vendors).toContain('OPENROUTER');
+    expect(names).toEqual(expect.arrayContaining(vendors.map((vendor) => `${vendor}_BASE_URL`)));
+  }
+  await box.init('--gemini', '--remove');
+  expect(box.read(settings)).toBe('{\n  // Mine\n  "theme": "dark"\n}\n');
+});
+
+test('a Codex entry that forwards a key alone gains its address, and no other key', async () => {
+  const box = hostBox();
+  const [{ path }] = (await box.init('--codex')).steps;
+  box.write(path, box.read(path).replace(/env_vars = .*/, 'env_vars = ["OPENAI_API_KEY", "MINE"]'));
+  expect((await box.init('--codex')).steps[0].status).toBe('updated');
+  expect(parseToml(box.read(path)).mcp_servers.amicus.env_vars).toEqual(['OPENAI_API_KEY', 'MINE', 'OPENAI_BASE_URL']);
+  expect((await box.init('--codex')).steps[0].status).toBe('unchanged');
 });

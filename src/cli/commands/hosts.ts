@@ -6,6 +6,7 @@ export const initFlags = {
   desktop: { type: 'boolean', description: 'Claude Desktop' },
   codex: { type: 'boolean', description: 'Codex' },
   cursor: { type: 'boolean', description: 'Cursor' },
+  gemini: { type: 'boolean', description: 'Gemini CLI' },
   'dry-run': { type: 'boolean', description: 'Show the change, and write nothing' },
   remove: { type: 'boolean', description: 'Take the server and the skills out again' },
   ...jsonFlag,

@@ -2,9 +2,9 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { ConfigFormat, HostId, ServerFields } from '../../domain/hosts.ts';
-import { HOSTED_KEY_NAMES } from '../../domain/models/providers.ts';
 import { packagePath } from '../../store/install.ts';
-import { claudeConfigPath, claudeDir } from '../../store/paths.ts';
+import { claudeConfigPath, claudeDir, codexDir, geminiDir } from '../../store/paths.ts';
+import { codexVariables, geminiVariables, missingCodexVariables } from './forwarded-variables.ts';
 import { jsonConfig } from './json-config.ts';
 import { tomlConfig } from './toml-config.ts';
 
@@ -16,10 +16,14 @@ export interface Host {
   skillsDir: string | null;
   /** Written with a new entry, and the user's to change afterwards. */
   defaults: ServerFields;
+  /** The fields that an entry which is already there must be given, if any. */
+  repairs?(entry: Record<string, unknown>): ServerFields | undefined;
+  /** What the user still has to know or do, given the entry. */
+  advice?(entry: Record<string, unknown>): string | undefined;
 }
 
-/** Codex gives a server only the variables that its entry names. */
-const CODEX_VARIABLES = [...HOSTED_KEY_NAMES, 'AMICUS_CONFIG_DIR', 'HTTPS_PROXY', 'NO_PROXY'];
+const CODEX_APPROVAL =
+  'Codex asks before each tool that spends money, and codex exec, which cannot ask, cancels it. To allow one there, add this to config.toml: [mcp_servers.amicus.tools.amicus_review] and, on the next line, approval_mode = "approve"';
 
 function desktopDir(): string {
   const { APPDATA, LOCALAPPDATA, XDG_CONFIG_HOME } = process.env;
@@ -48,17 +52,26 @@ const HOSTS: Record<HostId, () => Omit<Host, 'id'>> = {
     defaults: {},
   }),
   codex: () => ({
-    configPath: join(process.env.CODEX_HOME || join(homedir(), '.codex'), 'config.toml'),
+    configPath: join(codexDir(), 'config.toml'),
     format: tomlConfig,
     skillsDir: join(homedir(), '.agents', 'skills'),
     // The longest amicus_wait is 110 seconds.
-    defaults: { env_vars: CODEX_VARIABLES, tool_timeout_sec: 120 },
+    defaults: { env_vars: codexVariables(), tool_timeout_sec: 120 },
+    repairs: missingCodexVariables,
+    advice: (entry) => (entry.default_tools_approval_mode || entry.tools ? undefined : CODEX_APPROVAL),
   }),
   cursor: () => ({
     configPath: join(homedir(), '.cursor', 'mcp.json'),
     format: jsonConfig,
     skillsDir: join(homedir(), '.cursor', 'skills'),
     defaults: { type: 'stdio' },
+  }),
+  gemini: () => ({
+    configPath: join(geminiDir(), 'settings.json'),
+    format: jsonConfig,
+    skillsDir: join(geminiDir(), 'skills'),
+    defaults: { env: geminiVariables() },
+    advice: () => 'Gemini CLI starts MCP servers only in a folder that you have trusted.',
   }),
 };
 

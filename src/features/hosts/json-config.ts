@@ -76,7 +76,7 @@ function read(text: string): Record<string, unknown> | undefined {
   return text.trim() ? amicusEntry(getNodeValue(treeOf(text)), SERVERS) : undefined;
 }
 
-/** Claude Code, Claude Desktop and Cursor. */
+/** Claude Code, Claude Desktop, Cursor and Gemini CLI. */
 export const jsonConfig: ConfigFormat = {
   read,
   set(text, fields) {

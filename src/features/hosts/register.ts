@@ -6,7 +6,7 @@ import { parseJson, sortedJson } from '../../domain/json.ts';
 import { readHostConfig, writeHostConfig } from './config-file.ts';
 import { type Host, ownServer } from './hosts.ts';
 
-export type Outcome = Pick<InitStep, 'status' | 'message' | 'fields'>;
+export type Outcome = Pick<InitStep, 'status' | 'message' | 'hint' | 'fields'>;
 
 const CLAUDE_TIMEOUT_MS = 30_000;
 
@@ -24,8 +24,10 @@ export function withConfig<Result>(host: Host, work: (text: string) => Result): 
   }
 }
 
-export function isOwnServer({ command, args }: Record<string, unknown>): boolean {
-  return sortedJson({ command, args }) === sortedJson(ownServer());
+/** The entry starts this install, and needs no repair. */
+export function isCurrent(host: Host, entry: Record<string, unknown>): boolean {
+  const { command, args } = entry;
+  return sortedJson({ command, args }) === sortedJson(ownServer()) && !host.repairs?.(entry);
 }
 
 /**
@@ -41,13 +43,14 @@ function addedByClaude(host: Host, text: string, fields: ServerFields): boolean 
 
 export function registerServer(host: Host, dryRun: boolean): Outcome {
   const { text, entry } = withConfig(host, (written) => ({ text: written, entry: host.format.read(written) }));
-  if (entry && isOwnServer(entry)) return { status: 'unchanged' };
-  const fields = entry ? ownServer() : { ...ownServer(), ...host.defaults };
+  const hint = host.advice?.(entry ?? {});
+  if (entry && isCurrent(host, entry)) return { status: 'unchanged', hint };
+  const fields = { ...ownServer(), ...(entry ? host.repairs?.(entry) : host.defaults) };
   if (dryRun || entry || !addedByClaude(host, text, fields)) {
     const edited = withConfig(host, (latest) => host.format.set(latest, fields));
     if (!dryRun) writeHostConfig(host.configPath, edited);
   }
-  return { status: entry ? 'updated' : 'added', fields };
+  return { status: entry ? 'updated' : 'added', hint, fields };
 }
 
 export function unregisterServer(host: Host, dryRun: boolean): Outcome {

@@ -5,7 +5,7 @@ import { fieldsOf } from '../../domain/json.ts';
 import { readUserJson } from '../../store/files/user-json.ts';
 import { claudeDir } from '../../store/paths.ts';
 import { type Host, hostById } from './hosts.ts';
-import { isOwnServer, withConfig } from './register.ts';
+import { isCurrent, withConfig } from './register.ts';
 import { isInstalled, needsInstall, skillFiles } from './skills.ts';
 
 export interface RegisteredServer {
@@ -62,7 +62,7 @@ function statusOf(host: Host): HostStatus {
   try {
     status.skills = skillsDir === null ? null : skillsState(skillsDir);
     const entry = withConfig(host, host.format.read);
-    return entry ? { ...status, server: asServer(entry), current: isOwnServer(entry) } : status;
+    return entry ? { ...status, server: asServer(entry), current: isCurrent(host, entry) } : status;
   } catch (error) {
     return { ...status, problem: messageOf(error) };
   }
