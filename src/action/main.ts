@@ -26,7 +26,7 @@ function couldNotRun({ message, hint }: { message: string; hint?: string | null 
   return { outcome: 'could-not-run', reason: forWorkflow([message, hint].filter(Boolean).join(' ')) };
 }
 
-async function reviewDiff(diff: string, options: ReviewOptions): Promise<Result> {
+async function reviewDiff(diff: Uint8Array, options: ReviewOptions): Promise<Result> {
   // An empty project, so that nothing in the workspace is read even if the workflow checked the pull request out.
   const project = mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), 'amicus-'));
   const runDir = join(project, 'council');
@@ -36,7 +36,7 @@ async function reviewDiff(diff: string, options: ReviewOptions): Promise<Result>
     say(forWorkflow(text));
   };
   const run = await withInterrupt((signal) =>
-    runReview({ ...options, diff, project, outDir: runDir, signal, onNotice }),
+    runReview({ ...options, project, outDir: runDir, signal, onNotice }, { fetched: { diff } }),
   );
   if (!run) return { outcome: 'skipped', reason: ['Nothing to review.', ...notices].join(' ') };
   const { runId, status, error } = run;

@@ -1,4 +1,3 @@
-import { decodeGitDiff } from '../features/review/decode.ts';
 import { type GitHub, GitHubError } from './github.ts';
 import type { PullRequest } from './inputs.ts';
 
@@ -7,6 +6,8 @@ interface PullFile {
   previous_filename?: string;
   status: string;
   changes: number;
+  /** The id of the file's content. */
+  sha?: string;
   patch?: string;
 }
 
@@ -15,18 +16,21 @@ function isTooLarge(error: unknown): boolean {
   return error instanceof GitHubError && ([406, 422].includes(error.status) || error.status >= 500);
 }
 
-/** It is read as a broken hunk, so the file is listed as unreviewed and the gate cannot pass. */
-const WITHHELD_PATCH = '@@ -1 +1 @@\nGitHub gave no patch.';
+const EMPTY_FILE = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
+/** A file with this line is excluded if its name is that of a binary format, and is otherwise unreviewed. */
+const NO_PATCH = 'GIT binary patch';
 
-function fileDiff({ filename, previous_filename: previous, status, changes, patch }: PullFile): string {
+function fileDiff({ filename, previous_filename: previous, status, changes, sha, patch }: PullFile): string {
   const quoted = (path: string): string => JSON.stringify(path);
   const verb = status === 'copied' ? 'copy' : 'rename';
+  // GitHub counts no changes in a file that is too large or that it takes for binary.
+  const hasNoLines = changes === 0 && (previous !== undefined || (status !== 'modified' && sha === EMPTY_FILE));
   const lines = [
     `diff --git ${quoted(`a/${previous ?? filename}`)} ${quoted(`b/${filename}`)}`,
     status === 'added' && 'new file mode 100644',
     status === 'removed' && 'deleted file mode 100644',
     previous && `${verb} from ${quoted(previous)}\n${verb} to ${quoted(filename)}`,
-    patch ?? (changes > 0 ? WITHHELD_PATCH : !previous && 'GIT binary patch'),
+    patch ?? (!hasNoLines && NO_PATCH),
   ];
   return `${lines.filter(Boolean).join('\n')}\n`;
 }
@@ -45,11 +49,11 @@ export async function isReplaced(github: GitHub, { number, headSha }: PullReques
 }
 
 /** The pull request's diff, without checking anything out. Null when a newer push has replaced the event's commit. */
-export async function pullDiff(github: GitHub, pull: PullRequest): Promise<string | null> {
+export async function pullDiff(github: GitHub, pull: PullRequest): Promise<Buffer | null> {
   const path = `${github.repository}/pulls/${pull.number}`;
   const bytes = await github.bytes('GET', path, 'application/vnd.github.diff').catch((error: unknown) => {
     if (isTooLarge(error)) return diffFromFiles(github, path);
     throw error;
   });
-  return (await isReplaced(github, pull)) ? null : decodeGitDiff(bytes);
+  return (await isReplaced(github, pull)) ? null : bytes;
 }

@@ -105,6 +105,17 @@ test('a diff that is too large for GitHub is read file by file, and what is miss
   expect(await act()).toMatchObject({ code: 2, outputs: { outcome: 'inconclusive' } });
 });
 
+test.each([
+  [{ filename: 'big.js', status: 'modified', changes: 0 }, 'inconclusive'],
+  [{ filename: 'big.js', status: 'modified', changes: 9000 }, 'inconclusive'],
+  [{ filename: 'logo.png', status: 'added', changes: 0 }, 'passed'],
+  [{ filename: '__init__.py', status: 'added', changes: 0, sha: 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391' }, 'passed'],
+])('a file with no patch from GitHub, %j, ends as %s', async (file, outcome) => {
+  const files = [{ filename: 'total.js', status: 'added', changes: 5, patch: patchOf(MATERIAL) }, file];
+  const { act } = await pullRequest({ diff: null, files });
+  expect((await act()).outputs.outcome).toBe(outcome);
+});
+
 test('a refused comment or upload is a warning', async () => {
   const { act } = await pullRequest({ refuse: (request) => (request.startsWith('POST') ? 403 : undefined) });
   const { code, log } = await act();

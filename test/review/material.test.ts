@@ -220,7 +220,8 @@ describe('what is never sent', () => {
       'nested/': 'nested-repository',
       module: 'nested-repository',
     });
-    expect(extras).toMatchObject({ materialTruncated: false, notes: [{ kind: 'info' }] });
+    // No model saw the code in the two repositories.
+    expect(extras).toMatchObject({ materialTruncated: true, notes: [{ kind: 'degrade' }, { kind: 'info' }] });
   });
 
   posixOnly('what a link points to', async () => {

@@ -1,5 +1,7 @@
 import type { ReviewSkipped } from '../../domain/documents/council/review-skipped.ts';
+import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
 import { badArgs } from '../../domain/errors.ts';
+import { listFiles } from '../../domain/material/coverage.ts';
 import { plural } from '../../domain/text/plain.ts';
 import type { ReviewOptions } from '../../features/review/options.ts';
 import { prepareReview } from '../../features/review/prepare.ts';
@@ -8,21 +10,26 @@ import { presentCouncil } from '../council/council.ts';
 import type { CouncilFlags } from '../launch/display-flags.ts';
 import { printNotice, printResult } from '../output.ts';
 
-function nothingToReview({ staged, base, diffFile, paths = [] }: ReviewOptions): ReviewSkipped {
+function nothingToReview(
+  { staged, base, diffFile, paths = [] }: ReviewOptions,
+  coverage: FileCoverage[],
+): ReviewSkipped {
   const isDefault = !staged && base === undefined && diffFile === undefined && paths.length === 0;
-  const message = `Nothing to review.${isDefault ? ' For work that is committed, pass --base <ref>.' : ''}`;
-  return { schemaVersion: 2, type: 'review-skipped', message };
+  const message =
+    coverage.length > 0
+      ? `Nothing to review, as each file is excluded: ${listFiles(coverage)}.`
+      : `Nothing to review.${isDefault ? ' For work that is committed, pass --base <ref>.' : ''}`;
+  return { schemaVersion: 2, type: 'review-skipped', message, coverage };
 }
 
 export async function review(options: ReviewOptions, flags: CouncilFlags): Promise<number> {
   if (options.diffFile === '-' && process.stdin.isTTY) {
     throw badArgs('--diff - reads standard input, and nothing is piped in.', 'Try: git diff | amicus review --diff -');
   }
-  const prepared = await prepareReview({ ...options, onNotice: printNotice });
-  if (!prepared) {
-    printResult(nothingToReview(options), flags.json, ({ message }) => message);
-    return 0;
-  }
+  const onSkipped = (coverage: FileCoverage[]): void =>
+    printResult(nothingToReview(options, coverage), flags.json, ({ message }) => message);
+  const prepared = await prepareReview({ ...options, onNotice: printNotice }, { onSkipped });
+  if (!prepared) return 0;
   const askForBench = async (): Promise<{ models: string[]; chair?: string }> =>
     (await import('../onboarding/ask-bench.ts')).askForBench();
   const council = await reviewCouncilOptions(options, prepared.briefing, askForBench);

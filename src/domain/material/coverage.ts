@@ -15,11 +15,21 @@ const REASONS = {
   generated: { label: 'generated', nextStep: 'name the file as a path to review it' },
   'lock-file': { label: 'lock file', nextStep: 'name the file as a path to review it' },
   link: { label: 'symbolic link', nextStep: 'name the file that the link points to' },
-  'nested-repository': { label: 'nested repository', nextStep: 'run amicus review inside the nested repository' },
+  'nested-repository': {
+    label: 'nested repository',
+    nextStep: 'check a submodule out with git submodule update --init, and have git ignore any other nested repository',
+  },
   unreadable: {
     label: 'could not be read',
     nextStep: 'check that the files are readable, and that the diff is whole and has two sides',
   },
+  'no-patch': {
+    label: 'the diff does not show its change',
+    nextStep: 'review the change in a checkout, where amicus reads the files itself',
+  },
+  undecodable: { label: 'could not be decoded', nextStep: 'save the file as UTF-8' },
+  ignored: { label: 'ignored by git', nextStep: 'name the files in it one by one' },
+  'not-utf-8': { label: 'not UTF-8', nextStep: 'save the file as UTF-8' },
   'too-large': { label: 'over the size cap', nextStep: 'review them by path, or raise --max-bytes' },
 } satisfies Record<string, Reason>;
 

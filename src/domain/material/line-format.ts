@@ -26,6 +26,8 @@ export interface MaterialFile {
   from?: string;
   /** The file's new mode, when that changed. */
   mode?: string;
+  /** The change is in the index, and the working tree no longer has it. */
+  isStagedOnly?: boolean;
   lines: MaterialLine[];
 }
 
@@ -45,12 +47,28 @@ export function quotePath(path: string): string {
 
 function writeLine({ kind, text, number }: MaterialLine): string {
   const gutter = { gap: '@@', removed: '-|', added: `+${number}|`, kept: `${number}|` }[kind];
-  return text === '' ? gutter : `${gutter} ${text.replace(LINE_BREAKS, ' ')}`;
+  return text === '' ? gutter : `${gutter} ${text.replace(LINE_BREAKS, ' ').replaceAll('\0', '␀')}`;
 }
 
-export function writeMaterialFile({ path, change, from, mode, lines }: MaterialFile): string {
-  const detail = `${change}${from ? ` from ${quotePath(from)}` : ''}${mode ? `, mode now ${mode}` : ''}`;
+export function writeMaterialFile({ path, change, from, mode, isStagedOnly, lines }: MaterialFile): string {
+  const detail = [
+    from ? `${change} from ${quotePath(from)}` : change,
+    mode && `mode now ${mode}`,
+    isStagedOnly && 'as staged for the next commit; the working tree differs',
+  ]
+    .filter(Boolean)
+    .join(', ');
   return `=== ${quotePath(path)} (${detail}) ===\n${lines.map((line) => `${writeLine(line)}\n`).join('')}`;
+}
+
+/** Splits the lines before each gap. A whole file has no gap, so it is one hunk. */
+export function hunksOf(lines: readonly MaterialLine[]): MaterialLine[][] {
+  const hunks: MaterialLine[][] = [];
+  for (const line of lines) {
+    if (line.kind === 'gap' || hunks.length === 0) hunks.push([]);
+    hunks.at(-1)?.push(line);
+  }
+  return hunks;
 }
 
 /** The path, if this line is a file's header. */

@@ -10,5 +10,5 @@ export function demoBriefing(sample: string): string {
     .split(/\r?\n/)
     .map((text, index) => ({ kind: 'kept' as const, text, number: index + 1 }));
   const text = writeMaterialFile({ path: SAMPLE_PATH, change: 'whole file', lines });
-  return writeBriefing('files', { shown: [{ path: SAMPLE_PATH, text, bytes: text.length }], omissions: [] });
+  return writeBriefing('files', { shown: [{ path: SAMPLE_PATH, text }], leftOut: [] });
 }

@@ -1,7 +1,9 @@
+import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
+import { listFiles } from '../../domain/material/coverage.ts';
 import { MATERIAL_LEGEND } from '../../domain/material/line-format.ts';
 import { paragraphs } from '../../domain/text/plain.ts';
-import { listOmissions } from './omissions.ts';
-import type { Selection } from './select.ts';
+
+const MAX_NAMED = 40;
 
 const DEFECTS = 'wrong behaviour, security holes, lost data, races, broken callers and unhandled failures';
 
@@ -17,13 +19,20 @@ const TASKS = {
 
 export type ReviewSubject = keyof typeof TASKS;
 
-export function writeBriefing(subject: ReviewSubject, { shown, omissions }: Selection, focus = ''): string {
+interface Contents {
+  shown: readonly { path: string; text: string; isGuessed?: boolean }[];
+  leftOut: readonly FileCoverage[];
+}
+
+export function writeBriefing(subject: ReviewSubject, { shown, leftOut }: Contents, focus = ''): string {
+  const guessed = shown.filter(({ isGuessed }) => isGuessed).map(({ path }) => ({ path, reason: 'not-utf-8' }));
   return paragraphs(
     TASKS[subject],
     focus.trim() && `Focus on: ${focus.trim()}`,
     `${MATERIAL_LEGEND} "[masked]" stands for a secret that is written out in the file. ` +
       'Give each location as path:line, and copy each quote exactly from the line at fault.',
-    omissions.length > 0 && `Not shown: ${listOmissions(omissions)}.`,
+    leftOut.length > 0 && `Not shown: ${listFiles(leftOut, MAX_NAMED)}.`,
+    guessed.length > 0 && `Characters outside ASCII may be shown wrongly in: ${listFiles(guessed, MAX_NAMED)}.`,
     shown.map(({ text }) => text).join('\n'),
   );
 }

@@ -1,14 +1,19 @@
+import { isCredentialPath } from '../../domain/credential-files.ts';
+import { passwordInUrl } from '../../domain/mask-secrets.ts';
+import type { DiffFile } from '../../domain/material/diff.ts';
 import type { MaterialFile } from '../../domain/material/line-format.ts';
+import { isSecretSetting } from '../../domain/secrets/named-values.ts';
 
 export interface CredentialFile {
   path: string;
   text: string;
 }
 
+export const MAX_CREDENTIAL_BYTES = 65_536;
+
 /** Templates are never sent either, but what they hold is public, and READMEs repeat it. */
 const TEMPLATE = /[._-](?:example|sample|template|dist|defaults?)\b[^/]{0,16}$/i;
-const SECRET_SETTING =
-  /^(?:export )?"?[\w.-]{0,64}(?:secret|token|pass|pwd|key|credential|auth|salt|dsn)[\w.-]{0,64}"?\s{0,8}[=:]\s{0,8}["']?([^\s"']{8,4096})/i;
+const SETTING = /^(?:export )?["']?([\w.:/@-]{1,128}?)["']?\s{0,8}(?:=|:(?=[\s"']))\s{0,8}["']?([^\s"']{8,4096})/;
 const MIN_TELLING_LINE_CHARS = 8;
 const MAX_SECRETS = 500;
 
@@ -16,18 +21,29 @@ function tellingLines(lines: readonly string[]): string[] {
   return lines.map((line) => line.trim()).filter((line) => line.length >= MIN_TELLING_LINE_CHARS && line[0] !== '#');
 }
 
+function secretIn(line: string): string | undefined {
+  const [, name = '', value = ''] = SETTING.exec(line) ?? [];
+  const password = passwordInUrl(value);
+  if (password) return isSecretSetting('password', password) ? password : undefined;
+  return isSecretSetting(name.replace(/^.*[:/]/, ''), value) ? value : undefined;
+}
+
+export function holdsCredentials({ path, from, oldPath }: DiffFile): boolean {
+  return [path, from, oldPath].some((name) => name !== undefined && isCredentialPath(name));
+}
+
 /** What a project's credential files hold, so that it is recognised under any other name. */
 export class CredentialContent {
   readonly secrets = new Set<string>();
   private readonly lines = new Set<string>();
 
-  learn(path: string, lines: readonly string[]): void {
-    if (TEMPLATE.test(path)) return;
-    for (const line of tellingLines(lines)) {
-      this.lines.add(line);
-      const value = SECRET_SETTING.exec(line)?.[1];
-      // A plain word, such as "postgres", also stands in code that has to stay readable.
-      if (value && !/^[a-z]{1,15}$/.test(value) && this.secrets.size < MAX_SECRETS) this.secrets.add(value);
+  constructor(files: readonly CredentialFile[]) {
+    for (const { text } of files.filter(({ path }) => !TEMPLATE.test(path))) {
+      for (const line of tellingLines(text.split('\n'))) {
+        this.lines.add(line);
+        const secret = secretIn(line);
+        if (secret && this.secrets.size < MAX_SECRETS) this.secrets.add(secret);
+      }
     }
   }
 

@@ -5,7 +5,7 @@ import { runCouncil } from '../council/run-council.ts';
 import type { CouncilOptions } from '../launch/options.ts';
 import { applyPack } from '../packs/apply.ts';
 import type { ReviewOptions } from './options.ts';
-import { prepareReview } from './prepare.ts';
+import { prepareReview, type ReviewContext } from './prepare.ts';
 
 type AskForBench = () => Promise<{ models: string[]; chair?: string }>;
 
@@ -29,7 +29,7 @@ export async function reviewCouncilOptions(
 }
 
 /** Null when there is nothing to review. */
-export async function runReview(options: ReviewOptions): Promise<CouncilRun | null> {
-  const prepared = await prepareReview(options);
+export async function runReview(options: ReviewOptions, context?: ReviewContext): Promise<CouncilRun | null> {
+  const prepared = await prepareReview(options, context);
   return prepared && runCouncil(await reviewCouncilOptions(options, prepared.briefing), prepared.extras);
 }

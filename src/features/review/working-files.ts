@@ -2,25 +2,31 @@ import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync } from '
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import { isCredentialPath } from '../../domain/credential-files.ts';
 import { badArgs, systemCodeOf } from '../../domain/errors.ts';
-import { type DiffFile, linesOf } from '../../domain/material/diff.ts';
+import type { DiffFile } from '../../domain/material/diff.ts';
+import { option } from '../../domain/options/options.ts';
+import { phrase } from '../../domain/phrase.ts';
 import { decodeText } from '../../domain/text/decode.ts';
 import { type IgnoreFile, ignoreFile, isIgnored, rulesAbove } from '../../store/files/ignore-rules.ts';
 import { pathWithin, realPath } from '../../store/files/inspect.ts';
 import { readStart } from '../../store/files/read.ts';
 import { isCouncilFile } from '../../store/runs/council-files.ts';
-import type { CredentialFile } from './credential-content.ts';
-import { decodeKeepingLines } from './decode.ts';
-import { omissionByPath } from './omissions.ts';
+import { type CredentialFile, MAX_CREDENTIAL_BYTES } from './credential-content.ts';
+import { binaryKind, contentOf } from './file-content.ts';
 
-const MAX_CREDENTIAL_BYTES = 65_536;
 const SNIFFED_BYTES = 8192;
+/** What package managers and build tools fill. Under `src`, a directory named `dist` is more likely to be source. */
+const TOOL_DIRECTORY =
+  /(?:^|\/)(?:node_modules|bower_components|(?<!(?:^|\/)src\/.*)dist|\.next|\.nuxt|\.venv|\.yarn|__pycache__|__generated__|amicus_sessions)\//;
 
 /** A path that the user typed, from `root` and with forward slashes. Links are resolved, but for a last one. */
 export function pathFromRoot(root: string, project: string, typed: string): string {
   const absolute = resolve(realPath(project), typed);
   const path = pathWithin(root, join(realPath(dirname(absolute)), basename(absolute)));
   if (path !== undefined) return path || '.';
-  throw badArgs(`${typed} is outside the project, ${root}.`, 'Run the review from there, or name it with --cwd.');
+  throw badArgs(
+    `${typed} is outside the project, ${root}.`,
+    phrase`Run the review from there, or name it with ${option('project')}.`,
+  );
 }
 
 export function kindOfPath(root: string, path: string): 'missing' | 'directory' | 'other' {
@@ -29,34 +35,58 @@ export function kindOfPath(root: string, path: string): 'missing' | 'directory' 
   return stats.isDirectory() ? 'directory' : 'other';
 }
 
-function readContent(file: string, kind: 'added' | 'kept', maxBytes: number): Pick<DiffFile, 'lines' | 'special'> {
-  const stats = lstatSync(file);
-  if (stats.isSymbolicLink() || realpathSync.native(dirname(file)) !== dirname(file)) {
-    return { lines: [], special: 'link' };
-  }
-  if (!stats.isFile()) return { lines: [], special: stats.isDirectory() ? 'nested-repository' : 'binary' };
-  if (isCouncilFile(file)) return { lines: [], special: 'generated' };
-  // UTF-16 takes twice the bytes. Of a larger file the start is enough to tell binary or generated from too large.
-  const fits = stats.size <= 2 * maxBytes;
-  const text = decodeKeepingLines(readStart(file, fits ? stats.size : SNIFFED_BYTES));
-  if (text === null) return { lines: [], special: 'binary' };
-  const shown = fits && text.length <= maxBytes ? text : text.slice(0, SNIFFED_BYTES);
-  const lines = Array.from(linesOf(shown), (line, index) => ({ kind, text: line, number: index + 1 }));
-  return { lines, special: fits && shown === text ? undefined : 'too-large' };
+/**
+ * Replaces the untracked files of a directory such as node_modules/ with that directory. One that holds a tracked file
+ * is source, whatever its name, and so is one that the user named.
+ */
+export function foldToolDirectories(
+  untracked: readonly string[],
+  tracked: readonly string[],
+  named: readonly string[],
+): string[] {
+  const toolDirectoryOf = (path: string): string | undefined => {
+    const found = TOOL_DIRECTORY.exec(path);
+    return found ? path.slice(0, found.index + found[0].length) : undefined;
+  };
+  const kept = new Set([...tracked, ...named.map((path) => `${path}/`)].map(toolDirectoryOf));
+  const folded = untracked.map((path) => {
+    const directory = toolDirectoryOf(path);
+    return directory === undefined || kept.has(directory) ? path : directory;
+  });
+  return [...new Set(folded)];
 }
 
-/** Reads one file at a time, never through a link, and none that its path rules out. */
+function readContent(root: string, path: string, kind: 'added' | 'kept', maxChars: number): Partial<DiffFile> {
+  const file = resolve(root, path);
+  const stats = lstatSync(file);
+  if (stats.isSymbolicLink() || realpathSync.native(dirname(file)) !== dirname(file)) return { special: 'link' };
+  if (stats.isDirectory()) {
+    const isFolded = path.endsWith('/') && !existsSync(join(file, '.git'));
+    return { special: isFolded ? 'generated' : 'nested-repository' };
+  }
+  if (!stats.isFile()) return { special: 'binary' };
+  if (isCouncilFile(file)) return { special: 'generated' };
+  // UTF-16 takes twice the bytes. Of a larger file the start is enough to tell binary or generated from too large.
+  const fits = stats.size <= 2 * maxChars;
+  const bytes = readStart(file, fits ? stats.size : SNIFFED_BYTES);
+  const content = contentOf(bytes);
+  if (!content) return { special: binaryKind(path, bytes) };
+  const lines = content.lines.map((text, index) => ({ kind, text, number: index + 1 }));
+  return { lines, isGuessed: content.isGuessed, special: fits ? undefined : 'too-large' };
+}
+
+/** Reads one file at a time, never through a link, and never a credential file. */
 export function* readWorkingFiles(
   root: string,
   paths: readonly string[],
   change: 'added' | 'whole file',
-  maxBytes: number,
+  maxChars: number,
 ): Generator<DiffFile> {
   for (const path of paths) {
     const unread: DiffFile = { path, change, lines: [] };
     try {
       const kind = change === 'added' ? 'added' : 'kept';
-      yield omissionByPath(path) ? unread : { ...unread, ...readContent(resolve(root, path), kind, maxBytes) };
+      yield isCredentialPath(path) ? unread : { ...unread, ...readContent(root, path, kind, maxChars) };
     } catch (error) {
       // Git still lists a file that was deleted. A name that is not UTF-8 only seems to be gone.
       if (systemCodeOf(error) !== 'ENOENT' || path.includes('\ufffd')) yield { ...unread, special: 'unreadable' };
@@ -76,7 +106,8 @@ function walk(root: string, directory: string, above: readonly IgnoreFile[]): st
     const path = posix.join(directory, entry.name);
     const slash = entry.isDirectory() ? '/' : '';
     if (isIgnored(path + slash, ignoreFiles)) return [];
-    const isLeaf = !entry.isDirectory() || omissionByPath(`${path}/`) || existsSync(join(root, path, '.git'));
+    const isToolDirectory = TOOL_DIRECTORY.test(`${path}/`) && !TOOL_DIRECTORY.test(`${directory}/`);
+    const isLeaf = !entry.isDirectory() || isToolDirectory || existsSync(join(root, path, '.git'));
     return isLeaf ? path + slash : walk(root, path, ignoreFiles);
   });
 }
@@ -93,7 +124,7 @@ export function credentialsOnDisk(directories: readonly string[]): CredentialFil
     readdirSync(directory, { withFileTypes: true }).flatMap((entry) => {
       if (!entry.isFile() || !isCredentialPath(entry.name)) return [];
       try {
-        const text = decodeKeepingLines(readStart(join(directory, entry.name), MAX_CREDENTIAL_BYTES));
+        const text = decodeText(readStart(join(directory, entry.name), MAX_CREDENTIAL_BYTES));
         return { path: entry.name, text: text ?? '' };
       } catch {
         return [];

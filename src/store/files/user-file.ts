@@ -46,8 +46,8 @@ function asText(bytes: Buffer, name: string): string {
   return text;
 }
 
-/** A text file however it was saved. `what` names it in errors, as in "The briefing". */
-export function readUserText(path: string, what: string, maxBytes = MAX_BRIEFING_BYTES): string {
+/** `what` names the file in errors, as in "The briefing". */
+export function readUserBytes(path: string, what: string, maxBytes: number): Buffer {
   const name = `${what} ${path}`;
   let bytes: Buffer | null;
   try {
@@ -56,17 +56,25 @@ export function readUserText(path: string, what: string, maxBytes = MAX_BRIEFING
     throw unreadable(name, error);
   }
   if (bytes === null) throw tooLarge(name, maxBytes);
-  return asText(bytes, name);
+  return bytes;
 }
 
-export async function readStdinText(what: string, maxBytes = MAX_BRIEFING_BYTES): Promise<string> {
-  const name = `${what} on standard input`;
+/** A text file however it was saved. */
+export function readUserText(path: string, what: string, maxBytes = MAX_BRIEFING_BYTES): string {
+  return asText(readUserBytes(path, what, maxBytes), `${what} ${path}`);
+}
+
+export async function readStdinBytes(what: string, maxBytes: number): Promise<Buffer> {
   const pieces: Buffer[] = [];
   let total = 0;
   for await (const piece of process.stdin) {
     total += piece.length;
-    if (total > maxBytes) throw tooLarge(name, maxBytes);
+    if (total > maxBytes) throw tooLarge(`${what} on standard input`, maxBytes);
     pieces.push(piece);
   }
-  return asText(Buffer.concat(pieces), name);
+  return Buffer.concat(pieces);
+}
+
+export async function readStdinText(what: string, maxBytes = MAX_BRIEFING_BYTES): Promise<string> {
+  return asText(await readStdinBytes(what, maxBytes), `${what} on standard input`);
 }

@@ -1,0 +1,63 @@
+// The record of what became of each file, and the notes that tell the user of it.
+import type { Note } from '../../domain/documents/note.ts';
+import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
+import { filesWith, listFiles, nextSteps } from '../../domain/material/coverage.ts';
+import { plural } from '../../domain/text/plain.ts';
+import type { Selection } from './size-cap.ts';
+
+const WEIGHTS = { excluded: 0, reviewed: 1, unreviewed: 2 };
+
+/** One entry for each path. A path that stands twice, as staged and as edited since, is reviewed only if both are. */
+export function coverageOf({ shown, leftOut }: Selection): FileCoverage[] {
+  const reviewed = shown.map(({ path, status, isGuessed }) => ({
+    path,
+    status,
+    reason: isGuessed ? 'not-utf-8' : null,
+  }));
+  const byPath = new Map<string, FileCoverage>();
+  for (const { path, status, reason } of [...reviewed, ...leftOut]) {
+    const known = byPath.get(path);
+    if (!known || WEIGHTS[status] > WEIGHTS[known.status]) byPath.set(path, { path, status, reason });
+  }
+  return [...byPath.values()];
+}
+
+export function guessedFiles(coverage: readonly FileCoverage[]): FileCoverage[] {
+  return coverage.filter(({ reason }) => reason === 'not-utf-8');
+}
+
+function listing(files: readonly FileCoverage[]): Pick<Note, 'why' | 'data'> {
+  return { why: listFiles(files), data: { omissions: files.map(({ path, reason }) => ({ path, reason })) } };
+}
+
+export function coverageNotes(coverage: readonly FileCoverage[]): Note[] {
+  const unreviewed = filesWith('unreviewed', coverage);
+  const excluded = filesWith('excluded', coverage);
+  const guessed = guessedFiles(coverage);
+  const notes: (Note | false)[] = [
+    unreviewed.length > 0 && {
+      kind: 'degrade',
+      channel: 'material-truncated',
+      what: `${plural(unreviewed.length, 'file')} went unreviewed`,
+      effect: 'The gate cannot pass',
+      remedy: nextSteps(unreviewed),
+      ...listing(unreviewed),
+    },
+    excluded.length > 0 && {
+      kind: 'info',
+      channel: 'material-omitted',
+      what: `Left out ${plural(excluded.length, 'path')}`,
+      effect: 'No model sees their content',
+      ...listing(excluded),
+    },
+    guessed.length > 0 && {
+      kind: 'info',
+      channel: 'material-encoding',
+      what: `Read ${plural(guessed.length, 'file')} as Windows-1252`,
+      why: listFiles(guessed),
+      effect: 'If the encoding is another one, the models see the wrong characters for all that is not ASCII',
+      remedy: 'save such a file as UTF-8, or give it a working-tree-encoding in .gitattributes',
+    },
+  ];
+  return notes.filter((note) => note !== false);
+}
