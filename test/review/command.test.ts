@@ -107,13 +107,15 @@ describe('amicus review', () => {
 
   it('calls no model on a dry run, without a bench, or with flags that clash', async () => {
     const repo = await project();
-    const [dry, noBench, clash] = await Promise.all([
+    const [dry, noBench, clash, noRoom] = await Promise.all([
       repo.run(['review', ...BENCH, '--dry-run']),
       repo.run(['review']),
       repo.run(['review', ...BENCH, '--staged', '--base', 'main', '--json']),
+      repo.run(['review', ...BENCH, '--max-bytes', '0']),
     ]);
     expect(dry).toMatchObject({ code: 0, stderr: expect.stringContaining('Would send "pay.js"') });
     expect(noBench).toMatchObject({ code: 1, stderr: expect.stringContaining('amicus setup') });
+    expect(noRoom.stderr).toContain('--max-bytes cannot be 0');
     expect(clash.json().error.code).toBe('BAD_ARGS');
     expect(repo.provider.requests).toEqual([]);
   });

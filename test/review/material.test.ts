@@ -309,7 +309,6 @@ describe('a request that cannot be met', () => {
     [{ diff: '--- a/cut.js\n+++ b/cut.js\n' }, '"cut.js" (could not be read)'],
     [{ diff: '--- a/cut.js\n+++ b/cut.js\n@@ -1,3 +1,3 @@\n run();\n' }, '"cut.js" (could not be read)'],
     [{ diff: 'Dear reviewer,\n- a list\n' }, 'not a unified diff'],
-    [{ maxBytes: 0 }, '--max-bytes cannot be 0'],
   ])('%j says why', async (options, message) => {
     await expect(review(repository(sandbox(), { 'a.js': 'a();\n' }), options)).rejects.toMatchObject({
       code: 'BAD_ARGS',
