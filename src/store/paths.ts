@@ -44,6 +44,11 @@ export function resolveProject(project?: string): string {
   throw badArgs(`The project directory ${directory} does not exist.`, 'Name a directory that exists.');
 }
 
+/** Of a council that is given no directory. `runsDir` is the config's. */
+export function defaultRunDir(project: string, runId: string, runsDir = '.'): string {
+  return resolve(project, runsDir.replace(/^~(?=$|[\\/])/, homedir), `council-${runId}`);
+}
+
 export function sessionStoreDir(project: string): string {
   return join(project, '.claude', 'amicus_sessions');
 }

@@ -31,7 +31,8 @@ export function workspaceApi({ project, onFold }: WorkspaceSettings): Hono {
   const run = (context: Context): RunReference => ({ id: context.req.param('id') ?? '', project });
   return new Hono()
     .get('/runs', (context) => {
-      const runs = listRuns({ project, withoutCouncilParts: true }).filter((row) => !row.parentWave);
+      const search = context.req.query('search');
+      const runs = listRuns({ project, search, withoutCouncilParts: true }).filter((row) => !row.parentWave);
       return context.json({ project, runs } satisfies RunList);
     })
     .get('/runs/:id', (context) => context.json(readWorkspaceRun(run(context))))

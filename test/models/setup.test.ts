@@ -18,7 +18,7 @@ test('one OpenRouter key, setup --yes and review reach a report, and the key is 
   const review = await box.run(['review', '--run-id', 'r'], { env });
   expect(review.code, review.stderr).toBe(0);
   expect(review.stdout).toContain('total.js:2');
-  expect(box.read('council-r', 'report.html')).toContain('The sum starts undefined');
+  expect(box.read('.amicus/runs/council-r', 'report.html')).toContain('The sum starts undefined');
   expect(box.calls.at(-1)?.model).toBe('deepseek/deepseek-v4-pro');
   expect(JSON.stringify([setup, review])).not.toContain(keyOf('openrouter'));
   expect(box.filesHolding(keyOf('openrouter'))).toEqual([]);

@@ -17,7 +17,7 @@ const list = defineCommand({
   flags: {
     status: { type: 'string', value: 'status', description: 'Only those with this status, such as running' },
     all: { type: 'boolean', description: 'Those of every project' },
-    search: { type: 'string', value: 'text', description: 'Only those with this in their id, tag or briefing' },
+    search: { type: 'string', value: 'text', description: 'Only those with this in their id, tag, title or briefing' },
     limit: { type: 'number', value: 'n', description: 'At most this many; 0 is all (30 on a terminal, else all)' },
     ...jsonFlag,
   },
@@ -90,4 +90,22 @@ const spend = defineCommand({
   },
 });
 
-export const observeCommands: Command[] = [status, list, read, watch, abort, spend];
+const clean = defineCommand({
+  name: 'clean',
+  summary: 'Remove old finished runs and their sessions; ledgers and decisions stay',
+  flags: {
+    'older-than': {
+      type: 'string',
+      value: 'days',
+      description: 'Only those that ended this long ago (30d; 0d is any)',
+    },
+    unfinished: { type: 'boolean', description: 'Also those that failed, crashed or were aborted' },
+    'dry-run': { type: 'boolean', description: 'Only say what would be removed' },
+    yes: { type: 'boolean', description: 'Remove them without asking' },
+    ...jsonFlag,
+  },
+  examples: ['clean', 'clean --older-than 7d --yes'],
+  run: async ({ flags }) => (await import('../clean/clean.ts')).clean(flags),
+});
+
+export const observeCommands: Command[] = [status, list, read, watch, abort, spend, clean];

@@ -1,13 +1,12 @@
 import type { ListRow } from '../../domain/documents/runs/list-row.ts';
 import { formatCost } from '../../domain/text/format.ts';
-import { oneLine, shorten } from '../../domain/text/plain.ts';
+import { oneLine } from '../../domain/text/plain.ts';
 import { MINUTE_MS } from '../../domain/units.ts';
 import { type ListOptions, listRuns } from '../../features/observe/list.ts';
 import { print, printJson, printNotice } from '../output.ts';
 import { type Cell, type Column, layOut, type Screen, screenOf, statusPaint } from './screen.ts';
 
 const ROWS_ON_A_TERMINAL = 30;
-const BRIEFING_CHARS = 80;
 
 interface ListColumn extends Column {
   title: string;
@@ -36,12 +35,7 @@ const COLUMNS: ListColumn[] = [
   { title: 'COST', right: true, needs: 70, text: (row) => row.cost && formatCost(row.cost) },
   { title: 'TAG', least: 8, needs: 60, text: (row) => row.tag },
   { title: 'PROJECT', least: 12, text: (row) => row.project },
-  {
-    title: 'BRIEFING',
-    least: 12,
-    needs: 60,
-    text: (row) => shorten(oneLine(String(row.briefing).slice(0, 4 * BRIEFING_CHARS)), BRIEFING_CHARS),
-  },
+  { title: 'TITLE', least: 12, needs: 60, text: (row) => row.title },
 ];
 
 function listTable(rows: readonly ListRow[], screen: Screen): string {

@@ -101,6 +101,7 @@ const CONFIG_CHECKS = {
   maxCost: number,
   workspace: fields({ autoOpen: boolean }),
   outputBudget: wholeNumber(1),
+  runsDir: must('the path of a directory', (value) => isText(value) && value.trim() !== '' && !value.includes('\0')),
   agents: named(fields({ command: text, args: texts, env: named(text) }, 'command')),
 } satisfies Record<keyof Config, Check>;
 

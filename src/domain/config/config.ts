@@ -50,6 +50,8 @@ export interface Config {
   maxCost?: number;
   workspace?: { autoOpen?: boolean };
   outputBudget?: number;
+  /** Where councils' directories are made: absolute, from `~`, or from the project. */
+  runsDir?: string;
   agents?: Record<string, AgentCommand>;
 }
 

@@ -39,7 +39,7 @@ export interface CouncilPlan {
   /** The waves that the run had begun before it was resumed. Set as the run starts, and not stored. */
   earlierWaves?: readonly string[];
   /** Copied into run.json as they are. */
-  labels: Pick<CouncilRun, 'councilName' | 'tag' | 'template' | 'pack' | 'droppedMembers' | 'scripted'>;
+  labels: Pick<CouncilRun, 'title' | 'councilName' | 'tag' | 'template' | 'pack' | 'droppedMembers' | 'scripted'>;
 }
 
 export function settingOf(plan: CouncilPlan): Setting {

@@ -436,7 +436,7 @@ export const OPTIONS = {
   outDir: {
     type: 'string',
     value: 'dir',
-    help: 'The run directory (./council-<runId>)',
+    help: 'The run directory (council-<runId>, in the project or in config runsDir)',
     operations: [...COUNCILS, 'demo'],
     faces: CALLERS,
     mcp: { path: 'written' },

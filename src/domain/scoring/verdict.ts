@@ -48,6 +48,7 @@ export function buildVerdict(tally: Tally, outcome: RunOutcome & { decisions?: r
     schemaVersion: 2,
     type: 'council-verdict',
     runId: meta.runId,
+    ...(meta.title && { title: meta.title }),
     runType: meta.runType ?? null,
     date: meta.date ?? null,
     chair: meta.chair ?? null,

@@ -1,12 +1,14 @@
 // The pre-flight: everything that can refuse a council does so here, before any file is written or call made.
+
 import { resolve } from 'node:path';
 import type { Config } from '../../domain/config/config.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
 import { COUNCIL_PART } from '../../domain/council/stage-table.ts';
 import { checkId } from '../../domain/ids.ts';
 import { READ_TOOLS, type ToolboxSpec } from '../../domain/leg/tools.ts';
+import { briefingTitle } from '../../domain/run-title.ts';
 import { loadConfig } from '../../store/config/config.ts';
-import { resolveProject } from '../../store/paths.ts';
+import { defaultRunDir, resolveProject } from '../../store/paths.ts';
 import { randomHex } from '../../store/random.ts';
 import { checkIdIsFree, checkPartsAreFree } from '../../store/runs/claim.ts';
 import { checkOutDir, hasForeignIgnoreFile } from '../../store/runs/council-dir.ts';
@@ -41,7 +43,7 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
   const config = configFor(extras);
   const limits = launchLimits(options, config);
   const runId = checkId(options.runId ?? randomHex(8), 'run id');
-  const runDir = resolve(project, options.outDir ?? `council-${runId}`);
+  const runDir = resolve(project, options.outDir ?? defaultRunDir(project, runId, config.runsDir));
   checkOutDir(runDir);
   checkIdIsFree(project, runId);
   if (options.runId !== undefined) checkPartsAreFree(project, runId, COUNCIL_PART);
@@ -67,6 +69,7 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
     gateway: options.gateway ?? 'auto',
     notes: [...(extras.notes ?? []), ...droppedNotes(dropped, options.council)],
     labels: {
+      title: extras.title ?? briefingTitle(prompt.text),
       councilName: benchLabel(options),
       tag,
       template,

@@ -50,6 +50,8 @@ export interface CouncilExtras {
   materialTruncated?: boolean;
   /** What became of each file of a review. */
   coverage?: FileCoverage[];
+  /** Defaults to the briefing's first line. */
+  title?: string;
   /** Seats on a scripted provider: no config, key or catalog is read, and no ledger is written. */
   scripted?: { providerId: string; baseURL: string };
 }

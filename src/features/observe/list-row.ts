@@ -1,6 +1,7 @@
 import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import type { ListRow } from '../../domain/documents/runs/list-row.ts';
 import type { SessionMetadata } from '../../domain/documents/runs/metadata.ts';
+import { briefingTitle, councilTitle } from '../../domain/run-title.ts';
 import { BRIEFING_CHARS, type StoredWave, statusOfWave, storedUsage } from '../../domain/stored-runs.ts';
 import { shorten } from '../../domain/text/plain.ts';
 
@@ -11,6 +12,7 @@ function blankRow(id: string, type: ListRow['type'], status: string, briefing: s
     status,
     agent: null,
     briefing,
+    title: briefingTitle(String(briefing)),
     createdAt: null,
     mode: 'headless',
     type,
@@ -49,6 +51,7 @@ export function waveRow(wave: StoredWave): ListRow {
 export function councilRow(run: CouncilRun, briefing: string): ListRow {
   return {
     ...blankRow(run.runId, 'council-run', run.status, shorten(briefing, BRIEFING_CHARS)),
+    title: councilTitle(run, briefing),
     createdAt: run.createdAt ?? null,
     legCount: run.bench.length,
     tag: run.tag ?? undefined,

@@ -21,7 +21,7 @@ export interface ListOptions {
   /** Every project that the sessions index knows. */
   all?: boolean;
   status?: string;
-  /** Part of an id, a tag or a briefing, in any letter case. */
+  /** Part of an id, a tag, a title or a briefing, in any letter case. */
   search?: string;
   /** 0, the default, is no limit. */
   limit?: number;
@@ -73,7 +73,7 @@ function matches({ row, searchable }: Entry, needle: string): boolean {
     String(text ?? '')
       .toLowerCase()
       .includes(needle);
-  return holds(row.id) || holds(row.tag) || holds(searchable?.());
+  return holds(row.id) || holds(row.tag) || (searchable !== undefined && holds(row.title)) || holds(searchable?.());
 }
 
 /** A read-only project's councils keep their sessions in their own directories, which the index knows. */

@@ -24,6 +24,7 @@ function noteList(notes: NoteView[]): string {
 function opening(view: ReportView): string {
   return paragraphs(
     `# Council report: ${view.headline}`,
+    view.title && `Reviewed: ${markdownCode(view.title)}`,
     view.scripted && `> ${SCRIPTED_WARNING}`,
     `**${text(view.todo)}**`,
     `**Gate: ${view.gate}.** ${text(view.gateReason)}`,

@@ -63,6 +63,7 @@ const OPENING = `
 .report { max-width: 980px; margin: 0 auto; padding: 20px 24px 72px; }
 .masthead, .masthead nav { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 4px 18px; }
 .masthead, .masthead a { color: var(--soft); font-size: 13px; } .masthead b { color: var(--ink); margin-right: 6px; }
+.run-title { margin-top: 10px; font-weight: 600; overflow-wrap: anywhere; }
 .outcome { margin-top: 28px; display: grid; gap: 8px; }
 .outcome h1 { font-size: clamp(26px, 5vw, 36px); font-weight: 700; letter-spacing: -.025em; line-height: 1.15; }
 .todo { font-size: 17px; font-weight: 600; } .coverage { color: var(--soft); font-size: 14px; overflow-wrap: anywhere; }

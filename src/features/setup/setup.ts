@@ -3,6 +3,8 @@ import type { AliasSaved, Setup } from '../../domain/documents/setup/setup.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
 import { ownEntry } from '../../domain/json.ts';
 import { configPath, updateConfig } from '../../store/config/config.ts';
+import { pathExists } from '../../store/files/inspect.ts';
+import { spendLedgerPath } from '../../store/paths.ts';
 import { resolveBench, tryRoutes } from '../models/routing/bench.ts';
 import { createRouter } from '../models/routing/router.ts';
 import { targetOf } from '../models/routing/target.ts';
@@ -12,6 +14,7 @@ import { type Discovery, discover } from './discover.ts';
 import { type Proposal, proposeBench, typicalCost } from './proposal.ts';
 
 const BENCH_NAME = 'default';
+const NEW_USERS_RUNS_DIR = '.amicus/runs';
 
 function setupDocument(config: Config, facts: Pick<Setup, 'models' | 'kept' | 'estimatedCost' | 'notices'>): Setup {
   const { council = BENCH_NAME, chair = null, default: solo = null } = config;
@@ -33,6 +36,8 @@ export async function saveSetup(discovery: Discovery, proposal: Proposal, tier?:
   const models = proposal.seats.map(({ name }) => name);
   const keepDefault = await isReachable(discovery.config.default, discovery.config);
   return updateConfig((config) => {
+    // Someone who has used amicus before may have scripts that look for runs in the project's root.
+    if (config.council === undefined && !pathExists(spendLedgerPath())) config.runsDir ??= NEW_USERS_RUNS_DIR;
     addServers(config, discovery);
     config.councils = { ...config.councils, [BENCH_NAME]: models };
     config.council = BENCH_NAME;

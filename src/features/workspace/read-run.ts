@@ -6,6 +6,7 @@ import type { RunEvent } from '../../domain/documents/runs/event.ts';
 import type { LiveDocument, LiveLeg } from '../../domain/documents/runs/live.ts';
 import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { badArgs } from '../../domain/errors.ts';
+import { councilTitle } from '../../domain/run-title.ts';
 import { plainText, shorten } from '../../domain/text/plain.ts';
 import { resolveProject } from '../../store/paths.ts';
 import { readCouncilBriefing } from '../../store/runs/list.ts';
@@ -27,6 +28,7 @@ export interface WorkspaceRun {
   live: LiveDocument;
   /** The start of what the models were asked. */
   briefing: string;
+  title: string;
   /** Empty unless it is a council. */
   seats: Seat[];
   legs: WorkspaceLeg[];
@@ -61,10 +63,13 @@ export function readWorkspaceRun(reference: RunReference): WorkspaceRun {
     live.type === 'run'
       ? [liveLeg({ metadata: readSessionMetadata(project, id), progress: readProgress(project, id) }, Date.now())]
       : (live.legs ?? []);
+  const briefing = briefingOf(location);
+  const council = live.type === 'council-run' ? readCouncilRun(dir) : undefined;
   return {
     live,
-    briefing: shorten(briefingOf(location), EXCERPT_CHARS),
-    seats: live.type === 'council-run' ? readCouncilRun(dir).seats : [],
+    briefing: shorten(briefing, EXCERPT_CHARS),
+    title: councilTitle(council ?? {}, briefing),
+    seats: council?.seats ?? [],
     legs: legs.map((leg) => ({ ...leg, excerpt: excerptOf(project, leg) })),
     scores: scoresAt(location),
   };

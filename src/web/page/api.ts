@@ -22,10 +22,14 @@ export interface Loaded<Data> {
   error?: string;
 }
 
-/** Loads `path`, again at each interval while the tab is in view, and at once when `revision` changes. */
+/**
+ * Loads `path`, again at each interval while the tab is in view, and at once when `revision` changes. An empty path
+ * loads nothing.
+ */
 export function useLoaded<Data>(path: string, intervalMs?: number, revision?: unknown): Loaded<Data> {
   const [state, setState] = useState<Loaded<Data> & { path?: string; text?: string }>({});
   useEffect(() => {
+    if (path === '') return;
     let stopped = false;
     let loaded = false;
     let timer: ReturnType<typeof setTimeout>;

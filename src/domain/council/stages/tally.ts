@@ -14,6 +14,7 @@ export function tallyInput(state: CouncilState): TallyInput {
   const claudeInCouncil = plan.claudeReview !== null;
   const meta = {
     runId: plan.runId,
+    title: plan.labels.title,
     runType: 'headless',
     date: settingOf(plan).date,
     seats,

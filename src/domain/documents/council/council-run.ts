@@ -68,6 +68,8 @@ export const councilRunSchema = z
     error: z.object({ code: z.enum(ERROR_CODES), message: z.string(), hint: z.string().nullish() }).nullable(),
     overallVerdict: z.string().nullable().optional(),
     gate: gateSchema.optional(),
+    /** A review's branch, commit, focus and files; otherwise the briefing's first line. */
+    title: z.string().optional(),
     councilName: z.string().optional(),
     tag: z.string().optional(),
     template: z.string().optional(),

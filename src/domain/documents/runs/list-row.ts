@@ -10,6 +10,8 @@ export const listRowSchema = z
     status: z.string(),
     agent: z.string().nullable(),
     briefing: z.string(),
+    /** A review's branch, commit, focus and files; otherwise the briefing's first line. */
+    title: z.string().optional(),
     createdAt: z.string().nullable(),
     mode: z.enum(['headless', 'interactive']),
     type: z.enum(['run', 'wave', 'council-run']),

@@ -10,6 +10,7 @@ export const tallyMetaSchema = z.object({
   models: z.array(z.string()),
   chair: z.string().nullable().optional(),
   claudeInCouncil: z.boolean().optional(),
+  title: z.string().optional(),
   runType: z.string().optional(),
   date: z.string().optional(),
   seats: z.array(seatSchema).optional(),

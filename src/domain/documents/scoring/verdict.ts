@@ -30,6 +30,7 @@ export const verdictSchema = z
     schemaVersion: z.literal(2),
     type: z.literal('council-verdict'),
     runId: z.string(),
+    title: z.string().optional(),
     runType: z.string().nullable(),
     date: z.string().nullable(),
     chair: z.string().nullable(),

@@ -24,7 +24,7 @@ export function ReportPage({ view }: { view: ReportView }): VNode {
         <meta charset="utf-8" />
         <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>{`${view.headline} · council ${view.runId}`}</title>
+        <title>{`${view.headline} · ${view.title || `council ${view.runId}`}`}</title>
         <style dangerouslySetInnerHTML={{ __html: REPORT_STYLES }} />
       </head>
       <body>
@@ -35,6 +35,7 @@ export function ReportPage({ view }: { view: ReportView }): VNode {
             </p>
             <Contents view={view} />
           </header>
+          {view.title && <p class="run-title">{view.title}</p>}
           {view.scripted && <p class="callout busy">{SCRIPTED_WARNING}</p>}
           <Outcome view={view} />
           <Facts facts={view.facts} />

@@ -27,6 +27,7 @@ export interface IssueGroup {
 /** What every format shows, in the words that they share. Its text holds no control characters. */
 export interface ReportView {
   runId: string;
+  title: string;
   date: string;
   scripted: boolean;
   /** The chair's verdict, unless that would approve of a run that the gate did not pass. */
@@ -126,6 +127,7 @@ export function reportView(verdict: Verdict, wave?: ReportWave, name: Namer = on
   }));
   return {
     runId: oneLine(verdict.runId),
+    title: oneLine(verdict.title ?? ''),
     date: oneLine(verdict.date ?? ''),
     scripted: verdict.scripted === true,
     headline: headlineOf(verdict.overallVerdict, verdict.gate.status) ?? 'No verdict from the chair',

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { ListRow } from '../../../domain/documents/runs/list-row.ts';
 import { headlineOf } from '../../../domain/scoring/headline.ts';
 import { formatCost } from '../../../domain/text/format.ts';
-import { oneLine, plural, shorten } from '../../../domain/text/plain.ts';
+import { plural } from '../../../domain/text/plain.ts';
 import { Status } from '../../../features/report/components/marks.tsx';
 import type { RunList } from '../../workspace-api.ts';
 import { useLoaded } from '../api.ts';
@@ -16,11 +16,6 @@ export function formatWhen(time: string | null): string {
   return time ? new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }) : '';
 }
 
-/** The first line says what a run is about, and the material follows it. */
-export function subjectOf(briefing: string): string {
-  return shorten(oneLine(briefing.trim().replace(/^#+ /, '').split('\n', 1)[0] ?? ''), 160);
-}
-
 function Row({ row }: { row: ListRow }): VNode {
   // A live council opens blind, which the list would otherwise spoil.
   const isBlind = row.type === 'council-run' && row.status === 'running';
@@ -28,7 +23,7 @@ function Row({ row }: { row: ListRow }): VNode {
   return (
     <li>
       <a href={`#/runs/${row.id}`}>
-        <span class="title">{subjectOf(row.briefing) || row.id}</span>
+        <span class="title">{row.title || row.id}</span>
         <span class="meta">
           {[`${KINDS[row.type]} ${row.id}`, row.tag, formatWhen(row.createdAt), who].filter(Boolean).join(' · ')}
         </span>
@@ -47,8 +42,12 @@ export function Runs(): VNode {
   const { data, error } = useLoaded<RunList>('runs', 2000);
   const [search, setSearch] = useState('');
   useTitle('Runs');
+  // The server also looks in each whole briefing, which names every file of a review.
+  const inBriefings = useLoaded<RunList>(search && `runs?${new URLSearchParams({ search })}`).data?.runs ?? [];
+  const foundIds = new Set(inBriefings.map(({ id }) => id));
   const isFound = (row: ListRow): boolean =>
-    [row.id, row.tag, row.status, row.overallVerdict, row.briefing, row.model, row.models]
+    foundIds.has(row.id) ||
+    [row.id, row.title, row.tag, row.status, row.overallVerdict, row.briefing, row.model, row.models]
       .join(' ')
       .toLowerCase()
       .includes(search.toLowerCase());

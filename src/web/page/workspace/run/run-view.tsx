@@ -12,7 +12,7 @@ import { useLoaded } from '../../api.ts';
 import { Alert, Empty, useTitle } from '../../frame.tsx';
 import { useStoredText } from '../../stored.ts';
 import { Charts } from '../charts/charts.tsx';
-import { formatWhen, KINDS, subjectOf } from '../runs.tsx';
+import { formatWhen, KINDS } from '../runs.tsx';
 import { AbortButton, FoldButton } from './actions.tsx';
 import { blindNamer, disguisesOf } from './blind.ts';
 import { IssuesTab, VotesTab } from './findings.tsx';
@@ -71,7 +71,7 @@ function Run({ id, tab: asked, item, run, reload }: Route & { run: WorkspaceRun;
       <header class="heading">
         <div>
           <p class="meta">
-            <b class="subject">{subjectOf(run.briefing)}</b>
+            <b class="subject">{run.title}</b>
             {[`${KINDS[live.type]} ${id}`, live.tag, formatWhen(live.createdAt)].filter(Boolean).join(' · ')}
           </p>
           <Headline live={live} view={decided ? view : undefined} name={name} />
