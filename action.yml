@@ -26,6 +26,8 @@ inputs:
   fail_on:
     description: Fail the job on a recommended issue at this level or above (blocker, major or minor), or never (none).
     default: blocker
+  thinking:
+    description: "How hard the models think: none, minimal, low, medium, high, xhigh."
   max_cost:
     description: A hard ceiling on what the run spends, in US dollars.
     default: "2.00"
@@ -94,6 +96,7 @@ runs:
         INPUT_LENSES: ${{ inputs.lenses }}
         INPUT_DEBATE: ${{ inputs.debate }}
         INPUT_FAIL_ON: ${{ inputs.fail_on }}
+        INPUT_THINKING: ${{ inputs.thinking }}
         INPUT_MAX_COST: ${{ inputs.max_cost }}
         INPUT_TIMEOUT: ${{ inputs.timeout }}
         INPUT_DEADLINE: ${{ inputs.deadline }}

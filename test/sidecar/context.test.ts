@@ -2,6 +2,8 @@ import { closeSync, openSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { readOptions } from '../../src/domain/options/check.ts';
+import { optionsOn } from '../../src/domain/options/options.ts';
 import { callerContext } from '../../src/features/sidecar/context.ts';
 import { prepareSession } from '../../src/features/sidecar/prepare.ts';
 import { backwardLines } from '../../src/features/sidecar/transcripts/backward-lines.ts';
@@ -144,7 +146,16 @@ describe('the window', () => {
 
   test.each([{ contextTurns: 0 }, { contextTurns: 1.5 }, { contextSince: 'soon' }, { contextMaxTokens: -1 }])(
     '%o is refused',
-    (options) => expect(() => host().context(options)).toThrow(/--context-/),
+    (options) =>
+      expect(() =>
+        host().context(
+          readOptions(
+            optionsOn('cli', 'start'),
+            ({ key }) => options[key],
+            (name) => `--${name}`,
+          ),
+        ),
+      ).toThrow(/--context-/),
   );
 });
 

@@ -4,6 +4,7 @@ import type { Note } from '../documents/note.ts';
 import type { FileCoverage } from '../documents/scoring/coverage.ts';
 import type { ReviewFinding } from '../documents/scoring/finding.ts';
 import type { FailOn } from '../documents/scoring/gate.ts';
+import type { Thinking } from '../leg/call.ts';
 import type { Limits } from '../leg/plan.ts';
 import type { ToolboxSpec } from '../leg/tools.ts';
 import type { Setting } from '../prompts/data.ts';
@@ -29,6 +30,8 @@ export interface CouncilPlan {
   /** Null leaves the chair to the best-ranked seat. */
   chair: Route | null;
   debate: boolean;
+  /** For every call of the run. Unset leaves it to each model. */
+  thinking?: Thinking;
   claudeReview: { prose: string; overall: string; findings: ReviewFinding[] } | null;
   toolbox?: ToolboxSpec;
   /** Null when the gate does not decide the exit code. */

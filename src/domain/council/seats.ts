@@ -1,5 +1,7 @@
 import type { Seat } from '../documents/council/seat.ts';
 import { AmicusError, badArgs } from '../errors.ts';
+import { option } from '../options/options.ts';
+import { phrase } from '../phrase.ts';
 
 export const FEWEST_SEATS = 2;
 /** One for each letter that can label a review. */
@@ -19,10 +21,14 @@ function checkSize({ models, lenses, critic, withClaudeReview }: Seating): void 
   if (models.length < FEWEST_SEATS || models.length > most) {
     throw badArgs(
       `A council needs ${FEWEST_SEATS} to ${most} seats, and this one has ${models.length}.`,
-      'Name the seats as in --models gemini,gpt,opus. A model may sit twice.',
+      phrase`Name the seats as in ${option('models', 'gemini,gpt,opus')}. A model may sit twice.`,
     );
   }
-  if (lenses && critic) throw badArgs('A critic and lenses cannot be combined.', 'Leave out --critic or --lenses.');
+  if (lenses && critic)
+    throw badArgs(
+      'A critic and lenses cannot be combined.',
+      phrase`Leave out ${option('critic')} or ${option('lenses')}.`,
+    );
   if (lenses && lenses.length !== models.length) {
     throw badArgs(`There are ${models.length} seats, and lenses for ${lenses.length}.`, 'Give one lens for each seat.');
   }
@@ -32,12 +38,15 @@ function checkRoles({ models, chair, critic, withClaudeReview }: Seating): void 
   if (withClaudeReview && [...models, chair, critic].includes(CLAUDE)) {
     throw new AmicusError(
       'COUNCIL_CLAUDE_REVIEW_INVALID',
-      'With --claude-review the name "claude" stands for that review, so it cannot be a seat, the critic or the chair.',
+      phrase`With ${option('claudeReviewFile')} the name "claude" stands for that review, so it cannot be a seat, the critic or the chair.`,
       'Use another alias for the model, such as sonnet.',
     );
   }
   if (chair && models.includes(chair)) {
-    throw badArgs(`The chair ${chair} is also on the bench.`, 'Choose another chair, or leave out --chair.');
+    throw badArgs(
+      `The chair ${chair} is also on the bench.`,
+      phrase`Choose another chair, or leave out ${option('chair')}.`,
+    );
   }
   if (critic && !models.includes(critic)) {
     throw badArgs(`The critic ${critic} is not on the bench.`, `Choose one of: ${models.join(', ')}.`);

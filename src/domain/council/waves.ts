@@ -59,6 +59,7 @@ export function councilWave(plan: CouncilPlan, name: string, assignments: Assign
     fallbacks: speaker.fallbacks,
     messages: [{ role: 'user' as const, text: prompt }],
     mode: 'Plan' as const,
+    thinking: plan.thinking,
     toolbox: READERS.includes(role) ? plan.toolbox : undefined,
   }));
   return { waveId, legs, replay, retryOf: assignments[0]?.retryOf?.waveId };

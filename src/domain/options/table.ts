@@ -228,7 +228,7 @@ export const OPTIONS = {
     value: 'level',
     choices: THINKING_LEVELS,
     help: `How hard the models think: ${THINKING_LEVELS.join(', ')}`,
-    operations: SESSIONS,
+    operations: LAUNCHES,
     faces: EVERYWHERE,
   },
   summaryLength: {

@@ -47,6 +47,9 @@ export async function estimateCouncil(options: CouncilOptions, extras: CouncilEx
     notices.push(`The estimate is over the ceiling of ${formatDollars(maxCost)}, so the run may be cut short.`);
   }
   if (plan.debate) notices.push('A debate adds up to two calls for each seat, which the estimate leaves out.');
+  if (plan.thinking && plan.thinking !== 'none') {
+    notices.push('Thinking is billed as output, and the estimate does not allow for more of it.');
+  }
   if (plan.toolbox) notices.push('Each use of a tool adds a call, which the estimate leaves out.');
   return { ...estimate, notices: [...plan.notes.map(formatNote), ...notices] };
 }

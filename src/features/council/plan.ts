@@ -6,6 +6,7 @@ import type { CouncilPlan } from '../../domain/council/plan.ts';
 import { COUNCIL_PART } from '../../domain/council/stage-table.ts';
 import { checkId } from '../../domain/ids.ts';
 import { READ_TOOLS, type ToolboxSpec } from '../../domain/leg/tools.ts';
+import { OPTIONS } from '../../domain/options/table.ts';
 import { briefingTitle } from '../../domain/run-title.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { defaultRunDir, resolveProject } from '../../store/paths.ts';
@@ -66,7 +67,8 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
     coverage: extras.coverage,
     claudeReview,
     debate: options.debate ?? false,
-    gateway: options.gateway ?? 'auto',
+    thinking: options.thinking,
+    gateway: options.gateway ?? OPTIONS.gateway.default,
     notes: [...(extras.notes ?? []), ...droppedNotes(dropped, options.council)],
     labels: {
       title: extras.title ?? briefingTitle(prompt.text),

@@ -4,6 +4,7 @@ import { CLAUDE, mintSeats } from '../../domain/council/seats.ts';
 import type { Seat } from '../../domain/documents/council/seat.ts';
 import type { Note } from '../../domain/documents/note.ts';
 import { AmicusError, toAmicusError } from '../../domain/errors.ts';
+import { phrase } from '../../domain/phrase.ts';
 import type { Route } from '../../domain/route.ts';
 import { chooseBench, fallbacksOf, routerFor } from '../launch/bench.ts';
 import type { CouncilOptions } from '../launch/options.ts';
@@ -16,7 +17,7 @@ type Seating = Pick<CouncilPlan, 'bench' | 'chair'> & Pick<ResolvedBench, 'dropp
 function outsideChairNotices(bench: readonly BenchSeat[], chair: Route | null): string[] {
   if (!chair || chair.gateway === 'local' || bench.some(({ route }) => route.gateway !== 'local')) return [];
   return [
-    `The bench is local, but the chair in config.json, ${chair.model}, is not, and gets the material too. To keep it local, name a local --chair.`,
+    `The bench is local, but the chair in config.json, ${chair.model}, is not, and gets the material too. To keep it local, name a local chair.`,
   ];
 }
 
@@ -27,7 +28,7 @@ function chairOf(options: CouncilOptions, members: readonly string[], { chair }:
   return isTaken ? undefined : chair;
 }
 
-/** A refusal also says what the command line does not show: a member that was dropped, or a pack's part in it. */
+/** A refusal also says what the caller cannot see: a member that was dropped, or a pack's part in it. */
 function seatsOf(
   seating: Parameters<typeof mintSeats>[0],
   dropped: Seating['dropped'],
@@ -36,10 +37,10 @@ function seatsOf(
   try {
     return mintSeats(seating);
   } catch (error) {
-    const { code, message, hint } = toAmicusError(error);
+    const { code, wording } = toAmicusError(error);
     const causes = dropped.map(({ member, reason }) => `${member} is left out: ${reason}`);
-    if (pack !== undefined) causes.push(`The pack ${pack} sets what no flag does.`);
-    throw new AmicusError(code, [message, ...causes].join(' '), hint);
+    if (pack !== undefined) causes.push(`The pack ${pack} sets whatever was not given.`);
+    throw new AmicusError(code, phrase`${wording.message}${causes.map((cause) => ` ${cause}`)}`, wording.hint);
   }
 }
 

@@ -5,6 +5,8 @@ import type { SessionMetadata } from '../../domain/documents/runs/metadata.ts';
 import type { WaveDocument } from '../../domain/documents/runs/wave.ts';
 import { badArgs } from '../../domain/errors.ts';
 import type { Message } from '../../domain/leg/message.ts';
+import { option } from '../../domain/options/options.ts';
+import { phrase } from '../../domain/phrase.ts';
 import { type StoredWave, statusOfWave } from '../../domain/stored-runs.ts';
 import { sumUsage } from '../../domain/usage.ts';
 import { readHistory } from '../../store/runs/conversation.ts';
@@ -19,22 +21,22 @@ import { routeLegs, type WantedModel } from './legs.ts';
 import type { FanoutPlan } from './plan.ts';
 
 /** The saved messages are sent again, so nothing that would shape new ones can be given. */
-const INHERITED = {
-  prompt: '--prompt',
-  promptFile: '--prompt-file',
-  template: '--template',
-  artifact: '--artifact',
-  vars: '--var',
-  summaryLength: '--summary-length',
-  sessionId: '--session-id',
-  sessionDir: '--session-dir',
-  includeContext: '--no-context',
-  contextTurns: '--context-turns',
-  contextSince: '--context-since',
-  contextMaxTokens: '--context-max-tokens',
-  council: '--council',
-  tag: '--tag',
-} as const;
+const INHERITED = [
+  'prompt',
+  'promptFile',
+  'template',
+  'artifact',
+  'vars',
+  'summaryLength',
+  'sessionId',
+  'sessionDir',
+  'includeContext',
+  'contextTurns',
+  'contextSince',
+  'contextMaxTokens',
+  'council',
+  'tag',
+] as const;
 
 function finishedWave(waveId: string, searchedFrom: string): StoredWave {
   const found = findRun(searchedFrom, waveId);
@@ -73,9 +75,12 @@ export async function planRetry(
   from: string,
   config: Config,
 ): Promise<FanoutPlan | WaveDocument> {
-  const given = Object.entries(INHERITED).find(([name]) => options[name as keyof typeof INHERITED] !== undefined);
+  const given = INHERITED.find((name) => options[name] !== undefined);
   if (given)
-    throw badArgs(`A retry takes its prompt, context, models and tag from ${waveId}.`, `Leave out ${given[1]}.`);
+    throw badArgs(
+      `A retry takes its prompt, context, models and tag from ${waveId}.`,
+      phrase`Leave out ${option(given)}.`,
+    );
   const wave = finishedWave(waveId, from);
   const { project, prompt, tag, pack, retriedBy = [] } = wave;
   const isChosen = ({ model, modelInput }: SessionMetadata): boolean =>
@@ -88,7 +93,10 @@ export async function planRetry(
   }
   const inherited = inheritedSettings(failed[0]);
   if (options.agent !== undefined && options.agent !== inherited.mode) {
-    throw badArgs(`The messages of ${waveId} were written for the ${inherited.mode} agent.`, 'Leave out --agent.');
+    throw badArgs(
+      `The messages of ${waveId} were written for the ${inherited.mode} agent.`,
+      phrase`Leave out ${option('agent')}.`,
+    );
   }
   const { notices, ...equipment } = await equipSession(options, {
     project,

@@ -3,6 +3,9 @@ import { AmicusError, badArgs, messageOf, systemCodeOf } from '../../domain/erro
 import { checkId, isId } from '../../domain/ids.ts';
 import type { Client } from '../../domain/leg/session-choices.ts';
 import { maskSecrets } from '../../domain/mask-secrets.ts';
+import { option } from '../../domain/options/options.ts';
+import { OPTIONS } from '../../domain/options/table.ts';
+import { phrase } from '../../domain/phrase.ts';
 import type { Route } from '../../domain/route.ts';
 import { plural } from '../../domain/text/plain.ts';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../domain/units.ts';
@@ -14,27 +17,23 @@ import { allTranscriptDirs, latestTranscriptIn, transcriptDirsOf, transcriptIn }
 import { newestRecords } from './transcripts/records.ts';
 import { type ContextWindow, selectContext, transcriptEntries } from './transcripts/turns.ts';
 
-const DEFAULT_TURNS = 50;
-const DEFAULT_CONTEXT_TOKENS = 80_000;
 const UNIT_MS: Record<string, number> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
-
-function positiveCount(value: number, flag: string): number {
-  if (Number.isInteger(value) && value > 0) return value;
-  throw badArgs(`${flag} is ${value}, which is not a whole number above 0.`, 'Give one, or leave the flag out.');
-}
 
 function ageMs(typed: string): number {
   const [, count, unit = ''] = /^(\d+) ?([mhd])$/.exec(typed.trim().toLowerCase()) ?? [];
   const milliseconds = Number(count) * (UNIT_MS[unit] ?? 0);
   if (milliseconds > 0) return milliseconds;
-  throw badArgs(`--context-since "${typed}" is not an age.`, 'Write minutes, hours or days, as in 30m, 2h or 1d.');
+  throw badArgs(
+    phrase`${option('contextSince')} "${typed}" is not an age.`,
+    'Write minutes, hours or days, as in 30m, 2h or 1d.',
+  );
 }
 
 export function contextWindow({ contextTurns, contextSince, contextMaxTokens }: SessionOptions): ContextWindow {
   return {
-    turns: positiveCount(contextTurns ?? DEFAULT_TURNS, '--context-turns'),
+    turns: contextTurns ?? OPTIONS.contextTurns.default,
     sinceMs: contextSince === undefined ? undefined : Date.now() - ageMs(contextSince),
-    maxTokens: positiveCount(contextMaxTokens ?? DEFAULT_CONTEXT_TOKENS, '--context-max-tokens'),
+    maxTokens: contextMaxTokens ?? OPTIONS.contextMaxTokens.default,
   };
 }
 
@@ -43,14 +42,15 @@ export function clientOf({ client, coworkProcess }: SessionOptions): Client {
 }
 
 function givenDirectory(options: SessionOptions): string | undefined {
-  const hint = 'Name the directory that holds the transcripts, or pass --no-context.';
+  const hint = phrase`Name the directory that holds the transcripts, or pass ${option('includeContext', false)}.`;
   if (!options.sessionDir) {
-    if (options.client === 'code-web') throw badArgs('--client code-web needs --session-dir.', hint);
+    if (options.client === 'code-web')
+      throw badArgs(phrase`${option('client', 'code-web')} needs ${option('sessionDir')}.`, hint);
     return undefined;
   }
   const directory = resolve(options.sessionDir);
   if (isDirectory(directory)) return directory;
-  throw badArgs(`--session-dir ${directory} is not a directory.`, hint);
+  throw badArgs(phrase`${option('sessionDir')} ${directory} is not a directory.`, hint);
 }
 
 /** The transcript, and how it was chosen. */
@@ -68,7 +68,7 @@ function findTranscript(options: SessionOptions, project: string): { path: strin
     throw new AmicusError(
       'BAD_SESSION',
       message,
-      'Check the id, leave it out for the current one, or pass --no-context.',
+      phrase`Check the id, leave it out for the current one, or pass ${option('includeContext', false)}.`,
     );
   }
   if (clientOf(options) === 'cowork' && !given) return undefined;
@@ -101,5 +101,8 @@ export function callerContext(options: SessionOptions, project: string, notices:
 /** Unless the user sets a budget, context takes at most half of what the smallest of the models can hold. */
 export function fittedTo<Options extends SessionOptions>(routes: readonly Route[], options: Options): Options {
   const halves = routes.map(({ contextTokens }) => Math.ceil((contextTokens ?? Number.POSITIVE_INFINITY) / 2));
-  return { ...options, contextMaxTokens: options.contextMaxTokens ?? Math.min(DEFAULT_CONTEXT_TOKENS, ...halves) };
+  return {
+    ...options,
+    contextMaxTokens: options.contextMaxTokens ?? Math.min(OPTIONS.contextMaxTokens.default, ...halves),
+  };
 }

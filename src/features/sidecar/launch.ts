@@ -8,6 +8,9 @@ import { checkId } from '../../domain/ids.ts';
 import { charsOf } from '../../domain/leg/history.ts';
 import type { SessionHandle } from '../../domain/leg/session.ts';
 import type { OptionsOf } from '../../domain/options/options.ts';
+import { option } from '../../domain/options/options.ts';
+import { OPTIONS } from '../../domain/options/table.ts';
+import { phrase } from '../../domain/phrase.ts';
 import { foldHeader } from '../../domain/prompts/session.ts';
 import type { Route } from '../../domain/route.ts';
 import { resolveProject, sessionDir } from '../../store/paths.ts';
@@ -48,7 +51,8 @@ export function newTaskId({ taskId }: StartOptions, project: string): string {
 
 /** A session that has ended, with the project where it is now. */
 export function earlierSession(id: string, options: StartOptions): SessionMetadata {
-  if (options.tag !== undefined) throw badArgs('The tag is inherited from the earlier session.', 'Leave out --tag.');
+  if (options.tag !== undefined)
+    throw badArgs('The tag is inherited from the earlier session.', phrase`Leave out ${option('tag')}.`);
   const { type, project } = locateRun(resolveProject(options.project), id);
   if (type === 'council-run') {
     throw new AmicusError('BAD_SESSION', `${id} is a council, not a session.`, `Run amicus council resume ${id}.`);
@@ -88,7 +92,7 @@ export function launch(plan: Plan, notices: readonly string[], options: StartOpt
       toolbox: route.gateway === 'agent' ? undefined : plan.toolbox,
       limits,
       interactive,
-      summaryLength: options.summaryLength ?? 'normal',
+      summaryLength: options.summaryLength ?? OPTIONS.summaryLength.default,
     },
     options,
   );

@@ -3,6 +3,8 @@
 import { badArgs } from '../../domain/errors.ts';
 import { fieldsOf } from '../../domain/json.ts';
 import type { McpServerSpec } from '../../domain/leg/tools.ts';
+import { option } from '../../domain/options/options.ts';
+import { phrase } from '../../domain/phrase.ts';
 
 /** Splits at spaces outside quotes. A backslash is an ordinary character, as in a Windows path. */
 function words(commandLine: string): string[] {
@@ -17,8 +19,8 @@ export function serverFromFlag(flag: string): McpServerSpec {
   const [command, ...args] = words(target);
   if (!/^[\w.-]+$/.test(name) || !command) {
     throw badArgs(
-      '--mcp needs a name and a server.',
-      'Write --mcp name=https://host/mcp or --mcp "name=command args".',
+      phrase`${option('mcp')} needs a name and a server.`,
+      'Write it as name=https://host/mcp or "name=command args".',
     );
   }
   if (!/^https?:\/\//i.test(target)) return { name, command, args };

@@ -1,6 +1,9 @@
 import { badArgs } from '../../domain/errors.ts';
 import type { Message } from '../../domain/leg/message.ts';
-import { AGENT_MODES, type AgentMode, READ_TOOLS, type ToolboxSpec, WRITE_TOOLS } from '../../domain/leg/tools.ts';
+import { type AgentMode, READ_TOOLS, type ToolboxSpec, WRITE_TOOLS } from '../../domain/leg/tools.ts';
+import { option } from '../../domain/options/options.ts';
+import { OPTIONS } from '../../domain/options/table.ts';
+import { phrase } from '../../domain/phrase.ts';
 import { openingMessages } from '../../domain/prompts/session.ts';
 import type { SessionOptions } from '../launch/options.ts';
 import { callerContext } from './context.ts';
@@ -21,11 +24,10 @@ interface Equipment {
 export async function equipSession(options: SessionOptions, setting: Setting): Promise<Equipment> {
   const { project, interactive, defaultAgent } = setting;
   const mode = options.agent ?? defaultAgent;
-  if (!AGENT_MODES.includes(mode)) throw badArgs(`There is no agent "${mode}".`, `Use ${AGENT_MODES.join(', ')}.`);
   if (mode === 'Chat' && !interactive) {
     throw badArgs(
       'The Chat agent asks before it writes, and in a headless run nobody can answer.',
-      'Use --agent Build to approve everything, or --agent Plan to read only.',
+      phrase`Use ${option('agent', 'Build')} to approve everything, or ${option('agent', 'Plan')} to read only.`,
     );
   }
   const notices: string[] = [];
@@ -44,6 +46,6 @@ export async function prepareSession(
 ): Promise<Equipment & { messages: Message[] }> {
   const equipment = await equipSession(options, setting);
   const context = setting.context ?? callerContext(options, setting.project, equipment.notices);
-  const summaryLength = options.summaryLength ?? 'normal';
+  const summaryLength = options.summaryLength ?? OPTIONS.summaryLength.default;
   return { ...equipment, messages: openingMessages({ ...setting, mode: equipment.mode, summaryLength, context }) };
 }

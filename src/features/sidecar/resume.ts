@@ -1,5 +1,6 @@
 import { AmicusError } from '../../domain/errors.ts';
 import type { OptionsOf } from '../../domain/options/options.ts';
+import { OPTIONS } from '../../domain/options/table.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { settleKilledRuns } from '../../store/ledgers/open-runs.ts';
 import { resolveProject } from '../../store/paths.ts';
@@ -32,7 +33,7 @@ export async function resumeSession(id: string, options: ResumeOptions = {}): Pr
   const config = loadConfig();
   const { notices: routeNotices, ...routing } = await routeSession(earlier, options, config);
   const history = readHistory(project, id);
-  const summaryLength = options.summaryLength ?? earlier.summaryLength ?? 'normal';
+  const summaryLength = options.summaryLength ?? earlier.summaryLength ?? OPTIONS.summaryLength.default;
   const { maxCost, notices: ofCeiling } = inheritedCeiling(options, earlier.maxCost, config);
   const messages = resumingMessages(earlier, history, { ...setting, mode, summaryLength });
   const origin = { op: 'resume', continuesFrom, tag, pack, thinking: options.thinking ?? inherited.thinking } as const;

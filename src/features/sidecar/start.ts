@@ -1,4 +1,6 @@
 import { AmicusError } from '../../domain/errors.ts';
+import { option } from '../../domain/options/options.ts';
+import { phrase } from '../../domain/phrase.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { resolveProject } from '../../store/paths.ts';
 import { readPrompt } from '../launch/prompt.ts';
@@ -19,7 +21,7 @@ export async function startSession(given: StartOptions): Promise<Session> {
     throw new AmicusError(
       'BAD_MODEL',
       'No model was named, and none is the default.',
-      'Pass --model, or run amicus setup.',
+      phrase`Pass ${option('model')}, or run amicus setup.`,
     );
   }
   const { notices: routeNotices, ...routing } = await routeSession(model, options, config);

@@ -1,7 +1,10 @@
 // Taking a run's directory, so that two processes never run, and pay for, the same thing.
+
 import { existsSync, readdirSync } from 'node:fs';
 import type { Owner } from '../../domain/documents/runs/metadata.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
+import { option } from '../../domain/options/options.ts';
+import { phrase } from '../../domain/phrase.ts';
 import { makeIgnoredDir, makePrivateDir } from '../files/write.ts';
 import { idClaims, sessionDir, sessionStoreDir } from '../paths.ts';
 import { clearAbortRequests } from './abort-request.ts';
@@ -94,7 +97,7 @@ export function claimRun({ project, id, dir, resumed }: RunPlace): () => void {
     if ('holder' in dirClaim) {
       throw resumed
         ? alreadyRunning(id, dirClaim.holder)
-        : badArgs(`${dir} holds another run.`, 'Choose another --out-dir.');
+        : badArgs(`${dir} holds another run.`, phrase`Choose another ${option('outDir')}.`);
     }
     claims.push(dirClaim);
     revokeEarlierClaims({ dir });

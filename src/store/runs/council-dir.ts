@@ -1,9 +1,12 @@
 // A council's run directory, which the user may place anywhere.
+
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { answerFileNames } from '../../domain/council/files.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
+import { option } from '../../domain/options/options.ts';
+import { phrase } from '../../domain/phrase.ts';
 import { isWritableDir, pathWithin } from '../files/inspect.ts';
 import { readTextIfPresent } from '../files/read.ts';
 import { writeJson, writePrivate } from '../files/write.ts';
@@ -21,12 +24,12 @@ interface CouncilPlace {
 }
 
 export function checkOutDir(runDir: string, answerFiles: readonly string[] = []): void {
-  const hint = 'Choose another --out-dir.';
+  const hint = phrase`Choose another ${option('outDir')}.`;
   if (statSync(runDir, { throwIfNoEntry: false })?.isFile()) throw badArgs(`${runDir} is a file.`, hint);
   if (holdsRun(runDir)) {
     throw badArgs(
       `${runDir} holds another run.`,
-      `Choose another --out-dir, or go on with that run: amicus council resume ${JSON.stringify(runDir)}`,
+      phrase`Choose another ${option('outDir')}, or go on with that run: amicus council resume ${JSON.stringify(runDir)}`,
     );
   }
   const replaced = [...RESULT_FILES, ...answerFiles, ...(hasCouncilJournal(runDir) ? [] : [JOURNAL_FILE])];
@@ -53,7 +56,7 @@ export function claimCouncilDir({ project, runId, runDir, bench = [] }: CouncilP
   if (!isWritableDir(runDir)) {
     const hint = resumed
       ? 'Copy it to a place that you can write to, and resume that directory.'
-      : 'Name a directory that you can write to with --out-dir.';
+      : phrase`Name a directory that you can write to with ${option('outDir')}.`;
     throw new AmicusError('INTERNAL', `The run cannot be saved in ${runDir}, which cannot be written to.`, hint);
   }
   const home = sessionsHome({ project, runDir, runId });

@@ -2,6 +2,8 @@ import { join, resolve } from 'node:path';
 import type { CouncilPointer } from '../../domain/documents/runs/metadata.ts';
 import { AmicusError } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
+import { option } from '../../domain/options/options.ts';
+import { phrase } from '../../domain/phrase.ts';
 import { parseJsonLine } from '../files/jsonl.ts';
 import { readJsonIfPresent, readTextIfPresent } from '../files/read.ts';
 import { councilPointerPath, sessionDir } from '../paths.ts';
@@ -33,7 +35,7 @@ export function unknownRun(project: string, id: string): AmicusError {
   return new AmicusError(
     'BAD_SESSION',
     message,
-    'Run amicus list --all to see the ids, or name the project with --cwd.',
+    phrase`Run amicus list --all to see the ids, or name the project with ${option('project')}.`,
   );
 }
 

@@ -2,6 +2,8 @@ import type { Config } from '../../../domain/config/config.ts';
 import { FEWEST_SEATS } from '../../../domain/council/seats.ts';
 import { AmicusError, badArgs } from '../../../domain/errors.ts';
 import { ownEntry } from '../../../domain/json.ts';
+import { option } from '../../../domain/options/options.ts';
+import { phrase } from '../../../domain/phrase.ts';
 import type { Route } from '../../../domain/route.ts';
 import { nearestNames } from '../../../domain/text/nearest.ts';
 import { BUILTIN_BENCH_NAMES, FIXED_BENCHES, FREE_BENCH, freeBench } from '../builtin-benches.ts';
@@ -52,6 +54,6 @@ export async function resolveBench(name: string, router: Router, config: Config)
   throw new AmicusError(
     firstError?.code === 'MISSING_KEY' ? 'MISSING_KEY' : 'BAD_ARGS',
     [cause, ...new Set(dropped.map(({ reason }) => reason))].join(' '),
-    firstError?.hint ?? `See amicus council show ${name}, or name the members with --models.`,
+    firstError?.wording.hint ?? phrase`See amicus council show ${name}, or name the members with ${option('models')}.`,
   );
 }

@@ -1,6 +1,8 @@
 import { AmicusError } from '../../../domain/errors.ts';
 import type { HostedProvider } from '../../../domain/models/descriptors.ts';
 import { HOSTED, isHosted } from '../../../domain/models/descriptors.ts';
+import { option } from '../../../domain/options/options.ts';
+import { type Phrase, phrase } from '../../../domain/phrase.ts';
 import type { GatewayChoice } from '../../../domain/route.ts';
 import type { HostedTarget } from './target.ts';
 
@@ -18,7 +20,7 @@ type Refusal =
   | 'no_key_for_vendor';
 
 /** The reason stands in the message, for scripts to match. */
-export function refusal(reason: Refusal, cause: string, hint: string): AmicusError {
+export function refusal(reason: Refusal, cause: string, hint: Phrase): AmicusError {
   return new AmicusError(reason.includes('_key') ? 'MISSING_KEY' : 'BAD_MODEL', `${cause} [${reason}].`, hint);
 }
 
@@ -35,7 +37,7 @@ export interface GatewayPolicy {
 export function chooseProvider(input: string, { vendor, forced }: HostedTarget, policy: GatewayPolicy): HostedProvider {
   const direct = !forced && isHosted(vendor) ? vendor : undefined;
   if (policy.gateway === 'direct') {
-    const hint = 'Leave out --gateway direct, or choose a model from Google, OpenAI, Anthropic or DeepSeek.';
+    const hint = phrase`Leave out ${option('gateway', 'direct')}, or choose a model from Google, OpenAI, Anthropic or DeepSeek.`;
     if (forced) throw refusal('gateway_conflict', `${input} is an OpenRouter id, but the gateway is direct`, hint);
     if (!direct) throw refusal('no_direct_integration', `${input} can be reached only through OpenRouter`, hint);
     if (policy.hasKey(direct)) return direct;

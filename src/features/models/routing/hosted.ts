@@ -3,6 +3,8 @@ import type { AmicusError } from '../../../domain/errors.ts';
 import type { HostedProvider } from '../../../domain/models/descriptors.ts';
 import { HOSTED, isHosted } from '../../../domain/models/descriptors.ts';
 import { splitId } from '../../../domain/models/providers.ts';
+import { option } from '../../../domain/options/options.ts';
+import { phrase } from '../../../domain/phrase.ts';
 import type { Price, Route } from '../../../domain/route.ts';
 import { hostedBaseURL, hostedKey, requestSettings } from '../../../store/config/credentials.ts';
 import { isChatModel } from '../builtin-benches.ts';
@@ -36,11 +38,19 @@ function notListed(
   const other = provider !== 'openrouter' ? 'openrouter' : isHosted(target.vendor) && target.vendor;
   const elsewhere = other && other !== provider ? lookUp(target, other, models).entry : undefined;
   if (elsewhere && gateway !== 'auto') {
-    return refusal(`${gateway}_unavailable`, cause, `Leave out --gateway ${gateway}, and use ${elsewhere.id}.`);
+    return refusal(
+      `${gateway}_unavailable`,
+      cause,
+      phrase`Leave out ${option('gateway', gateway)}, and use ${elsewhere.id}.`,
+    );
   }
   const nearest = elsewhere ? [elsewhere.id] : nearestIds(id, models);
   const offer = nearest.length > 0 ? `Did you mean ${nearest.join(' or ')}?` : 'Find it with amicus models --search.';
-  return refusal('model_not_found', cause, `${offer} To try it all the same, add --no-validate-model.`);
+  return refusal(
+    'model_not_found',
+    cause,
+    phrase`${offer} To try it all the same, add ${option('validateModel', false)}.`,
+  );
 }
 
 async function dearestPrice(

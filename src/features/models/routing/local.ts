@@ -2,6 +2,8 @@ import type { LocalProvider } from '../../../domain/config/config.ts';
 import type { CatalogModel } from '../../../domain/documents/setup/model-catalog.ts';
 import { descriptorOf } from '../../../domain/models/descriptors.ts';
 import { splitId, trimBaseURL } from '../../../domain/models/providers.ts';
+import { option } from '../../../domain/options/options.ts';
+import { phrase } from '../../../domain/phrase.ts';
 import type { Route } from '../../../domain/route.ts';
 import { nearestNames } from '../../../domain/text/nearest.ts';
 import { localCredentials, localKey, withToken } from '../../../store/config/credentials.ts';
@@ -58,7 +60,7 @@ export async function routeLocal(
     throw refusal(
       'no_openrouter_route',
       `${model} is local, and OpenRouter cannot reach it`,
-      'Leave out --gateway openrouter.',
+      phrase`Leave out ${option('gateway', 'openrouter')}.`,
     );
   }
   if (provider.apiKeyEnv && !provider.tokenCommand && !localKey(provider)) {
