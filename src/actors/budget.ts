@@ -8,6 +8,8 @@ export interface Claim extends WorstCase {
   wantedTokens: number;
   /** The part of the unspent money that the call may reserve, unless that buys too little to be useful. */
   share: number;
+  /** The least output cap that is of use, when more is known to be needed than usual. */
+  leastTokens?: number;
 }
 
 /** The ceiling of one run. A call reserves its worst case first, and settles at what it cost. */
@@ -30,6 +32,10 @@ export class Budget {
     });
   }
 
+  get spentUsd(): number {
+    return this.#spentUsd;
+  }
+
   reservedFor(legId: string): number {
     return this.#reserved.get(legId) ?? 0;
   }
@@ -42,12 +48,12 @@ export class Budget {
     this.#serve();
   }
 
-  #affordableTokens({ promptUsd, usdPerOutputToken, wantedTokens, share }: Claim): number | null {
+  #affordableTokens({ promptUsd, usdPerOutputToken, wantedTokens, leastTokens, share }: Claim): number | null {
     const tokensFor = (usd: number): number =>
       usd < promptUsd ? -1 : Math.floor((usd - promptUsd) / usdPerOutputToken);
     const unspentUsd = this.#ceilingUsd - this.#spentUsd;
     const freeUsd = [...this.#reserved.values()].reduce((left, usd) => left - usd, unspentUsd);
-    const floor = Math.min(USEFUL_OUTPUT_TOKENS, wantedTokens);
+    const floor = Math.min(leastTokens ?? USEFUL_OUTPUT_TOKENS, wantedTokens);
     const tokens = Math.min(wantedTokens, Math.max(floor, tokensFor(unspentUsd * share)), tokensFor(freeUsd));
     return tokens >= floor ? tokens : null;
   }

@@ -35,6 +35,7 @@ export function drive<Machine extends AnyStateMachine>(
     onEvent,
     abortExitCode: () => abortExitCode(signal),
   });
+  run.admission.inspect = observer.inspect;
   const options = { input, clock: run.world.clock, inspect: observer.inspect };
   const actor = createActor<AnyStateMachine>(machine, options) as Actor<Machine>;
   const abort = (target: string): void => observer.find(target)?.send({ type: 'stop', cause: 'abort' });

@@ -1,5 +1,6 @@
 // What the line for a transition says.
 import type { MachineName, RunEvent } from '../domain/documents/runs/event.ts';
+import type { AdmissionState } from '../domain/leg/admission.ts';
 import type { LegState } from '../domain/leg/state.ts';
 import { waveCounts, waveExitCode, waveStatus, waveUsage } from '../domain/wave/document.ts';
 import { firstWaveId } from '../domain/wave/stage.ts';
@@ -30,6 +31,8 @@ type Details = Omit<Milestone, 'machine' | 'from' | 'to'>;
 /** `<prefix>-started`, `<prefix>-terminal`, and between them the name of the state entered. */
 function eventName(prefix: string, { from, to, final }: Transition): string {
   if (final) return `${prefix}-terminal`;
+  // `leg-calling` stands for a new call, and this one was sent before it was queued.
+  if (from === 'calling.queued' && to === 'calling.listening') return 'leg-listening';
   return from === null
     ? `${prefix}-started`
     : `${prefix}-${to.replace('calling.listening', 'calling').replace('calling.', '')}`;
@@ -55,6 +58,11 @@ function legDetails(leg: LegState, transition: Transition): Details {
   if (transition.to !== 'fallback') return base;
   const { reason, attempts } = leg.fallback ?? {};
   return { ...base, fromModel: calls.at(-1)?.model, toModel: route.model, reason, attempt: attempts };
+}
+
+function admissionDetails({ runId, provider, limit, pauseMs }: AdmissionState, transition: Transition): Details {
+  const base = { event: eventName('admission', transition), id: runId, actor: `${runId}:${provider}:admission` };
+  return { ...base, provider, limit: Number.isFinite(limit) ? limit : undefined, delayMs: pauseMs ?? undefined };
 }
 
 function waveDetails(wave: WaveContext, transition: Transition, run: RunIdentity): Details {
@@ -114,6 +122,7 @@ export function milestoneOf(transition: Transition, run: RunIdentity): Milestone
   const { machine, context, from, to } = transition;
   const details = {
     leg: () => legDetails(context as LegState, transition),
+    admission: () => admissionDetails(context as AdmissionState, transition),
     wave: () => waveDetails(context as WaveContext, transition, run),
     'retry-unit': () => unitDetails(context as RetryUnitContext, transition, run),
     repair: () => repairDetails(context as RepairContext, transition, run),

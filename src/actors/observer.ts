@@ -67,20 +67,25 @@ export class Observer {
     const machine = snapshot.machine.id as MachineName;
     const { context } = snapshot;
     const final = snapshot.status === 'done';
+    // The root's last line must be the last of the run.
+    if (final && !ref._parent && machine !== 'admission') this.#run.admission.close();
     const line = milestoneOf({ machine, context, from: known?.state ?? null, to, final }, this.#options);
     const watched = known ?? this.#watch(ref, line);
     watched.state = to;
     if (final) this.#running.delete(line.actor);
     if (machine === 'leg') this.#run.progress.entered(context as LegState, to);
     const isNew = final ? machine === 'council' : machine === 'leg' && known && !(context as LegState).replayed;
-    if (isNew || !watched.held) this.#goLive(watched);
+    const hasLearned = machine === 'admission' && !final && to !== 'open';
+    if (isNew || hasLearned || !watched.held) this.#goLive(watched);
     if (watched.held) watched.held.push(line);
     else this.#write(line);
   }
 
   #watch(ref: AnyActorRef, { actor, machine }: Milestone): Watched {
     const mayReplay = machine === 'council' ? this.#options.resumed : this.#finishedEarlier.has(actor);
-    const watched = { parent: ref._parent && this.#watched.get(ref._parent), state: null, held: mayReplay ? [] : null };
+    // A provider that refuses nothing gets no lines.
+    const held = mayReplay || machine === 'admission' ? [] : null;
+    const watched = { parent: ref._parent && this.#watched.get(ref._parent), state: null, held };
     this.#watched.set(ref, watched);
     this.#running.set(actor, ref);
     return watched;

@@ -11,8 +11,10 @@ const LATEST_TEXT_CHARS = 2000;
 
 const LABELS: Record<string, string> = {
   opening: 'Starting',
+  queued: 'Waiting for its turn at the provider',
   reserving: 'Waiting for room under the cost ceiling',
   'calling.listening': 'Waiting for the model',
+  'calling.queued': 'Waiting behind another call at the server',
   'calling.cutting': 'Closing the connection',
   backoff: 'Waiting to try again',
   approving: 'Waiting for approval',
@@ -49,6 +51,7 @@ function progressDocument({ leg, state, receiving, latestText, latestTool, updat
     retries: (state === 'recording' ? leg.calls.slice(0, -1) : leg.calls).filter((call) => call.status !== 'complete')
       .length,
     phase: state === 'idle' || state === 'approving' ? state : folding,
+    queued: state.endsWith('queued') || undefined,
     usage:
       leg.calls.length > 0
         ? { tokens, cost, costReported: cost.source === 'reported' ? cost.amount : null }

@@ -1,9 +1,12 @@
 import { watchAbortRequests } from '../store/runs/abort-request.ts';
 import { thisProcess } from '../store/runs/owner.ts';
 import { runStore } from '../store/runs/run-store.ts';
+import { AwakeClock } from './awake-clock.ts';
 import { ledgersIn, NO_LEDGERS } from './pool/ledgers.ts';
 import type { Workers } from './pool/workers.ts';
 import type { Clock, World } from './world.ts';
+
+const HEARTBEAT_MS = 250;
 
 interface Place {
   project: string;
@@ -43,12 +46,14 @@ function clearableClock(): Clock & { clearAll(): void } {
 /** Starts a run on real threads, files and timers, and clears them all away before `done` settles. */
 export function inRealWorld<Run extends Started>(place: Place, start: (world: World) => Run): Run {
   const { project, dir, workers } = place;
-  const clock = clearableClock();
+  const timers = clearableClock();
+  const clock = new AwakeClock(timers, () => performance.now(), HEARTBEAT_MS);
   const ledgers = place.scripted ? NO_LEDGERS : ledgersIn(workers.first, place.onNotice);
   const store = runStore(project, dir);
   const world = {
     clock,
     nowMs: Date.now,
+    awakeMs: () => clock.awakeMs(),
     random: Math.random,
     owner: thisProcess(),
     executor: workers,
@@ -58,7 +63,7 @@ export function inRealWorld<Run extends Started>(place: Place, start: (world: Wo
   const clearAway = async (): Promise<void> => {
     await ledgers.drained();
     await workers.close();
-    clock.clearAll();
+    timers.clearAll();
   };
   try {
     const run = start(world);

@@ -2,6 +2,7 @@ import type { JournalEntry } from '../domain/documents/council/journal.ts';
 import { type AmicusError, toAmicusError } from '../domain/errors.ts';
 import type { OutputDelta } from '../domain/leg/call.ts';
 import type { RunScope } from '../domain/leg/records.ts';
+import { Admission } from './admission.ts';
 import { Budget } from './budget.ts';
 import { Journal } from './journal.ts';
 import { ProgressWriter } from './progress.ts';
@@ -14,6 +15,7 @@ export class RunContext {
   readonly journal: Journal;
   /** Null when there is no ceiling. */
   readonly budget: Budget | null;
+  readonly admission: Admission;
   readonly progress: ProgressWriter;
   /** The first write that the disk refused. After it no call is made, but those in flight are heard out. */
   fault: AmicusError | null = null;
@@ -23,6 +25,7 @@ export class RunContext {
     this.world = world;
     this.scope = scope;
     this.journal = new Journal(earlier);
+    this.admission = new Admission(world, scope.id);
     this.progress = new ProgressWriter(world);
     // The provider may well have billed a call that was in flight at a crash, so it keeps its reservation.
     for (const entry of this.journal.unsettled) this.record({ ...entry, kind: 'settled' });

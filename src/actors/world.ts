@@ -34,6 +34,8 @@ export interface Clock {
 export interface World {
   clock: Clock;
   nowMs(): number;
+  /** The time that `clock` counts. It stands still while the process is suspended, and only its differences mean anything. */
+  awakeMs(): number;
   /** From 0 to 1. */
   random(): number;
   owner: Owner;

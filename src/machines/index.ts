@@ -1,5 +1,6 @@
 import type { AnyStateMachine } from 'xstate';
 import type { MachineName } from '../domain/documents/runs/event.ts';
+import { admissionMachine } from './admission.ts';
 import { chairMachine } from './chair.ts';
 import { councilMachine } from './council.ts';
 import { legMachine } from './leg.ts';
@@ -16,4 +17,5 @@ export const machines: Record<MachineName, AnyStateMachine> = {
   'retry-unit': retryUnitMachine,
   wave: waveMachine,
   leg: legMachine,
+  admission: admissionMachine,
 };

@@ -36,7 +36,6 @@ export function waveResult({ plan, landed, deadReason }: WaveContext): WaveResul
 
 const statusOf = ({ landed }: WaveContext): string => waveStatus(landed.map((result) => result.status));
 
-/** Legs launched together. */
 export const waveMachine = setup({
   types: { context: {} as WaveContext, input: {} as WaveInput, output: {} as WaveResult, events: {} as WaveEvent },
   actors: {
@@ -59,6 +58,7 @@ export const waveMachine = setup({
       const running = plan.legs.slice(0, launched).filter(({ legId }) => !done.has(legId));
       for (const { legId } of running) enqueue.sendTo(legId, { type: 'stop', cause: stop });
     }),
+    markDead: assign((_, error: unknown) => ({ deadReason: messageOf(error) })),
     takeResult: enqueueActions(({ context, enqueue }, result: LegResult) => {
       enqueue.assign({ landed: [...context.landed, result] });
       // Left to the wave's end, a thousand finished legs would be cleared away in one long stall.
@@ -74,20 +74,26 @@ export const waveMachine = setup({
   },
 }).createMachine({
   id: 'wave',
+  description: 'Legs that are launched together.',
   context: ({ input }) => ({ ...input, launched: 0, landed: [], deadReason: null }),
   output: ({ context }) => waveResult(context),
   initial: 'opening',
   states: {
     opening: {
+      description: "Makes the wave's directory.",
       invoke: {
         src: 'openWave',
         input: ({ context }) => context.plan,
         onDone: 'running',
-        onError: { target: 'dead', actions: assign({ deadReason: ({ event }) => messageOf(event.error) }) },
+        onError: {
+          target: 'dead',
+          actions: { type: 'markDead', params: ({ event }: { event: { error: unknown } }) => event.error },
+        },
       },
       on: { stop: { actions: 'markStopped' } },
     },
     running: {
+      description: 'Starts the legs in batches, and waits until each has ended.',
       entry: 'launchLegs',
       always: { guard: 'allLanded', target: 'recording' },
       on: {
@@ -97,6 +103,7 @@ export const waveMachine = setup({
       },
     },
     recording: {
+      description: "Writes the wave's result.",
       invoke: {
         src: 'recordWave',
         input: ({ context }) => ({ plan: context.plan, result: waveResult(context) }),
@@ -108,10 +115,10 @@ export const waveMachine = setup({
         ],
       },
     },
-    complete: { type: 'final' },
-    partial: { type: 'final' },
-    aborted: { type: 'final' },
-    error: { type: 'final' },
-    dead: { type: 'final' },
+    complete: { description: 'Every leg answered.', type: 'final' },
+    partial: { description: 'Some legs answered.', type: 'final' },
+    aborted: { description: 'It was aborted before any leg answered.', type: 'final' },
+    error: { description: 'No leg answered.', type: 'final' },
+    dead: { description: 'It could not be opened, so no leg started.', type: 'final' },
   },
 });

@@ -7,7 +7,7 @@ import { endings, type Model } from './walk.ts';
 
 const record = { usage: { tokens: NO_TOKENS, cost: ZERO_COST }, completedAt: new Date(START_MS).toISOString() };
 const called = (parts: object[], failure: string | null = null) => ({
-  ...{ type: 'called', record, jitter: 0 },
+  ...{ type: 'called', record, jitter: 0, atMs: 0 },
   outcome: { parts, failure: failure && { class: failure, message: failure }, notices: [], truncated: false },
 });
 const uses = (name: string, id: string) => called([{ type: 'tool-call', id, name, input: {} }]);
@@ -15,7 +15,16 @@ const tools = [
   { name: 'read', needsApproval: false },
   { name: 'edit', needsApproval: true },
 ];
-const opened = { startedAtMs: START_MS, tools, notices: [], calls: [], steps: [], truncated: false, replayed: false };
+const opened = {
+  startedAtMs: START_MS,
+  timedUntilMs: 0,
+  tools,
+  notices: [],
+  calls: [],
+  steps: [],
+  truncated: false,
+  replayed: false,
+};
 
 /** A resumed leg that has used tools for as long as it may. */
 const tireless = Array.from({ length: 62 }, () => ({ role: 'assistant', parts: [] }));
@@ -26,14 +35,16 @@ function callEndings({ plan, messages, stepsUsed }) {
   const answer = called([{ type: 'text', text: 'Done.' }]);
   if (plan.foldPrompt) return [answer, uses('edit', id), called([], 'auth')];
   const failures = ['rate-limit', 'auth', 'tools-rejected', 'crashed'].map((failure) => called([], failure));
-  return [answer, uses('read', id), uses('invented', id), ...failures];
+  const starved = { ...called([], 'no-text'), record: { ...record, starvedByCeiling: true } };
+  return [answer, uses('read', id), uses('invented', id), starved, ...failures];
 }
 
 export const legModel: Model = {
   machine: legMachine,
   inputs: [legPlan({ fallbacks: [routeOf('spare')] }), legPlan({ foldPrompt: 'Sum up.' })],
-  essence: ({ stoppedBy, failure, retriesUsed, fallbacks, tools, fold, approval, messages, stepsUsed, replayed }) => [
-    ...[stoppedBy, failure?.class, retriesUsed, fallbacks.length, tools.length, fold, approval !== null, replayed],
+  essence: ({ stoppedBy, failure, retriesUsed, fallbacks, tools, fold, approval, messages, stepsUsed, ...leg }) => [
+    ...[stoppedBy, failure?.class, retriesUsed, fallbacks.length, tools.length, fold, approval !== null],
+    ...[leg.replayed, leg.refusedForNow],
     ...[messages.at(-1).role, messages.at(-1).parts?.[0]?.name, stepsUsed > 60],
   ],
   events(snapshot) {
@@ -42,8 +53,10 @@ export const legModel: Model = {
     const steps = [...tireless, { role: 'user', text: 'Go on.' }];
     return [
       ...endings(snapshot, 'openLeg', [opened, { ...opened, replayed: true }, { ...opened, steps }], { fails: true }),
-      ...endings(snapshot, 'reserve', [4000, null], { fails: true }),
-      ...(snapshot.matches('calling') ? [{ type: 'output' }, ...callEndings(context)] : []),
+      ...endings(snapshot, 'reserve', [{ tokens: 4000 }, { tokens: null }], { fails: true }),
+      ...['admitted', 'wait', 'behind', 'front'].map((type) => ({ type, atMs: 0 })),
+      ...(context.refusedForNow ? [{ type: 'turnedAway', atMs: 0 }] : []),
+      ...(snapshot.matches('calling') ? [{ type: 'output', atMs: 0 }, ...callEndings(context)] : []),
       ...endings(snapshot, 'previewTool', [{ kind: 'diff' }], { fails: true }),
       ...endings(snapshot, 'runTool', [{ toolCallId, output: '' }], { fails: true }),
       ...endings(snapshot, 'recordLeg', [legResult(context, START_MS)]),
@@ -57,9 +70,16 @@ export const legModel: Model = {
   check({ before, event, after }) {
     const entered = (state: string) => after.matches(state) && !before.matches(state);
     if (entered('calling'))
-      expect([before.value, event.output], 'a call follows its grant').toEqual(['reserving', 4000]);
+      expect([before.value, event.output.tokens], 'a call follows its grant').toEqual(['reserving', 4000]);
+    if (entered('reserving')) expect(event.type, 'money is held only with a turn').toBe('admitted');
+    if (entered('queued')) expect(after.context.retriesUsed, 'waiting is free').toBe(before.context.retriesUsed);
+    if (after.status !== 'done' && !after.matches('recording') && !after.matches({ calling: 'cutting' }))
+      expect(after.context.timedUntilMs === null, 'the timeout stands still in a queue, and only there').toBe(
+        after.matches('queued') || after.matches({ calling: 'queued' }),
+      );
     if (before.matches('calling') && !after.matches('calling')) expect(event.type, 'a call is settled').toBe('called');
-    if (before.context.stoppedBy) expect(['reserving', 'tooling'].some(entered), 'a stop holds').toBe(false);
+    if (before.context.stoppedBy)
+      expect(['admitting', 'reserving', 'tooling'].some(entered), 'a stop holds').toBe(false);
     if (entered('tooling') && after.context.messages.at(-1).parts?.[0].name === 'edit')
       expect(event.type).toBe('approve');
     if (after.status === 'done') expect(before.value, 'a result is recorded first').toBe('recording');

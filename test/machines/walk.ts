@@ -31,7 +31,8 @@ function timers(snapshot) {
 /** The test plays every child's part, so the children themselves do nothing. */
 function hollow(machine: AnyStateMachine) {
   const actors = Object.keys(machine.implementations.actors).map((name) => [name, fromCallback(() => {})]);
-  return machine.provide({ actors: Object.fromEntries(actors), actions: { recordMessage() {} } });
+  const actions = ['recordMessage', 'askForTurn', 'endTurn', 'leaveQueue'].map((name) => [name, () => {}]);
+  return machine.provide({ actors: Object.fromEntries(actors), actions: Object.fromEntries(actions) });
 }
 
 /** The library walks a chart as a root, and some of ours report to a parent. */

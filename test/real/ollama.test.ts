@@ -17,7 +17,7 @@ beforeAll(async () => {
 });
 
 /** A user who has Ollama and nothing else: no key, no agent on PATH, and no other server. */
-async function newUser() {
+async function newUser(config = { outputBudget: 600 }) {
   const nowhere = `http://127.0.0.1:${await closedPort()}/v1`;
   const others = {
     OLLAMA_BASE_URL: undefined,
@@ -25,7 +25,7 @@ async function newUser() {
     VLLM_BASE_URL: nowhere,
     LLAMACPP_BASE_URL: nowhere,
   };
-  const box = sandbox({ config: { outputBudget: 600 }, env: { OLLAMA_HOST: ollama.host, PATH: '', ...others } });
+  const box = sandbox({ config, env: { OLLAMA_HOST: ollama.host, PATH: '', ...others } });
   expect(await box.run(['setup', '--yes'])).toMatchObject({ code: 0 });
   return box;
 }
@@ -47,6 +47,33 @@ describe('a real Ollama with a small model', () => {
     expect(verdict.seatsReviewed).toMatchObject({ reviewed: 3, of: 3 });
     for (const { usage } of verdict.runStats) expect(usage.tokens.output).toBeGreaterThan(0);
     expect(box.read('run/report.html')).toContain(verdict.runId);
+  });
+
+  it('loses no seat to a silence limit that is shorter than the queue', async () => {
+    const box = await newUser({ outputBudget: 200 });
+    const briefing = box.write(
+      'brief.md',
+      'Review this: const average = (xs) => xs.reduce((a, b) => a + b) / xs.length;',
+    );
+    const models = ['--models', 'ollama/smol-a,ollama/smol-a,ollama/smol-a'];
+    // One call alone loads the model and shows how long a call takes here. The last seat waits for two such calls.
+    const alone = await box.run(['fanout', '--models', 'ollama/smol-a', '--prompt', 'Write a long story.', '--json']);
+    const silenceMs = Math.ceil(alone.json().legs[0].durationMs * 1.5);
+    const env = { AMICUS_NO_OUTPUT_BACKSTOP_MS: String(silenceMs) };
+    await box.run(['council', 'run', '--prompt-file', briefing, ...models, '--out-dir', 'run'], { env });
+
+    const events = box.readLines('run/events.jsonl');
+    const waitsMs = events.flatMap((event) => {
+      if (event.event !== 'leg-listening') return [];
+      const sent = events.findLast(
+        ({ actor, event: name, seq }) => actor === event.actor && name === 'leg-calling' && seq < event.seq,
+      );
+      return Date.parse(event.ts) - Date.parse(sent.ts);
+    });
+    console.log(`Silence limit ${silenceMs} ms; longest wait in the queue ${Math.max(...waitsMs)} ms`);
+    expect(Math.max(...waitsMs), 'the queue was longer than the limit').toBeGreaterThan(silenceMs);
+    expect(events.filter(({ event }) => event === 'leg-cutting' || event === 'retry-started')).toEqual([]);
+    expect(box.readJson('run/verdict.json').seatsReviewed).toMatchObject({ reviewed: 3, of: 3 });
   });
 
   it("refuses a prompt that is longer than the model's window", async () => {

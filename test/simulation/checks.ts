@@ -4,7 +4,7 @@ import { seatFileStems } from '../../src/domain/council/seats.ts';
 import { COUNCIL_PART } from '../../src/domain/council/stage-table.ts';
 import { chartOf } from '../../src/features/chart/graph.ts';
 import { machines } from '../../src/machines/index.ts';
-import { fateOfLeg, isDeadWave } from './scenario.ts';
+import { fateOfLeg, isDeadWave, isFated, servesEveryCall } from './scenario.ts';
 import type { Simulation } from './world.ts';
 
 const ROUNDING_USD = 1e-9;
@@ -50,10 +50,22 @@ function fatedEnds({ scenario, plan }: Simulation) {
 }
 
 function checkSeats(simulation: Simulation) {
-  const { maxCost, deadlineMs } = simulation.scenario;
   const fates = recordedFates(simulation);
-  if (maxCost === null && !deadlineMs && simulation.run.status !== 'aborted')
+  if (isFated(simulation.scenario) && simulation.run.status !== 'aborted')
     assert.deepEqual(fates, fatedEnds(simulation));
+}
+
+/** Limits, queues, outages that end and suspensions cost no sound leg its answer, in any stage, and no retry of its seat. */
+function checkNoSoundLegLost({ scenario, disk }: Simulation) {
+  if (!servesEveryCall(scenario)) return;
+  for (const { event, legId, status, reason } of disk.events) {
+    if (event !== 'leg-terminal' || status === 'complete' || fateOfLeg(scenario, legId) !== 'sound') continue;
+    assert.match(reason, /^(Aborted|BUDGET_EXCEEDED|Cut at the run's deadline)/, `${legId} was lost: ${reason}`);
+  }
+}
+
+function checkConcurrency({ scenario: { concurrency }, provider: { server } }: Simulation) {
+  assert.ok(server.peak <= (concurrency ?? Infinity), `${server.peak} calls at once pass the configured limit`);
 }
 
 function checkMoney({ provider: { served }, disk, run, scenario, crashes }: Simulation) {
@@ -117,7 +129,7 @@ function checkMilestones({ disk: { events }, provider, crashes }: Simulation) {
     assert.equal(seq, index + 1);
     if (event.event === 'run-resumed') latest.clear();
     assert.equal(from, latest.get(actor)?.to ?? null, `line ${seq} goes on from the one before it`);
-    const within = (state: string, end: string) => state === end || state.startsWith(`${end}.`);
+    const within = (state: string, end: string) => end === '*' || state === end || state.startsWith(`${end}.`);
     const isStep = STEPS.get(machine).some((edge) => within(from ?? '', edge.from) && within(to, edge.to));
     assert.ok(from === null || isStep, `line ${seq} leaves out a state between ${from} and ${to}`);
     latest.set(actor, event);
@@ -134,5 +146,15 @@ function checkIds({ disk }: Simulation) {
 
 export function checkRun(simulation: Simulation) {
   assert.ok(simulation.run, 'the run ends');
-  for (const check of [checkExit, checkSeats, checkMoney, checkNoRepeat, checkMilestones, checkIds]) check(simulation);
+  for (const check of [
+    checkExit,
+    checkNoSoundLegLost,
+    checkConcurrency,
+    checkSeats,
+    checkMoney,
+    checkNoRepeat,
+    checkMilestones,
+    checkIds,
+  ])
+    check(simulation);
 }

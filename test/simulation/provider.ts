@@ -3,7 +3,8 @@ import type { CallControls, CallOutcome, CallRequest } from '../../src/domain/le
 import { NO_TOKENS } from '../../src/domain/usage.ts';
 import { FINDING, fenced, judgement, review } from '../support/replies.ts';
 import type { SimulatedTime } from './clock.ts';
-import { chance, fateOfLeg, pick, type Scenario } from './scenario.ts';
+import { chance, fateOfLeg, HANGS, pick, type Scenario } from './scenario.ts';
+import { SimulatedServer } from './server.ts';
 
 export interface Served {
   legId: string;
@@ -46,6 +47,9 @@ export class SimulatedProvider {
   readonly served: Served[] = [];
   /** Set while the run itself is being stopped. */
   stopping = false;
+  server: SimulatedServer;
+  /** How many calls of each leg have got past the server to the model. */
+  readonly #reached = new Map<string, number>();
   readonly #scenario: Scenario;
   readonly #time: SimulatedTime;
 
@@ -54,12 +58,20 @@ export class SimulatedProvider {
     this.#time = time;
   }
 
+  /** A new process meets the server's trouble afresh. */
+  restart() {
+    this.stopping = false;
+    this.server = new SimulatedServer(this.#scenario.trouble, this.#time);
+  }
+
   /** `onAnswer` is given each whole answer that arrives in time. */
   call(request: CallRequest, { signal, onOutput }: CallControls, onAnswer: (call: Served) => void) {
     const [scenario, time] = [this.#scenario, this.#time];
     const { legId, route, maxOutputTokens, messages } = request;
-    const earlier = this.served.filter((call) => call.legId === legId).length;
     const fate = fateOfLeg(scenario, legId);
+    const refusal = this.server.refusal();
+    const earlier = this.#reached.get(legId) ?? 0;
+    if (!refusal) this.#reached.set(legId, earlier + 1);
     // Often the whole cap, since that is what tests a ceiling.
     const output = Math.ceil(maxOutputTokens * pick([0.05, 0.3, 1, 1], scenario.replySeed, legId, 'length'));
     const tokens = { ...NO_TOKENS, input: Math.ceil(Buffer.byteLength(messages[0].text) / 3), output };
@@ -68,7 +80,10 @@ export class SimulatedProvider {
     this.served.push(call);
 
     return new Promise<CallOutcome>((resolve, reject) => {
+      let timer: unknown;
+      let leave = () => {};
       const end = (outcome: Partial<CallOutcome>) => {
+        leave();
         const nothing = { parts: [], failure: null, truncated: false, billable: true, tokens: null, notices: [] };
         resolve({ ...nothing, reportedCost: null, ttftMs: null, ...outcome });
       };
@@ -77,32 +92,51 @@ export class SimulatedProvider {
         end({ tokens, ...outcome });
       };
       const answer = (text: string) => {
-        if (!signal.aborted) onAnswer(call);
+        if (!signal.aborted) {
+          onOutput({ kind: 'text', text });
+          onAnswer(call);
+        }
         tell({ parts: [{ type: 'text', text }] });
       };
-      const rejected = fate === 'auth' || (fate === 'limited' && route.modelInput !== 'spare');
+      const limited = fate === 'limited' && route.modelInput !== 'spare';
       const passing = fate === 'flaky' && earlier < scenario.retries;
-      if (rejected || passing) call.usd = 0;
-      const talk = () => {
-        onOutput({ kind: 'text', text: 'and ' });
-        timer = time.setTimeout(talk, 90_000);
+      if (refusal || limited || passing || fate === 'auth') call.usd = 0;
+      const talk = (times: number) => {
+        if (times === 0)
+          return answer(fate === 'sloppy' ? `Prose alone. Written by ${legId}.` : replyTo(scenario, request));
+        onOutput({ kind: 'reasoning', text: 'and ' });
+        timer = time.outside(() => talk(times - 1), 90_000);
       };
       const respond = () => {
-        if (rejected) return end(rejection(fate === 'auth' ? 'auth' : 'rate-limit'));
-        if (passing) return end(rejection('overload'));
+        if (limited) return end(rejection('rate-limit'));
+        if (fate === 'auth') return end(rejection('auth'));
+        // Two kinds of refusal in a row, with nothing served between them, rightly cost a retry each.
+        if (passing) return end(rejection(scenario.trouble ? 'server' : 'overload'));
         if (fate === 'dropped') return end({ failure: { class: 'connection', message: 'dropped' } });
         if (fate === 'no-text') return tell({ failure: { class: 'no-text', message: 'reasoning alone' } });
-        if (fate === 'worker-dies') return reject(new Error('the thread died'));
-        if (fate === 'endless') return talk();
-        if (['silent', 'late', 'deaf'].includes(fate)) return;
-        answer(fate === 'sloppy' ? `Prose alone. Written by ${legId}.` : replyTo(scenario, request));
+        if (fate === 'worker-dies') {
+          leave();
+          return reject(new Error('the thread died'));
+        }
+        if (HANGS.includes(fate)) return;
+        // On a serial server, two long answers take more than the timeout of the leg behind them.
+        const isLong = scenario.trouble?.kind === 'serial' || chance(scenario.replySeed, legId, 'long') < 0.05;
+        talk(fate === 'endless' ? Infinity : isLong ? pick([0, 2, 6], scenario.replySeed, legId, 'talk') : 0);
       };
-      let timer = time.setTimeout(respond, Math.floor(chance(scenario.orderSeed, legId, earlier) * 8) * 1000);
+      const delayMs = Math.floor(chance(scenario.orderSeed, legId, earlier) * 8) * 1000;
+      const start = () => {
+        timer = time.outside(respond, delayMs);
+      };
+      if (refusal) timer = time.outside(() => end({ failure: refusal, billable: false }), 1 + delayMs / 100);
+      // A limit on one model takes no place at the server.
+      else if (limited) start();
+      else leave = this.server.take(start);
       signal.addEventListener('abort', () => {
         time.clearTimeout(timer);
-        if (fate === 'deaf') return;
-        if (fate === 'late' && !this.stopping) time.setTimeout(() => answer(replyTo(scenario, request)), 1000);
-        else time.setTimeout(() => end({ failure: { class: 'cut', message: 'cut' }, billable: call.usd > 0 }), 1);
+        leave();
+        if (fate === 'deaf' && !refusal) return;
+        if (fate === 'late' && !refusal && !this.stopping) time.outside(() => answer(replyTo(scenario, request)), 1000);
+        else time.outside(() => end({ failure: { class: 'cut', message: 'cut' }, billable: call.usd > 0 }), 1);
       });
     });
   }

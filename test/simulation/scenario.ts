@@ -19,6 +19,32 @@ const interruption = fc.record({
   at: fc.integer({ min: 0, max: 100 }).map((percent) => percent / 100),
 });
 
+const calls = fc.integer({ min: 1, max: 3 });
+/** What the provider as a whole does, beside the fates of single legs. */
+const trouble = fc.oneof(
+  { weight: 3, arbitrary: fc.constant(null) },
+  fc.record({
+    kind: fc.constant('concurrency' as const),
+    calls,
+    retryAfterMs: fc.constantFrom(undefined, 0, 1000, 20_000),
+  }),
+  fc.record({ kind: fc.constant('rate' as const), calls, windowMs: fc.constantFrom(1000, 10_000, 60_000) }),
+  fc.record({ kind: fc.constant('serial' as const) }),
+  fc.record({
+    kind: fc.constant('outage' as const),
+    startMs: fc.constantFrom(0, 3000, 7000, 12_000),
+    lengthMs: fc.constantFrom(400, 5000, 120_000),
+    saysHowLong: fc.boolean(),
+  }),
+);
+
+/** The longer one outlasts every limit of a leg. */
+const suspension = fc.record({
+  atMs: fc.integer({ min: 0, max: 20_000 }),
+  lengthMs: fc.constantFrom(150_000, 3_600_000),
+});
+const seldom = <Value>(value: fc.Arbitrary<Value>) => fc.oneof({ weight: 6, arbitrary: fc.constant(null) }, value);
+
 export const scenarios = fc.noBias(
   fc.record({
     models: fc.array(fc.constantFrom('a', 'b', 'c', 'd'), { minLength: 2, maxLength: 5 }),
@@ -37,6 +63,10 @@ export const scenarios = fc.noBias(
     faultPercent: fc.constantFrom(0, 10, 25, 50),
     replySeed: fc.nat(),
     orderSeed: fc.nat(),
+    trouble,
+    /** As set in the provider's config entry. */
+    concurrency: seldom(calls),
+    suspension: seldom(suspension),
     interruptions: fc.array(interruption, { maxLength: 2 }),
   }),
 );
@@ -60,8 +90,22 @@ const FAULTS = [
   ...['silent', 'endless', 'late', 'deaf', 'worker-dies'],
 ] as const;
 
-export function fateOfLeg({ replySeed, faultPercent }: Scenario, legId: string) {
-  return chance(replySeed, legId) * 100 < faultPercent ? pick(FAULTS, replySeed, legId, 'fault') : 'sound';
+export const HANGS = ['silent', 'late', 'deaf'];
+
+export function fateOfLeg({ replySeed, faultPercent, trouble }: Scenario, legId: string) {
+  const fate = chance(replySeed, legId) * 100 < faultPercent ? pick(FAULTS, replySeed, legId, 'fault') : 'sound';
+  // A serial server that hangs twice in a row is taken for dead, and the calls behind are given up with it.
+  return trouble?.kind === 'serial' && HANGS.includes(fate) ? 'endless' : fate;
+}
+
+/** An outage is outlasted only by a leg that is told how long it is, and has a retry to spare. */
+export function servesEveryCall({ trouble, retries, faultPercent }: Scenario) {
+  return trouble?.kind !== 'outage' || (trouble.saysHowLong && retries > 0 && faultPercent === 0);
+}
+
+/** Whether each leg's end follows from its fate alone. */
+export function isFated(scenario: Scenario) {
+  return scenario.maxCost === null && !scenario.deadlineMs && servesEveryCall(scenario);
 }
 
 export function isDeadWave({ replySeed, faultPercent }: Scenario, waveId: string) {
@@ -76,7 +120,10 @@ export function planOf(scenario: Scenario) {
     critic: roles === 'critic' ? critic : undefined,
     lenses: roles === 'lenses' ? models.map((_, index) => `view ${index}`) : undefined,
   };
-  const route = (alias: string) => routeOf(alias, prices[alias]);
+  const route = (alias: string) => ({
+    ...routeOf(alias, prices[alias]),
+    concurrency: scenario.concurrency ?? undefined,
+  });
   const plan = councilPlan(seating, { debate, failOn, limits: { ...LIMITS, retries, maxCost } });
   const fallbacks = scenario.hasFallback ? [route('spare')] : [];
   const bench = plan.bench.map(({ seat }) => ({ seat, route: route(seat.alias), fallbacks }));

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { checkRun } from './checks.ts';
-import type { Scenario } from './scenario.ts';
+import { isFated, type Scenario } from './scenario.ts';
 import { Simulation } from './world.ts';
 
 /** The tally, less what it says of the legs' times and costs. */
@@ -18,6 +18,7 @@ export async function simulate(scenario: Scenario): Promise<string[]> {
   const seen = [
     `exit ${run.exitCode}`,
     run.error?.code,
+    ...new Set(undisturbed.disk.events.map(({ machine, to }) => `${machine} ${to}`)),
     ...(run.degrades ?? []).flatMap((note) => [note.channel, note.data?.fate]),
   ];
   if (scenario.interruptions.length === 0) return seen;
@@ -33,6 +34,6 @@ export async function simulate(scenario: Scenario): Promise<string[]> {
   }
   if (!isOver()) await disturbed.process();
   checkRun(disturbed);
-  if (scenario.maxCost === null && !scenario.deadlineMs) assert.deepEqual(scores(disturbed), scores(undisturbed));
+  if (isFated(scenario)) assert.deepEqual(scores(disturbed), scores(undisturbed));
   return seen;
 }

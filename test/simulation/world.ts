@@ -1,10 +1,13 @@
 // The real machines and effects, on a disk, a clock and a provider that are all in memory.
+import { AwakeClock } from '../../src/actors/awake-clock.ts';
 import { startCouncil } from '../../src/actors/council.ts';
 import type { World } from '../../src/actors/world.ts';
 import type { CouncilRun } from '../../src/domain/documents/council/council-run.ts';
 import { SimulatedTime } from './clock.ts';
 import { type Served, SimulatedProvider } from './provider.ts';
 import { chance, isDeadWave, planOf, type Scenario } from './scenario.ts';
+
+const HEARTBEAT_MS = 5000;
 
 interface Interruption {
   kind: string;
@@ -40,8 +43,12 @@ export class Simulation {
     const later = (change: () => unknown) => {
       queue = queue.then(() => new Promise((done) => time.setTimeout(() => done(write(change)), 2)));
     };
+    // The heartbeat costs the soak more time than anything else in a run, so it beats only where it has work to do.
+    const awake = scenario.suspension && new AwakeClock(time, () => time.nowMs, HEARTBEAT_MS);
+    if (awake) time.setTimeout(() => time.suspend(scenario.suspension.lengthMs), scenario.suspension.atMs);
     return {
-      ...{ clock: time, nowMs: () => time.nowMs, random: () => chance(time.nowMs), owner: { pid: 1 } },
+      ...{ clock: awake ?? time, awakeMs: () => awake?.awakeMs() ?? time.nowMs },
+      ...{ nowMs: () => time.nowMs, random: () => chance(time.nowMs), owner: { pid: 1 } },
       executor: {
         call: (request, controls) =>
           isAlive() ? this.provider.call(request, controls, onAnswer) : new Promise(() => {}),
@@ -95,7 +102,7 @@ export class Simulation {
       if (unsaved) unsaved.finished = true;
       unsaved = undefined;
     };
-    provider.stopping = false;
+    provider.restart();
     this.run = undefined;
     const { done } = startCouncil(
       this.#world(

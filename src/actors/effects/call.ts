@@ -4,7 +4,7 @@ import type { Entry } from '../../domain/documents/council/journal.ts';
 import { messageOf } from '../../domain/errors.ts';
 import type { CallOutcome, Failure, OutputDelta } from '../../domain/leg/call.ts';
 import { endingOf } from '../../domain/leg/ending.ts';
-import { usageOf } from '../../domain/leg/pricing.ts';
+import { usageOf, wantedOutputTokens } from '../../domain/leg/pricing.ts';
 import { spendRow } from '../../domain/leg/records.ts';
 import type { CallRecord, LegResult } from '../../domain/leg/result.ts';
 import { isInteractive, type LegState, nextRequest } from '../../domain/leg/state.ts';
@@ -13,6 +13,8 @@ import type { RunContext } from '../run-context.ts';
 
 const CHAT_BATCH_MS = 30;
 const HEADLESS_BATCH_MS = 250;
+/** A local server that has sent nothing for this long may have put the call in its queue. */
+const QUIET_MS = 2000;
 
 type Stop = LegResult['stoppedBy'];
 
@@ -53,6 +55,8 @@ function bill(
     ttftMs: outcome.ttftMs,
     failureClass: outcome.failure?.class,
   };
+  const spentCapOnReasoning = outcome.failure?.class === 'no-text' && outcome.truncated;
+  if (spentCapOnReasoning && leg.grantedTokens < wantedOutputTokens(leg)) record.starvedByCeiling = true;
   const charge = usage.cost.amount ?? run.budget?.reservedFor(legId) ?? 0;
   return { legId, charge, record, row: spendRow(leg, run.scope, record, outcome.tokens !== null || !outcome.billable) };
 }
@@ -75,23 +79,38 @@ function batchMsFor(leg: LegState): number {
   return Math.min(isInteractive(leg) ? CHAT_BATCH_MS : HEADLESS_BATCH_MS, silenceMs > 0 ? silenceMs / 8 : Infinity);
 }
 
+/** Well before either of the limits that a call in a queue must not run down. */
+function quietMsFor({ plan: { limits } }: LegState): number {
+  return Math.min(QUIET_MS, ...[limits.silenceMs, limits.timeoutMs].filter((ms) => ms > 0).map((ms) => ms / 4));
+}
+
 export function callModel(run: RunContext): CallbackActorLogic<CallCommand, LegState> {
   return fromCallback<CallCommand, LegState>(({ input: leg, sendBack, receive }) => {
+    const { world, admission } = run;
+    const { legId } = leg.plan;
     const startedAt = run.now();
     const connection = new AbortController();
     let stop: Stop = null;
     let ended = false;
+    // Set only for a local server, and only until its first output.
+    let quietTimer =
+      leg.route.gateway === 'local' && world.clock.setTimeout(() => admission.report(legId, 'quiet'), quietMsFor(leg));
     const end = (outcome: CallOutcome): void => {
       if (ended) return;
       ended = true;
+      if (quietTimer) world.clock.clearTimeout(quietTimer);
       const record = settle(run, leg, startedAt, outcome, stop);
-      sendBack({ type: 'called', outcome, record, jitter: run.world.random() } satisfies LegEvent);
+      sendBack({ type: 'called', outcome, record, jitter: world.random(), atMs: world.awakeMs() } satisfies LegEvent);
     };
     const onOutput = (delta: OutputDelta): void => {
       if (ended) return;
-      run.progress.output(leg.plan.legId, delta);
+      sendBack({ type: 'output', atMs: world.awakeMs() } satisfies LegEvent);
+      run.progress.output(legId, delta);
       run.onOutput?.(delta);
-      sendBack({ type: 'output' } satisfies LegEvent);
+      if (!quietTimer) return;
+      world.clock.clearTimeout(quietTimer);
+      quietTimer = false;
+      admission.report(legId, 'streaming');
     };
     receive((command) => {
       if (command.type === 'abandon') return end(ABANDONED);
@@ -103,7 +122,7 @@ export function callModel(run: RunContext): CallbackActorLogic<CallCommand, LegS
     const request = { ...nextRequest(leg), project: run.scope.project };
     const outcome = run.fault
       ? Promise.resolve(unheard({ class: 'crashed', message: run.fault.message }, false))
-      : run.world.executor.call(request, { signal: connection.signal, onOutput }, batchMsFor(leg));
+      : world.executor.call(request, { signal: connection.signal, onOutput }, batchMsFor(leg));
     outcome.then(end, (error: unknown) => end(unheard({ class: 'crashed', message: messageOf(error) })));
   });
 }

@@ -2,23 +2,30 @@ import { fromPromise } from 'xstate';
 import { legResult } from '../../domain/leg/ending.ts';
 import type { ToolCall } from '../../domain/leg/message.ts';
 import type { LegPlan } from '../../domain/leg/plan.ts';
-import { mostPromptTokens, wantedOutputTokens, worstCase } from '../../domain/leg/pricing.ts';
+import { ceilingFor, mostPromptTokens, wantedOutputTokens, worstCase } from '../../domain/leg/pricing.ts';
 import { closedLegMetadata, openLegMetadata } from '../../domain/leg/records.ts';
 import type { LegResult } from '../../domain/leg/result.ts';
-import type { LegState, OpenedLeg } from '../../domain/leg/state.ts';
+import { type Grant, holdMs, type LegState, mayWaitTurn, type OpenedLeg, turnEnding } from '../../domain/leg/state.ts';
 import { isFree } from '../../domain/usage.ts';
 import { legMachine } from '../../machines/leg.ts';
 import type { ToolUse } from '../../machines/leg-setup.ts';
 import type { RunContext } from '../run-context.ts';
 import { callModel } from './call.ts';
 
-async function reserve(run: RunContext, leg: LegState): Promise<number | null> {
+async function reserve(run: RunContext, leg: LegState): Promise<Grant> {
   run.throwIfFaulty();
-  const { price } = leg.route;
+  const { budget, journal } = run;
+  const { price, model } = leg.route;
   const wantedTokens = wantedOutputTokens(leg);
-  if (!run.budget || !price || isFree(price)) return wantedTokens;
+  if (!budget || !price || isFree(price)) return { tokens: wantedTokens };
   const { legId, budgetShare: share } = leg.plan;
-  return run.budget.reserve({ legId, share, wantedTokens, ...worstCase(price, mostPromptTokens(leg)) });
+  const cost = worstCase(price, mostPromptTokens(leg));
+  // A model that could not answer within a cut cap would only waste the money again, so it gets all or nothing.
+  const starved = journal.settled.some(({ record }) => record.starvedByCeiling && record.model === model);
+  const leastTokens = starved ? wantedTokens : undefined;
+  const tokens = await budget.reserve({ legId, share, wantedTokens, leastTokens, ...cost });
+  if (tokens !== null || !starved) return { tokens };
+  return { tokens, ceilingNeededUsd: ceilingFor(cost, wantedTokens, share, budget.spentUsd) };
 }
 
 function callOf({ call }: ToolUse): ToolCall {
@@ -28,14 +35,15 @@ function callOf({ call }: ToolUse): ToolCall {
 
 /** The leg machine, with its effects. */
 export function wireLeg(run: RunContext): typeof legMachine {
-  const { world, scope, journal } = run;
+  const { world, scope, journal, admission } = run;
   /** Resolves to whether the leg has a directory. */
   const directories = new Map<string, Promise<boolean>>();
 
   async function openLeg(plan: LegPlan, signal: AbortSignal): Promise<OpenedLeg> {
     const { calls, steps, truncated } = journal.leg(plan.legId);
     const replayed = journal.standingResult(plan) !== undefined;
-    const opened = { startedAtMs: world.nowMs(), calls: [...calls], steps: [...steps], truncated, replayed };
+    const started = { startedAtMs: world.nowMs(), timedUntilMs: world.awakeMs() };
+    const opened = { ...started, calls: [...calls], steps: [...steps], truncated, replayed };
     if (replayed) return { ...opened, tools: [], notices: [] };
     const metadata = openLegMetadata(plan, scope, world.owner, run.now());
     const messages = [...(plan.newMessages ?? plan.messages), ...steps];
@@ -81,6 +89,16 @@ export function wireLeg(run: RunContext): typeof legMachine {
       recordLeg: fromPromise(({ input }) => recordLeg(input)),
     },
     actions: {
+      askForTurn: ({ context: leg, self }) => {
+        const request = { legId: leg.plan.legId, model: leg.route.model };
+        if (mayWaitTurn(leg)) admission.ask(self, leg.route, { type: 'refused', ...request, holdMs: holdMs(leg) });
+        else admission.ask(self, leg.route, { type: 'request', ...request });
+      },
+      endTurn: ({ context: leg }) => {
+        // A leg that may wait hands its turn back as it asks for the next.
+        if (!mayWaitTurn(leg)) admission.endTurn(leg.plan.legId, turnEnding(leg));
+      },
+      leaveQueue: ({ context: { plan } }) => admission.endTurn(plan.legId, 'left'),
       recordMessage: ({ context: { plan } }, message) => {
         if (message.role === 'tool') run.record({ kind: 'tool', legId: plan.legId, message });
         run.keepGoing(() => world.store.appendMessage(plan.legId, message));

@@ -4,7 +4,8 @@ export const chartCommands: Command[] = [
   defineCommand({
     name: 'chart',
     args: '[machine]',
-    summary: 'Draw the state chart of council, stage, repair, chair, retry-unit, wave or leg, or all of them',
+    summary:
+      'Draw the state chart of council, stage, repair, chair, retry-unit, wave, leg or admission, or all of them',
     flags: {
       mermaid: { type: 'boolean', description: 'As Mermaid (the default)' },
       svg: { type: 'boolean', description: 'As an SVG image' },

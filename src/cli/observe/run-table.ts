@@ -30,7 +30,7 @@ function legsOf(document: LiveDocument): Leg[] {
 
 function legCells(leg: Leg, screen: Screen): Cell[] {
   const role = leg.role && !USUAL_ROLES.includes(leg.role) ? ` ${leg.role}` : '';
-  const state = leg.stalled ? `stalled ${leg.stalledForSeconds}s` : leg.status;
+  const state = leg.stalled ? `stalled ${leg.stalledForSeconds}s` : leg.queued ? 'queued' : leg.status;
   return [
     { text: oneLine(`${leg.seat ?? leg.modelInput ?? leg.model}${role}`).replace(/^/, '  ') },
     {

@@ -54,6 +54,15 @@ export function endingOf(stop: Stop | null, failure: Failure | null, limits: Lim
   return { status, reason: failure.message, remedy: failure.remedy };
 }
 
+function starvedEnding({ route, plan }: LegState, ceilingNeededUsd: number): Ending {
+  const ceiling = formatDollars(plan.limits.maxCost ?? 0);
+  return {
+    status: 'error',
+    reason: `BUDGET_EXCEEDED: the ${ceiling} ceiling leaves ${route.model} too few output tokens to finish its reasoning and answer`,
+    remedy: `Raise the ceiling with --max-cost ${ceilingNeededUsd.toFixed(2)}, or lower --thinking`,
+  };
+}
+
 function latestReply(messages: readonly Message[]): string {
   const reply = messages.findLast((message) => message.role === 'assistant');
   return reply ? textOf(reply.parts) : '';
@@ -61,8 +70,8 @@ function latestReply(messages: readonly Message[]): string {
 
 export function legResult(leg: LegState, nowMs: number): LegResult {
   const { legId, waveId, role, seat, limits } = leg.plan;
-  const { stoppedBy, truncated, late, calls, fallback, notices } = leg;
-  const ending = endingOf(stoppedBy, leg.failure, limits);
+  const { stoppedBy, truncated, late, calls, fallback, notices, ceilingNeededUsd } = leg;
+  const ending = ceilingNeededUsd ? starvedEnding(leg, ceilingNeededUsd) : endingOf(stoppedBy, leg.failure, limits);
   const complete = ending.status === 'complete';
   const startedAtMs = leg.startedAtMs || nowMs;
   return {
@@ -72,6 +81,7 @@ export function legResult(leg: LegState, nowMs: number): LegResult {
     seat,
     ...ending,
     stoppedBy,
+    ceilingNeededUsd,
     truncated,
     late,
     calls,

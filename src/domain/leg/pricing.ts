@@ -55,6 +55,11 @@ export function worstCase(price: Price, promptTokens: number): WorstCase {
   return { promptUsd: promptTokens * Math.max(input, cacheWrite), usdPerOutputToken: Math.max(output, reasoning) };
 }
 
+/** The ceiling, in whole cents, under which a call's `share` of the unspent money pays for all of `tokens`. */
+export function ceilingFor(call: WorstCase, tokens: number, share: number, spentUsd: number): number {
+  return Math.ceil(100 * (spentUsd + (call.promptUsd + tokens * call.usdPerOutputToken) / share)) / 100;
+}
+
 export function usageOf({ price }: Route, call: Pick<CallOutcome, 'billable' | 'tokens' | 'reportedCost'>): Usage {
   const tokens = call.tokens ?? NO_TOKENS;
   const { reportedCost } = call;

@@ -63,7 +63,7 @@ export function openLegMetadata(plan: LegPlan, scope: RunScope, owner: Owner, st
 
 export function closedLegMetadata(plan: LegPlan, scope: RunScope, owner: Owner, result: LegResult): SessionMetadata {
   const { model, status, completedAt, calls, fallback, remedy, notices } = result;
-  const attempts = calls.map(({ ttftMs: _, failureClass: __, ...attempt }) => attempt);
+  const attempts = calls.map(({ ttftMs: _, failureClass: __, starvedByCeiling: ___, ...attempt }) => attempt);
   return {
     ...openLegMetadata(plan, scope, owner, result.startedAt),
     model,

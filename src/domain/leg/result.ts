@@ -9,6 +9,8 @@ import type { LegStop } from './plan.ts';
 export interface CallRecord extends Attempt {
   ttftMs: number | null;
   failureClass?: Failure['class'];
+  /** The ceiling had cut its output cap, and the model spent all of that on reasoning. */
+  starvedByCeiling?: true;
 }
 
 export interface LegResult {
@@ -31,6 +33,8 @@ export interface LegResult {
   late: boolean;
   reason: string | null;
   remedy?: string;
+  /** Set when the ceiling left a reasoning model too few tokens to answer: a ceiling that would leave it enough. */
+  ceilingNeededUsd?: number;
   calls: CallRecord[];
   usage: Usage;
   fallback?: { from: string; reason: string; attempts: number };

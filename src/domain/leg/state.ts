@@ -11,6 +11,7 @@ import type { ToolDefinition, ToolPreview } from './tools.ts';
 const BACKOFF_BASE_MS = 500;
 const BACKOFF_MOST_MS = 30_000;
 const PASSING_FAILURES: readonly FailureClass[] = ['rate-limit', 'overload', 'server', 'connection'];
+const REFUSALS: readonly FailureClass[] = ['rate-limit', 'overload'];
 const SESSION_STEPS = 60;
 const COUNCIL_STEPS = 12;
 
@@ -25,9 +26,13 @@ export interface LegState {
   loweredCap: number | null;
   /** The output cap that the budget gave the call in hand. */
   grantedTokens: number;
+  /** Set when the ceiling refused a call that needs its whole output cap: a ceiling that would pay for it. */
+  ceilingNeededUsd?: number;
   calls: CallRecord[];
   /** Of the latest call. */
   failure: Failure | null;
+  /** The provider turned the latest call down unread, and admission has yet to say that this must cost a retry. */
+  refusedForNow: boolean;
   partialText: string;
   truncated: boolean;
   late: boolean;
@@ -37,6 +42,10 @@ export interface LegState {
   /** Calls that succeeded since the user last spoke. */
   stepsUsed: number;
   startedAtMs: number;
+  /** How much of its timeout the leg has used. */
+  timeUsedMs: number;
+  /** The awake time up to which that is counted. Null while the leg waits its turn, which uses none. */
+  timedUntilMs: number | null;
   stoppedBy: LegResult['stoppedBy'];
   fold: 'no' | 'wanted' | 'asked';
   approval: PendingApproval | null;
@@ -49,6 +58,8 @@ export interface LegState {
 /** What opening a leg finds: its tools, and whatever it had done before the run was resumed. */
 export interface OpenedLeg {
   startedAtMs: number;
+  /** The same moment in awake time. */
+  timedUntilMs: number;
   tools: ToolDefinition[];
   notices: string[];
   calls: CallRecord[];
@@ -56,6 +67,12 @@ export interface OpenedLeg {
   truncated: boolean;
   /** An earlier result stands, so the leg has nothing to do. */
   replayed: boolean;
+}
+
+/** The output cap that the budget gives a call, or null when the ceiling leaves no room for it. */
+export interface Grant {
+  tokens: number | null;
+  ceilingNeededUsd?: number;
 }
 
 export interface EndedCall {
@@ -78,6 +95,7 @@ export function initialLeg(plan: LegPlan): LegState {
     grantedTokens: 0,
     calls: [],
     failure: plan.unroutable ?? null,
+    refusedForNow: false,
     partialText: '',
     truncated: false,
     late: false,
@@ -85,6 +103,8 @@ export function initialLeg(plan: LegPlan): LegState {
     backoffMs: 0,
     stepsUsed: 0,
     startedAtMs: 0,
+    timeUsedMs: 0,
+    timedUntilMs: 0,
     stoppedBy: null,
     fold: 'no',
     approval: null,
@@ -111,11 +131,14 @@ export function afterCall(leg: LegState, { outcome, record, jitter }: EndedCall)
     const usualMs = Math.min(BACKOFF_BASE_MS * 2 ** leg.retriesUsed, BACKOFF_MOST_MS);
     // Jitter only adds to a provider's own figure, so that legs told the same time do not all return at once.
     const backoffMs = Math.round((failure?.retryAfterMs ?? usualMs / 2) + usualMs * jitter);
-    return { calls, notices, failure, backoffMs, late: !failure, partialText: textOf(parts) || leg.partialText };
+    const partialText = textOf(parts) || leg.partialText;
+    const refusedForNow = failure !== null && REFUSALS.includes(failure.class) && !outcome.billable;
+    return { calls, notices, failure, backoffMs, partialText, refusedForNow, late: !failure };
   }
   const messages = withMessage(leg.messages, { role: 'assistant', parts });
   const stepsUsed = leg.stepsUsed + 1;
-  return { calls, notices, messages, truncated, stepsUsed, failure: null, partialText: '', retriesUsed: 0 };
+  const cleared = { failure: null, refusedForNow: false, partialText: '', retriesUsed: 0 };
+  return { calls, notices, messages, truncated, stepsUsed, ...cleared };
 }
 
 export function stopped(leg: LegState, cause: LegStop): Partial<LegState> {
@@ -145,29 +168,56 @@ export function adjustment(leg: LegState): Partial<LegState> | null {
   return null;
 }
 
+export function timedUntil({ timeUsedMs, timedUntilMs }: LegState, atMs: number): Partial<LegState> {
+  return { timeUsedMs: timeUsedMs + atMs - (timedUntilMs ?? atMs), timedUntilMs: atMs };
+}
+
+/** A wait that outlasts the leg could only end in a timeout, which would hide the cause. */
+function fitsTimeout(leg: LegState, waitMs: number): boolean {
+  const { timeoutMs } = leg.plan.limits;
+  return timeoutMs <= 0 || (isInteractive(leg) ? 0 : leg.timeUsedMs) + waitMs < timeoutMs;
+}
+
+/** How long the model is left alone after a refusal. Admission spreads the calls out, so this needs no jitter. */
+export function holdMs({ failure, backoffMs }: LegState): number {
+  return failure?.retryAfterMs ?? backoffMs;
+}
+
+export function mayWaitTurn(leg: LegState): boolean {
+  return leg.refusedForNow && leg.stoppedBy === null && fitsTimeout(leg, holdMs(leg));
+}
+
+/** How the latest call ended, as admission needs to know it. */
+export function turnEnding({ stoppedBy, refusedForNow, failure }: LegState): 'answered' | 'failed' | 'cut' | 'left' {
+  if (refusedForNow) return 'left';
+  return stoppedBy ? 'cut' : failure ? 'failed' : 'answered';
+}
+
+/** The latest call ran out of tokens as it reasoned, because the ceiling had cut its output cap. */
+export function needsWholeCap({ failure, calls }: LegState): boolean {
+  return failure !== null && calls.at(-1)?.starvedByCeiling === true;
+}
+
 export function mayBackOff(leg: LegState): boolean {
-  const { retries, timeoutMs } = leg.plan.limits;
-  if (!leg.failure || !PASSING_FAILURES.includes(leg.failure.class) || leg.retriesUsed >= retries) return false;
-  const elapsedMs = Date.parse(leg.calls.at(-1)?.completedAt ?? '') - leg.startedAtMs;
-  // A wait that outlasts the leg could only end in a timeout, which would hide the cause.
-  return (isInteractive(leg) ? 0 : elapsedMs) + leg.backoffMs < timeoutMs;
+  const isPassing = leg.failure !== null && PASSING_FAILURES.includes(leg.failure.class);
+  return isPassing && leg.retriesUsed < leg.plan.limits.retries && fitsTimeout(leg, leg.backoffMs);
 }
 
 export function mayFallBack({ failure, fallbacks }: LegState): boolean {
-  return (failure?.class === 'rate-limit' || failure?.class === 'overload') && fallbacks.length > 0;
+  return failure !== null && REFUSALS.includes(failure.class) && fallbacks.length > 0;
 }
 
 export function fallenBack(leg: LegState): Partial<LegState> {
   const [route = leg.route, ...fallbacks] = leg.fallbacks;
   const reason = leg.failure?.class ?? 'other';
   const fallback = { from: leg.plan.route.model, reason, attempts: (leg.fallback?.attempts ?? 0) + 1 };
-  return { route, fallbacks, fallback, failure: null, retriesUsed: 0, loweredCap: null };
+  return { route, fallbacks, fallback, failure: null, refusedForNow: false, retriesUsed: 0, loweredCap: null };
 }
 
 /** A failed turn leaves an interactive session open, so that the user can try again or fold. */
 export function afterFailedTurn({ failure, notices, fold }: LegState): Partial<LegState> {
   const notice = [failure?.message, failure?.remedy].filter(Boolean).join(' → ');
-  return { failure: null, notices: [...notices, notice], fold: fold === 'asked' ? 'no' : fold };
+  return { failure: null, refusedForNow: false, notices: [...notices, notice], fold: fold === 'asked' ? 'no' : fold };
 }
 
 export function isInteractive(leg: LegState): boolean {

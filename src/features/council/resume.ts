@@ -63,8 +63,8 @@ async function rerouted({ bench, chair }: CouncilPlan): Promise<Pick<CouncilPlan
   const config = loadConfig();
   const reroute = async (route: Route): Promise<Route> => {
     const router = createRouter({ config, gateway: route.gateway === 'direct' ? 'direct' : 'auto', validate: false });
-    const { gateway, provider, baseURL, flavor } = await router.route(route.model, { inherited: true });
-    return { ...route, gateway, provider, baseURL, flavor };
+    const { gateway, provider, baseURL, flavor, concurrency } = await router.route(route.model, { inherited: true });
+    return { ...route, gateway, provider, baseURL, flavor, concurrency };
   };
   const seats = bench.map(async ({ seat, route, fallbacks }) => {
     const [own = route, ...substitutes] = await Promise.all([route, ...fallbacks].map(reroute));

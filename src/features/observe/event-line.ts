@@ -9,11 +9,13 @@ export function formatEvent(event: RunEvent): string {
   const parts = [
     event.legId ?? event.id,
     event.stage,
+    event.provider,
     event.toModel ? `${event.fromModel} → ${event.toModel}` : event.model,
     (event.bench ?? event.models)?.join(', '),
     event.chair && `chair ${event.chair}`,
     event.retryOf && `retry of ${event.retryOf}`,
     event.status ?? (event.from && `→ ${event.to}`),
+    typeof event.limit === 'number' && `limit ${event.limit}`,
     typeof event.delayMs === 'number' && `wait ${formatDuration(event.delayMs)}`,
     typeof event.durationMs === 'number' && formatDuration(event.durationMs),
     event.usage && formatCost(event.usage.cost),

@@ -51,7 +51,8 @@ export function liveLeg(leg: ObservedLeg, nowMs: number, stallMs = LEG_STALL_MS)
   const lastActivityAt = progress?.updatedAt ?? metadata.createdAt ?? null;
   const quietMs = millisecondsUntil(lastActivityAt, nowMs) ?? 0;
   const waitsForUser = progress?.phase === 'idle' || progress?.phase === 'approving';
-  const stalled = running && !waitsForUser && quietMs > stallMs;
+  const queued = running && progress?.queued === true;
+  const stalled = running && !waitsForUser && !queued && quietMs > stallMs;
   return {
     taskId: metadata.taskId,
     waveId: metadata.parentWave ?? null,
@@ -66,6 +67,7 @@ export function liveLeg(leg: ObservedLeg, nowMs: number, stallMs = LEG_STALL_MS)
     phase: phaseOf(leg),
     latestPreview: preview(progress?.latestText),
     lastActivityAt,
+    queued: queued || undefined,
     stalled,
     stalledForSeconds: stalled ? Math.floor(quietMs / 1000) : undefined,
     retries: progress?.retries ?? 0,

@@ -26,11 +26,17 @@ function downloadModel() {
   return directory;
 }
 
-/** A real Ollama server on a port of its own, with one small instruct model under each of `names`. */
+/** A real Ollama server on a port of its own, with one small instruct model under each of `names`. Each takes one request at a time. */
 export async function startOllama(names: string[]) {
   const ollama = condaProgram('ollama', 'ollama=*=cpu*');
   const host = `127.0.0.1:${await closedPort()}`;
-  const env = { ...process.env, OLLAMA_HOST: host, OLLAMA_MODELS: join(CACHE, 'ollama-models'), OLLAMA_NO_CLOUD: '1' };
+  const env = {
+    ...process.env,
+    OLLAMA_HOST: host,
+    OLLAMA_MODELS: join(CACHE, 'ollama-models'),
+    OLLAMA_NO_CLOUD: '1',
+    OLLAMA_NUM_PARALLEL: '1',
+  };
   const modelfile = join(downloadModel(), 'Modelfile');
   const server = spawn(ollama, ['serve'], { env, stdio: 'ignore' });
   const exited = once(server, 'exit');

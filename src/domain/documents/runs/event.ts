@@ -1,7 +1,16 @@
 import * as z from 'zod';
 import { usageSchema } from '../spend/usage.ts';
 
-export const machineNameSchema = z.enum(['leg', 'wave', 'stage', 'retry-unit', 'council', 'repair', 'chair']);
+export const machineNameSchema = z.enum([
+  'leg',
+  'wave',
+  'stage',
+  'retry-unit',
+  'council',
+  'repair',
+  'chair',
+  'admission',
+]);
 export type MachineName = z.infer<typeof machineNameSchema>;
 
 /** One line of events.jsonl: one transition of one actor. The list of event names is open. */
@@ -26,6 +35,9 @@ export const runEventSchema = z
     models: z.array(z.string()).optional(),
     role: z.string().optional(),
     seat: z.string().optional(),
+    provider: z.string().optional(),
+    /** How many calls the provider is given at once. */
+    limit: z.number().optional(),
     fromModel: z.string().optional(),
     toModel: z.string().optional(),
     reason: z.string().optional(),

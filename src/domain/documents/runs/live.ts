@@ -46,6 +46,8 @@ const liveLegSchema = z.object({
   phase: phaseSchema,
   latestPreview: z.string().nullable(),
   lastActivityAt: z.string().nullable(),
+  /** It waits for its turn at the provider, which is no stall. */
+  queued: z.boolean().optional(),
   stalled: z.boolean(),
   stalledForSeconds: z.number().optional(),
   /** Calls after the first that a failure caused. */

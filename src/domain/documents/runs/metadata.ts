@@ -91,6 +91,8 @@ export const progressSchema = z
     retries: z.number().optional(),
     /** Set while an interactive session waits for the user or folds. */
     phase: z.enum(['idle', 'approving', 'folding']).optional(),
+    /** Set while the leg waits for its turn at the provider. */
+    queued: z.boolean().optional(),
     /** Of the calls that have ended. */
     usage: z
       .object({ tokens: tokensSchema, costReported: z.number().nullable(), cost: usageSchema.shape.cost.optional() })

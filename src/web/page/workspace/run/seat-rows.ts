@@ -7,7 +7,7 @@ export interface SeatRow {
   key: string;
   name: string;
   role: string;
-  /** Its latest leg's, or `waiting`, `stalled` or `dead`. */
+  /** Its latest leg's, or `waiting`, `queued`, `stalled` or `dead`. */
   status: string;
   /** A call or a whole leg failed, and was tried again. */
   retried: boolean;
@@ -28,7 +28,7 @@ export function workOf({ role, councilStage }: WorkspaceLeg): string {
 
 function row(key: string, name: string, role: string, legs: WorkspaceLeg[]): SeatRow {
   const latest = legs.at(-1);
-  const status = latest?.stalled ? 'stalled' : (latest?.status ?? 'waiting');
+  const status = latest?.stalled ? 'stalled' : latest?.queued ? 'queued' : (latest?.status ?? 'waiting');
   return { key, name, role, status, retried: legs.some((leg) => leg.retries > 0), legs };
 }
 
