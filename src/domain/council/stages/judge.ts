@@ -9,6 +9,7 @@ import type { Reading } from '../../replies/reading.ts';
 import { judgementReplySchema } from '../../replies/reply-schemas.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';
+import { ceilingError } from '../ceiling-error.ts';
 import { answerFiles } from '../files.ts';
 import { healNote, whyStillLost } from '../losses.ts';
 import { isAccountedFor, mergeStageResults, shortenedNote, stageStatus } from '../merge-stage-results.ts';
@@ -96,8 +97,7 @@ function conclude(
   const files = answerFiles(plan, calls.answerPrefix, all);
   if (!unaffordable) return { status: stageStatus(log, all.length, rankings.length), state, files };
   const message = `The cost ceiling left no room for the cross-review. The reviews are in ${plan.runDir}.`;
-  const hint = `Go on with a higher ceiling: amicus council resume ${plan.runId} --max-cost <usd>`;
-  return { status: 'error', state: { ...state, error: { code: 'COST_EXCEEDED', message, hint } }, files };
+  return { status: 'error', state: { ...state, error: ceilingError(plan.runId, message, log.legs) }, files };
 }
 
 export function judgeStage(state: CouncilState): StagePlan<CouncilState> {

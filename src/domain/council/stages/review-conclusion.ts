@@ -9,6 +9,7 @@ import type { ReviewReading, ReviewReply } from '../../replies/review.ts';
 import { paragraphs, plural } from '../../text/plain.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StageConclusion } from '../../wave/stage.ts';
+import { ceilingError } from '../ceiling-error.ts';
 import { answerFiles } from '../files.ts';
 import { lossNotes } from '../losses.ts';
 import { mergeStageResults } from '../merge-stage-results.ts';
@@ -108,8 +109,7 @@ function quorumError({ plan, absent, legs }: CouncilState, reviewed: number): Co
   const resume = `amicus council resume ${plan.runId}`;
   const count = `${reviewed} of ${plan.bench.length} seats gave a review, and a council needs ${QUORUM}`;
   if (legs.some((leg) => leg.stoppedBy === 'ceiling' && leg.role !== 'repair')) {
-    const message = `The cost ceiling stopped the run: ${count}.`;
-    return { code: 'COST_EXCEEDED', message, hint: `Go on with a higher ceiling: ${resume} --max-cost <usd>` };
+    return ceilingError(plan.runId, `The cost ceiling stopped the run: ${count}.`, legs);
   }
   const causes = [...new Set(absent.map(({ reason }) => reason.replace(/\.$/, '')))].slice(0, 3);
   const remedy = legs.find((leg) => leg.remedy)?.remedy?.replace(/\.$/, '') ?? 'Fix the cause';
