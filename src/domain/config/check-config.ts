@@ -2,6 +2,9 @@ import { badArgs } from '../errors.ts';
 import { isRecord } from '../json.ts';
 import { isHosted, PRESET_NAMES } from '../models/descriptors.ts';
 import { isHttpUrl, isLocalId, LOCAL_ID_RULE } from '../models/providers.ts';
+import { VALUE_TYPES } from '../options/check.ts';
+import type { Option } from '../options/option.ts';
+import { type FieldsOf, optionsOn } from '../options/options.ts';
 import { nearestNames } from '../text/nearest.ts';
 import { shorten } from '../text/plain.ts';
 import { type Config, type LocalProvider, PRICE_TIERS, type ProviderSettings } from './config.ts';
@@ -88,17 +91,25 @@ const provider: Check = (value, key) => {
   return `"${key}" needs an id of ${LOCAL_ID_RULE}`;
 };
 
+function optionCheck({ type, choices }: Option): Check {
+  // A stored config may switch a limit off with 0, which no other face takes.
+  if (type === 'number') return number;
+  return choices && type === 'string' ? oneOf(choices) : must(VALUE_TYPES[type].expected, VALUE_TYPES[type].holds);
+}
+
+/** The defaults for a launch's options. */
+const OPTION_CHECKS = Object.fromEntries(
+  optionsOn('config').map((option) => [option.name, optionCheck(option)]),
+) as Record<keyof FieldsOf<'config'>, Check>;
+
 const CONFIG_CHECKS = {
-  default: text,
-  chair: text,
-  council: text,
+  ...OPTION_CHECKS,
   aliases: named(text),
   councils: named(texts),
   routing: fields({ prefer: oneOf(['direct', 'openrouter']), tier: oneOf(PRICE_TIERS) }),
   providers: named(provider),
   fallbacks: fields({ enabled: boolean, maxSubstitutions: wholeNumber(0), chains: named(texts) }),
   maxCostPerMtok: number,
-  maxCost: number,
   workspace: fields({ autoOpen: boolean }),
   outputBudget: wholeNumber(1),
   runsDir: must('the path of a directory', (value) => isText(value) && value.trim() !== '' && !value.includes('\0')),

@@ -1,5 +1,6 @@
 import { ownEntry } from '../json.ts';
 import type { Preset } from '../models/descriptors.ts';
+import type { FieldsOf } from '../options/options.ts';
 import type { AgentCommand } from '../route.ts';
 
 export const PRICE_TIERS = ['economy', 'balanced', 'frontier'] as const;
@@ -36,18 +37,13 @@ export interface LocalProvider extends ProviderSettings {
 }
 
 /** config.json. Every launch reads it, so `checkConfig` checks it without loading a schema library. */
-export interface Config {
-  default?: string;
-  chair?: string;
-  /** The name of the bench to use when a command names none. */
-  council?: string;
+export interface Config extends FieldsOf<'config'> {
   aliases?: Record<string, string>;
   councils?: Record<string, string[]>;
   routing?: { prefer?: 'direct' | 'openrouter'; tier?: PriceTier };
   providers?: Record<string, LocalProvider | ProviderSettings>;
   fallbacks?: { enabled?: boolean; maxSubstitutions?: number; chains?: Record<string, string[]> };
   maxCostPerMtok?: number;
-  maxCost?: number;
   workspace?: { autoOpen?: boolean };
   outputBudget?: number;
   /** Where councils' directories are made: absolute, from `~`, or from the project. */

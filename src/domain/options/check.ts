@@ -10,7 +10,7 @@ import type { AnyOptions, OfferedOption } from './options.ts';
 const isText = (value: unknown): value is string => typeof value === 'string';
 const isTexts = (value: unknown): value is string[] => Array.isArray(value) && value.every(isText);
 
-const TYPES: Record<Option['type'], { expected: string; holds(value: unknown): boolean }> = {
+export const VALUE_TYPES: Record<Option['type'], { expected: string; holds(value: unknown): boolean }> = {
   boolean: { expected: 'true or false', holds: (value) => typeof value === 'boolean' },
   string: { expected: 'a string', holds: isText },
   number: { expected: 'a number above zero', holds: (value) => Number.isFinite(value) && Number(value) > 0 },
@@ -46,7 +46,7 @@ export function checkValue(
   label: string,
 ): unknown {
   const { type, choices, max } = option;
-  const { expected, holds } = TYPES[type];
+  const { expected, holds } = VALUE_TYPES[type];
   if (!holds(value) || (max !== undefined && Number(value) > max)) {
     const wanted = choices && type === 'string' ? `one of ${choices.join(', ')}` : expected;
     const limit = max === undefined ? '' : `, up to ${max}`;
