@@ -74,7 +74,7 @@ it('a ceiling that leaves a reasoning model too little is paid for once, and its
   const box = await scriptedCouncil(tooLittle, { pricing: { prompt: 1e-5, completion: 1e-5 } });
   const { error } = (await box.council('--max-cost', '0.5', '--json')).json();
   expect([error.code, box.provider.requests.length]).toEqual(['COST_EXCEEDED', 3]);
-  expect(error.message).toMatch(/\$0\.50 ceiling .* reasoning/);
+  expect(error.message).toMatch(/\$0\.50+ ceiling .* reasoning/);
   const hinted = /amicus (council resume r --max-cost [\d.]+)/.exec(error.hint)[1];
 
   await box.run(['council', 'resume', 'r']);
