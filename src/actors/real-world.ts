@@ -1,3 +1,6 @@
+import { FlushQueue } from '../store/files/flush.ts';
+import { noteOpenRun } from '../store/ledgers/open-runs.ts';
+import { spendLedgerPath } from '../store/paths.ts';
 import { watchAbortRequests } from '../store/runs/abort-request.ts';
 import { thisProcess } from '../store/runs/owner.ts';
 import { runStore } from '../store/runs/run-store.ts';
@@ -49,7 +52,9 @@ export function inRealWorld<Run extends Started>(place: Place, start: (world: Wo
   const timers = clearableClock();
   const clock = new AwakeClock(timers, () => performance.now(), HEARTBEAT_MS);
   const ledgers = place.scripted ? NO_LEDGERS : ledgersIn(workers.first, place.onNotice);
-  const store = runStore(project, dir);
+  const flushes = new FlushQueue();
+  const store = runStore(project, dir, flushes);
+  const removeNote = place.scripted ? undefined : noteOpenRun(dir);
   const world = {
     clock,
     nowMs: Date.now,
@@ -62,7 +67,9 @@ export function inRealWorld<Run extends Started>(place: Place, start: (world: Wo
   };
   const clearAway = async (): Promise<void> => {
     await ledgers.drained();
-    await workers.close();
+    if (!place.scripted) flushes.add(spendLedgerPath());
+    await Promise.all([workers.close(), flushes.drained()]);
+    removeNote?.();
     timers.clearAll();
   };
   try {

@@ -53,9 +53,11 @@ export class RunContext {
     if (this.fault) throw this.fault;
   }
 
-  /** Only a council resumes from its journal, so only a council's goes to disk. */
+  /** Only a council resumes from its journal. Any other run stores just its calls, so that a kill hides no spending. */
   record(entry: JournalEntry): void {
     this.journal.add(entry);
-    if (this.scope.isCouncil) this.keepGoing(() => this.world.store.appendJournal(entry));
+    const append = (line: JournalEntry): void => this.keepGoing(() => this.world.store.appendJournal(line));
+    if (this.scope.isCouncil || entry.kind === 'reserved') append(entry);
+    else if (entry.kind === 'settled') append({ ...entry, reply: undefined });
   }
 }

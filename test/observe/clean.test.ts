@@ -48,7 +48,7 @@ test("clean says what it would remove, and keeps ledgers, decisions, the user's 
   expect(box.readJson(verdictFile).findings[0].decision).toBe('denied');
 });
 
-test('a running run is never removed, and a killed one only when asked', async () => {
+test('a running run is never removed, and a killed one only when asked, once its calls are counted', async () => {
   const box = await scriptedCouncil(({ legId }) => (legId.startsWith('r-') ? { text: 'So', end: 'hang' } : undefined));
   await box.council('--run-id', 'gone');
   rmSync(box.path('council-gone'), { recursive: true });
@@ -60,7 +60,7 @@ test('a running run is never removed, and a killed one only when asked', async (
   await done;
   expect(await clean()).toMatchObject({ runs: [], unfinished: ['r'] });
   expect((await clean('--unfinished')).runs).toMatchObject([{ id: 'r', status: 'crashed' }]);
-  expect([sessionsIn(box), existsSync(box.path('council-r'))]).toEqual([[], false]);
+  expect([sessionsIn(box), existsSync(box.path('council-r')), box.spendRows().length]).toEqual([[], false, 10]);
   expect((await box.run(['clean', '--older-than', 'soon'])).stderr).toContain('as in 30d');
 });
 

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import type { Message } from '../../domain/leg/message.ts';
 import type { RunStore } from '../../domain/leg/run-store.ts';
-import { FlushQueue } from '../files/flush.ts';
+import type { FlushQueue } from '../files/flush.ts';
 import { appendJsonLines } from '../files/jsonl.ts';
 import { makeIgnoredDir, makePrivateDir, writeAtomic, writeJson, writePrivate } from '../files/write.ts';
 import { pacer } from '../pacer.ts';
@@ -96,7 +96,7 @@ function runWriters(project: string, runDir: string, flushes: FlushQueue): Write
 }
 
 /** Nothing is written once another process has taken the run over, and a refused write says how to go on. */
-export function runStore(project: string, runDir: string, flushes = new FlushQueue()): RunStore {
+export function runStore(project: string, runDir: string, flushes: FlushQueue): RunStore {
   const fail = (error: unknown): never => {
     throw writeFault(error, runDir);
   };
