@@ -13,6 +13,21 @@ const button = (page: Page, name: string) => page.getByRole('button', { name, ex
 const lit = (page: Page, state: string) => page.locator(`.state.lit[data-state="${state}"]`).waitFor();
 
 describeInBrowser('the Workspace', () => {
+  it('lists a review by its title, and finds it by a file that the title does not name', async () => {
+    const box = await stage();
+    const files = [...'abcd'].map((name) => `${name}-part.js`);
+    for (const file of files) box.write(file, 'launch();\n');
+    await box.run(['review', ...files, '--focus', 'refunds', '--models', SAMPLE_MODELS.slice(0, 2).join()]);
+    const page = await openPage((await box.workspace()).url);
+    const row = page.getByRole('link', { name: /refunds · a-part.js, b-part.js, c-part.js and 1 more/ });
+    await row.waitFor();
+    await page.getByLabel('Search the runs').fill('e-part.js');
+    await page.getByText('No run matches that').waitFor();
+    await page.getByLabel('Search the runs').fill('d-part.js');
+    await row.click();
+    expect(await page.locator('.subject').innerText()).toContain('refunds · a-part.js');
+  });
+
   it('follows a council from an empty list to its verdict, blind until the end and through a reload', async () => {
     const judging = latch();
     const box = await stage(async (request) => {

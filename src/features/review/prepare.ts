@@ -1,4 +1,5 @@
 // The steps from a request to a briefing: open the source, give each file its status, fit the cap, write.
+
 import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { filesWith, listFiles, nextSteps } from '../../domain/material/coverage.ts';
@@ -14,6 +15,7 @@ import { examineFiles, type LeftOutFile } from './examine.ts';
 import type { ReviewOptions } from './options.ts';
 import { fitUnderCap } from './size-cap.ts';
 import { type FetchedChange, openSource } from './sources.ts';
+import { titleOfReview } from './title.ts';
 
 /** What a face adds to the user's options. */
 export interface ReviewContext {
@@ -34,17 +36,20 @@ export interface PreparedReview {
 export async function prepareReview(given: ReviewOptions, context: ReviewContext = {}): Promise<PreparedReview | null> {
   const { options } = await applyPack('council', given);
   const { maxBytes = OPTIONS.maxBytes.default } = options;
-  const source = await openSource({ ...options, project: resolveProject(options.project), maxBytes }, context.fetched);
+  const project = resolveProject(options.project);
+  const source = await openSource({ ...options, project, maxBytes }, context.fetched);
   const selection = await fitUnderCap(examineFiles(source, knownSecrets()), maxBytes);
   const coverage = coverageOf(selection);
   const notes = coverageNotes(coverage);
   const unreviewed = filesWith('unreviewed', coverage);
   if (selection.shown.length > 0) {
+    const paths = [...new Set(selection.shown.map(({ path }) => path))];
+    const title = await titleOfReview(options, project, paths);
     return {
       briefing: writeBriefing(source.subject, selection, options.focus),
-      extras: { notes, materialTruncated: unreviewed.length > 0, coverage },
+      extras: { notes, materialTruncated: unreviewed.length > 0, coverage, title },
       omissions: selection.leftOut,
-      paths: [...new Set(selection.shown.map(({ path }) => path))],
+      paths,
     };
   }
   if (unreviewed.length > 0) {
