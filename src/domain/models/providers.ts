@@ -1,7 +1,5 @@
 import { HOSTED, HOSTED_PROVIDERS, isHosted } from './descriptors.ts';
 
-export { HOSTED, isHosted };
-
 export const HOSTED_KEY_NAMES: readonly string[] = HOSTED_PROVIDERS.flatMap((provider) => HOSTED[provider].keyNames);
 
 export const AGENT_PREFIX = 'acp';

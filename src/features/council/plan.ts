@@ -6,9 +6,11 @@ import type { CouncilPlan } from '../../domain/council/plan.ts';
 import { COUNCIL_PART } from '../../domain/council/stage-table.ts';
 import { checkId } from '../../domain/ids.ts';
 import { READ_TOOLS, type ToolboxSpec } from '../../domain/leg/tools.ts';
+import { maskKnownSecrets } from '../../domain/mask-secrets.ts';
 import { OPTIONS } from '../../domain/options/table.ts';
 import { briefingTitle } from '../../domain/run-title.ts';
 import { loadConfig } from '../../store/config/config.ts';
+import { issuedTokens } from '../../store/config/token-command.ts';
 import { defaultRunDir, resolveProject } from '../../store/paths.ts';
 import { randomHex } from '../../store/random.ts';
 import { checkIdIsFree, checkPartsAreFree } from '../../store/runs/claim.ts';
@@ -62,7 +64,8 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
     limits,
     failOn,
     toolbox,
-    material: prompt.text,
+    // A token command runs when a seat is routed, which is after the material was read.
+    material: maskKnownSecrets(prompt.text, issuedTokens()),
     materialTruncated: extras.materialTruncated ?? false,
     coverage: extras.coverage,
     claudeReview,

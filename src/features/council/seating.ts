@@ -4,6 +4,7 @@ import { CLAUDE, mintSeats } from '../../domain/council/seats.ts';
 import type { Seat } from '../../domain/documents/council/seat.ts';
 import type { Note } from '../../domain/documents/note.ts';
 import { AmicusError, toAmicusError } from '../../domain/errors.ts';
+import { descriptorOf } from '../../domain/models/descriptors.ts';
 import { phrase } from '../../domain/phrase.ts';
 import type { Route } from '../../domain/route.ts';
 import { chooseBench, fallbacksOf, routerFor } from '../launch/bench.ts';
@@ -15,7 +16,8 @@ type Seating = Pick<CouncilPlan, 'bench' | 'chair'> & Pick<ResolvedBench, 'dropp
 
 /** Whoever names only local models expects the material to stay local, and may have forgotten the configured chair. */
 function outsideChairNotices(bench: readonly BenchSeat[], chair: Route | null): string[] {
-  if (!chair || chair.gateway === 'local' || bench.some(({ route }) => route.gateway !== 'local')) return [];
+  const isLocal = (route: Route): boolean => route.gateway === 'local' && descriptorOf(route).prices === 'free';
+  if (!chair || isLocal(chair) || !bench.every(({ route }) => isLocal(route))) return [];
   return [
     `The bench is local, but the chair in config.json, ${chair.model}, is not, and gets the material too. To keep it local, name a local chair.`,
   ];

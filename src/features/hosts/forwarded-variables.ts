@@ -1,7 +1,7 @@
 // Codex and Gemini CLI keep keys from a server unless its entry names them. A key is always named with the variable
 // that holds its address, or else a gateway's key would be sent to the vendor.
 import type { ServerFields } from '../../domain/hosts.ts';
-import { HOSTED } from '../../domain/models/providers.ts';
+import { HOSTED } from '../../domain/models/descriptors.ts';
 
 const PROVIDERS = Object.entries(HOSTED).map(([id, { keyNames }]) => ({
   id,

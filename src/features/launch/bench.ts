@@ -9,8 +9,8 @@ import type { BenchOptions, LaunchOptions } from './options.ts';
 
 const LONGEST_LABEL = 64;
 
-export function routerFor({ gateway, validateModel }: LaunchOptions, config: Config): Router {
-  return createRouter({ config, gateway, validate: validateModel });
+export function routerFor({ gateway, validateModel, maxCost }: LaunchOptions, config: Config): Router {
+  return createRouter({ config, gateway, validate: validateModel, maxCost });
 }
 
 export async function chooseBench(

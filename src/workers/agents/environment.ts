@@ -1,5 +1,5 @@
 import { BUILTIN_AGENTS } from '../../domain/agents.ts';
-import { HOSTED, isHosted } from '../../domain/models/providers.ts';
+import { HOSTED, isHosted } from '../../domain/models/descriptors.ts';
 import type { AgentCommand, Route } from '../../domain/route.ts';
 import { environmentWithoutKeys } from '../../store/child-environment.ts';
 

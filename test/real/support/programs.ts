@@ -38,10 +38,10 @@ export function condaProgram(name: string, packageSpec: string) {
 }
 
 /** A Python that has one PyPI package, in an environment that is made in .cache once. */
-export function pythonWith(packageName: string) {
+export function pythonWith(packageName: string, requirement = packageName) {
   const prefix = join(CACHE, `python-${packageName}`);
   const python = join(prefix, 'bin', 'python');
   if (!existsSync(python)) install('python3', ['-m', 'venv', prefix]);
-  install(python, ['-m', 'pip', 'install', '--quiet', packageName]);
+  install(python, ['-m', 'pip', 'install', '--quiet', requirement]);
   return python;
 }
