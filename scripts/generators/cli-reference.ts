@@ -1,4 +1,4 @@
-import { type Command, flagUsage } from '../../src/cli/command.ts';
+import { type Command, flagUsage, groupCommands } from '../../src/cli/command.ts';
 import { commands } from '../../src/cli/commands/index.ts';
 
 function section(command: Command): string {
@@ -9,7 +9,7 @@ function section(command: Command): string {
   const usage = `amicus ${command.name} ${command.args ?? ''}`.trim();
   const examples = (command.examples ?? []).map((example) => `amicus ${example}`);
   return [
-    `## amicus ${command.name}`,
+    `### amicus ${command.name}`,
     command.summary,
     ['```', usage, ...examples, '```'].join('\n'),
     ...(rows.length > 0 ? [['| Flag | Meaning |', '|---|---|', ...rows].join('\n')] : []),
@@ -20,5 +20,6 @@ export function generate(): Record<string, string> {
   const intro =
     'Generated from the command definitions by `npm run generate`. `am` is short for `amicus`. ' +
     'Flags take `--name value` or `--name=value`. Every command accepts `--help`, and `--cwd <dir>` to pick the project.';
-  return { 'docs/cli.md': `${['# Command reference', intro, ...commands.map(section)].join('\n\n')}\n` };
+  const groups = groupCommands(commands).flatMap(({ heading, members }) => [`## ${heading}`, ...members.map(section)]);
+  return { 'docs/cli.md': `${['# Command reference', intro, ...groups].join('\n\n')}\n` };
 }

@@ -1,4 +1,4 @@
-// sade's own parser turns "007" into 7 and reads "- fix this" as flags, so values are parsed here, as typed.
+// Values are kept as typed. Common parsers turn "007" into 7, or refuse the value "- fix this".
 
 import { badArgs } from '../domain/errors.ts';
 import { matchChoice } from '../domain/text/choice.ts';
@@ -13,7 +13,7 @@ interface Spelling {
   negated: boolean;
 }
 
-const COMMON_FLAGS: FlagSet = {
+export const COMMON_FLAGS: FlagSet = {
   cwd: { type: 'string', value: 'dir', description: 'The project directory' },
   help: { type: 'boolean', short: 'h', description: 'Show help' },
 };

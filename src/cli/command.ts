@@ -35,9 +35,21 @@ export interface Invocation<Flags extends FlagSet = Record<never, Flag>> {
   flags: FlagValues<Flags> & { cwd?: string };
 }
 
+/** The headings that commands are listed under, in order. */
+export const GROUPS = {
+  daily: 'Every day',
+  setup: 'Getting started',
+  runs: 'Managing runs',
+  models: 'Models and benches',
+  packs: 'Packs and templates',
+  scoring: 'Scoring, step by step',
+  advanced: 'For hosts and contributors',
+} as const;
+
 export interface Command<Flags extends FlagSet = FlagSet> {
   /** One or two words. */
   name: string;
+  group: keyof typeof GROUPS;
   /** As in `<id> [file]` or `[paths...]`. */
   args?: string;
   summary: string;
@@ -60,4 +72,11 @@ export function flagUsage(name: string, flag: Flag): string {
   const prefix = flag.negatable === 'only' ? 'no-' : flag.negatable ? '[no-]' : '';
   const value = flag.type === 'boolean' ? '' : ` <${flag.value ?? flag.choices?.join('|') ?? 'value'}>`;
   return `${flag.short ? `-${flag.short}, ` : ''}--${prefix}${name}${value}`;
+}
+
+/** The groups that have any of these commands, each with its heading. */
+export function groupCommands(commands: readonly Command[]): { heading: string; members: Command[] }[] {
+  return Object.entries(GROUPS)
+    .map(([key, heading]) => ({ heading, members: commands.filter(({ group }) => group === key) }))
+    .filter(({ members }) => members.length > 0);
 }

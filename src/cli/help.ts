@@ -1,23 +1,56 @@
-import sade from 'sade';
-import { type Command, flagUsage } from './command.ts';
+import { COMMON_FLAGS } from './arguments.ts';
+import { type Command, type FlagSet, flagUsage, groupCommands } from './command.ts';
+import { print } from './output.ts';
 
-/** The part of sade's command table that `option()` fills. That method would drop the `<value>` after a flag's name. */
-interface HelpTable {
-  tree: Record<string, { options: [usage: string, description: string][] }>;
+const DESCRIPTION = [
+  'A second opinion you can act on, from several models at once.',
+  'New here? Try `amicus demo`, then `amicus setup` and `amicus review`.',
+];
+
+function section(heading: string, lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : ['', `  ${heading}`, ...lines.map((line) => `    ${line}`)];
+}
+
+/** The width of a first column that holds these, with its gap. */
+function columnWidth(cells: readonly string[]): number {
+  return Math.max(...cells.map((cell) => cell.length)) + 4;
+}
+
+function flagLines(flags: FlagSet): string[] {
+  const rows = Object.entries(flags).map(([name, flag]) => ({ usage: flagUsage(name, flag), flag }));
+  const width = columnWidth(rows.map(({ usage }) => usage));
+  return rows.map(({ usage, flag }) => usage.padEnd(width) + flag.description);
+}
+
+function commandHelp({ name, args, summary, flags, examples = [] }: Command): string[] {
+  return [
+    ...section('Description', [summary]),
+    ...section('Usage', [['$ amicus', name, args, '[options]'].filter(Boolean).join(' ')]),
+    ...section('Options', flagLines({ ...flags, ...COMMON_FLAGS })),
+    ...section(
+      'Examples',
+      examples.map((example) => `$ amicus ${example}`),
+    ),
+  ];
+}
+
+function listHelp(commands: readonly Command[]): string[] {
+  const width = columnWidth(commands.map(({ name }) => name));
+  const version = { type: 'boolean', short: 'v', description: 'Show the version' } as const;
+  return [
+    ...section('Description', DESCRIPTION),
+    ...section('Usage', ['$ amicus <command> [options]', '$ amicus <command> --help']),
+    ...groupCommands(commands).flatMap(({ heading, members }) =>
+      section(
+        heading,
+        members.map(({ name, summary }) => name.padEnd(width) + summary),
+      ),
+    ),
+    ...section('Options', flagLines({ ...COMMON_FLAGS, version })),
+  ];
 }
 
 /** Prints the help of one command, or the list of those given. */
 export function printHelp(commands: readonly Command[], only?: Command): void {
-  const program = sade('amicus').describe([
-    'A second opinion you can act on, from several models at once.',
-    'New here? Try `amicus demo`, then `amicus setup` and `amicus review`.',
-  ]);
-  program.option('--cwd', 'The project directory');
-  for (const command of commands) {
-    program.command(`${command.name} ${command.args ?? ''}`.trim()).describe([command.summary]);
-    for (const example of command.examples ?? []) program.example(example);
-    const { options } = (program as unknown as HelpTable).tree[command.name] ?? {};
-    for (const [name, flag] of Object.entries(command.flags)) options?.push([flagUsage(name, flag), flag.description]);
-  }
-  program.help(only?.name);
+  print(`${(only ? commandHelp(only) : listHelp(commands)).join('\n')}\n\n`);
 }

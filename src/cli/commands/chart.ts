@@ -3,6 +3,7 @@ import { type Command, defineCommand } from '../command.ts';
 export const chartCommands: Command[] = [
   defineCommand({
     name: 'chart',
+    group: 'advanced',
     args: '[machine]',
     summary:
       'Draw the state chart of council, stage, repair, chair, retry-unit, wave, leg or admission, or all of them',

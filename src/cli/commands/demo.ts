@@ -5,6 +5,7 @@ import { defineLaunch } from '../launch/options.ts';
 export const demoCommands: Command[] = [
   defineLaunch({
     name: 'demo',
+    group: 'setup',
     operation: 'demo',
     summary: 'Run a council on a bundled sample, with scripted replies: no key, network or cost',
     flags: progressFlags,

@@ -1,20 +1,11 @@
 import { resolve } from 'node:path';
-import { type Command, defineCommand, type FlagSet, jsonFlag } from '../command.ts';
-
-export const initFlags = {
-  claude: { type: 'boolean', description: 'Claude Code; with no host named, this and Claude Desktop' },
-  desktop: { type: 'boolean', description: 'Claude Desktop' },
-  codex: { type: 'boolean', description: 'Codex' },
-  cursor: { type: 'boolean', description: 'Cursor' },
-  gemini: { type: 'boolean', description: 'Gemini CLI' },
-  'dry-run': { type: 'boolean', description: 'Show the change, and write nothing' },
-  remove: { type: 'boolean', description: 'Take the server and the skills out again' },
-  ...jsonFlag,
-} as const satisfies FlagSet;
+import { type Command, defineCommand } from '../command.ts';
+import { initFlags } from '../hosts/flags.ts';
 
 export const hostsCommands: Command[] = [
   defineCommand({
     name: 'init',
+    group: 'setup',
     summary: 'Give your coding agent the MCP server and the skills',
     flags: initFlags,
     examples: ['init', 'init --codex --cursor --dry-run'],
@@ -22,6 +13,7 @@ export const hostsCommands: Command[] = [
   }),
   defineCommand({
     name: 'mcp',
+    group: 'advanced',
     summary: 'Run the MCP server on standard input and output',
     flags: {},
     async run({ flags }) {

@@ -11,7 +11,7 @@ import { runsCommands } from './runs.ts';
 import { scoringCommands } from './scoring.ts';
 import { sidecarCommands } from './sidecar.ts';
 
-/** In the order that help lists them. */
+/** Help lists the commands of each group in this order. */
 export const commands: readonly Command[] = [
   ...demoCommands,
   ...reviewCommands,

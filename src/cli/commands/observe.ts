@@ -5,6 +5,7 @@ import { printResult } from '../output.ts';
 
 const status = defineCommand({
   name: 'status',
+  group: 'runs',
   args: '[id]',
   summary: 'Show how a session, wave or council stands',
   flags: { wave: { type: 'string', value: 'id', description: 'The same as giving the id' }, ...jsonFlag },
@@ -13,6 +14,7 @@ const status = defineCommand({
 
 const list = defineCommand({
   name: 'list',
+  group: 'daily',
   summary: 'List sessions, waves and councils, newest first',
   flags: {
     status: { type: 'string', value: 'status', description: 'Only those with this status, such as running' },
@@ -26,6 +28,7 @@ const list = defineCommand({
 
 const read = defineCommand({
   name: 'read',
+  group: 'daily',
   args: '<id>',
   summary: "Print a session's summary, a wave's answers or a council's verdict",
   flags: {
@@ -39,6 +42,7 @@ const read = defineCommand({
 
 const watch = defineCommand({
   name: 'watch',
+  group: 'daily',
   args: '[id]',
   summary: 'Follow a run until it ends, and exit with its code',
   flags: {
@@ -57,6 +61,7 @@ const watch = defineCommand({
 
 const abort = defineCommand({
   name: 'abort',
+  group: 'runs',
   args: '[id]',
   summary: 'Stop a session, a wave, a council or one leg',
   flags: { all: { type: 'boolean', description: 'Stop every run of the project' }, ...jsonFlag },
@@ -70,6 +75,7 @@ const abort = defineCommand({
 
 const spend = defineCommand({
   name: 'spend',
+  group: 'daily',
   summary: 'Show what the calls to models have cost',
   flags: {
     since: { type: 'string', value: 'days', description: 'Only this recent, as in 7d' },
@@ -92,6 +98,7 @@ const spend = defineCommand({
 
 const clean = defineCommand({
   name: 'clean',
+  group: 'runs',
   summary: 'Remove old finished runs and their sessions; ledgers and decisions stay',
   flags: {
     'older-than': {

@@ -6,6 +6,7 @@ const handlers = (): Promise<typeof import('../packs/handlers.ts')> => import('.
 export const packsCommands: Command[] = [
   defineCommand({
     name: 'pack save',
+    group: 'packs',
     args: '<name>',
     summary: 'Save launch settings under a name',
     flags: packSaveFlags,
@@ -14,12 +15,14 @@ export const packsCommands: Command[] = [
   }),
   defineCommand({
     name: 'pack list',
+    group: 'packs',
     summary: 'List the saved packs',
     flags: jsonFlag,
     run: async (invocation) => (await handlers()).list(invocation),
   }),
   defineCommand({
     name: 'pack show',
+    group: 'packs',
     args: '<name|file>',
     summary: 'Show what a pack holds',
     flags: jsonFlag,
@@ -27,6 +30,7 @@ export const packsCommands: Command[] = [
   }),
   defineCommand({
     name: 'pack rm',
+    group: 'packs',
     args: '<name>',
     summary: 'Delete a saved pack',
     flags: jsonFlag,
@@ -34,12 +38,14 @@ export const packsCommands: Command[] = [
   }),
   defineCommand({
     name: 'template list',
+    group: 'packs',
     summary: 'List the prompt templates',
     flags: jsonFlag,
     run: async (invocation) => (await handlers()).templates(invocation),
   }),
   defineCommand({
     name: 'template show',
+    group: 'packs',
     args: '<name|file>',
     summary: 'Print a prompt template',
     flags: jsonFlag,

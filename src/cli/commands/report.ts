@@ -3,6 +3,7 @@ import { type Command, defineCommand } from '../command.ts';
 export const reportCommands: Command[] = [
   defineCommand({
     name: 'council report',
+    group: 'runs',
     args: '<verdict>',
     summary: 'Print the report of a verdict as Markdown, HTML or SARIF',
     flags: {

@@ -5,6 +5,7 @@ import { defineLaunch } from '../launch/options.ts';
 export const reviewCommands: Command[] = [
   defineLaunch({
     name: 'review',
+    group: 'daily',
     operation: 'review',
     args: '[paths...]',
     summary: 'Have a council review uncommitted work, a branch, a diff or files',

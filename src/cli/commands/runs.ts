@@ -5,6 +5,7 @@ import { defineLaunch } from '../launch/options.ts';
 export const runsCommands: Command[] = [
   defineLaunch({
     name: 'council run',
+    group: 'daily',
     operation: 'council',
     summary: 'Have several models review a briefing, judge each other blind, and reach a verdict',
     flags: {
@@ -24,6 +25,7 @@ export const runsCommands: Command[] = [
   }),
   defineLaunch({
     name: 'council resume',
+    group: 'runs',
     operation: 'councilResume',
     args: '<run>',
     summary: 'Carry on a crashed, aborted or failed council, by its id or directory',
@@ -33,6 +35,7 @@ export const runsCommands: Command[] = [
   }),
   defineLaunch({
     name: 'fanout',
+    group: 'daily',
     operation: 'fanout',
     summary: 'Send one prompt to many models, and print every answer',
     flags: progressFlags,

@@ -4,6 +4,7 @@ import { type Command, defineCommand, jsonFlag } from '../command.ts';
 export const scoringCommands: Command[] = [
   defineCommand({
     name: 'council validate',
+    group: 'scoring',
     args: '<file>',
     summary: 'Check a review against the findings format: exit 0 valid, 2 invalid',
     flags: jsonFlag,
@@ -12,6 +13,7 @@ export const scoringCommands: Command[] = [
   }),
   defineCommand({
     name: 'council tally',
+    group: 'scoring',
     args: '<file>',
     summary: 'Score findings and votes, group them into issues, and compute the gate',
     flags: {
@@ -24,6 +26,7 @@ export const scoringCommands: Command[] = [
   }),
   defineCommand({
     name: 'council verdict',
+    group: 'scoring',
     args: '<tally>',
     summary: 'Write the verdict for a tally, with your decisions on its findings',
     flags: {
@@ -37,6 +40,7 @@ export const scoringCommands: Command[] = [
   }),
   defineCommand({
     name: 'council stats',
+    group: 'scoring',
     summary: 'Show how each model has done across your councils',
     flags: jsonFlag,
     run: async ({ flags }) => (await import('../scoring/stats.ts')).runStats(flags),

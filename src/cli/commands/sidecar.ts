@@ -7,6 +7,7 @@ const handlers = (): Promise<typeof import('../sidecar/session.ts')> => import('
 export const sidecarCommands: Command[] = [
   defineLaunch({
     name: 'start',
+    group: 'daily',
     operation: 'start',
     summary: 'Fork the conversation to another model, let it work, and fold the result back',
     flags: { setup: { type: 'boolean', description: 'Run the setup wizard first' }, ...chatFlags },
@@ -18,6 +19,7 @@ export const sidecarCommands: Command[] = [
   }),
   defineLaunch({
     name: 'continue',
+    group: 'runs',
     operation: 'continue',
     args: '<id>',
     summary: 'Start a new session with an earlier one as its background',
@@ -27,6 +29,7 @@ export const sidecarCommands: Command[] = [
   }),
   defineLaunch({
     name: 'resume',
+    group: 'runs',
     operation: 'resume',
     args: '<id>',
     summary: 'Take a session up again where it stopped',

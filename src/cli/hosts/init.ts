@@ -3,8 +3,8 @@ import { HOST_IDS, HOST_NAMES } from '../../domain/hosts.ts';
 import { plainText } from '../../domain/text/plain.ts';
 import { initHosts } from '../../features/hosts/init.ts';
 import type { Invocation } from '../command.ts';
-import type { initFlags } from '../commands/hosts.ts';
 import { printResult } from '../output.ts';
+import type { initFlags } from './flags.ts';
 
 const CHANGES: InitStep['status'][] = ['added', 'updated', 'removed'];
 

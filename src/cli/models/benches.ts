@@ -3,9 +3,9 @@ import { ownEntry } from '../../domain/json.ts';
 import { oneLine } from '../../domain/text/plain.ts';
 import { listBenches, saveBench, showBench } from '../../features/models/saved-benches.ts';
 import type { Invocation, jsonFlag } from '../command.ts';
-import type { benchSaveFlags } from '../commands/models.ts';
 import { printResult } from '../output.ts';
 import { formatTable } from '../table.ts';
+import type { benchSaveFlags } from './flags.ts';
 
 function describeBenches({ councils, default: chosen }: BenchList): string {
   const rows = councils.map(({ name, builtin, members, shadowed }) => [

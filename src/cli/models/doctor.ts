@@ -4,8 +4,8 @@ import { oneLine, paragraphs, plural } from '../../domain/text/plain.ts';
 import { runDoctor } from '../../features/doctor/doctor.ts';
 import { colours } from '../colours.ts';
 import type { Invocation } from '../command.ts';
-import type { doctorFlags } from '../commands/models.ts';
 import { printResult } from '../output.ts';
+import type { doctorFlags } from './flags.ts';
 
 const MARKS = { ok: colours.green('✓'), warn: colours.yellow('!'), error: colours.red('✗') };
 

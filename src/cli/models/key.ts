@@ -2,10 +2,10 @@ import type { KeyChange, KeyList } from '../../domain/documents/setup/keys.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { keyHolder, listKeys, readStdinText, removeKey, saveKey } from '../../features/models/keys/keys.ts';
 import type { Invocation } from '../command.ts';
-import type { keyFlags } from '../commands/models.ts';
 import { canAsk } from '../onboarding/terminal.ts';
 import { printNotice, printResult } from '../output.ts';
 import { formatTable } from '../table.ts';
+import type { keyFlags } from './flags.ts';
 
 const STDIN_WAIT_MS = 5000;
 

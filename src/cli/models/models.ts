@@ -5,9 +5,9 @@ import { formatDollars } from '../../domain/text/format.ts';
 import { plural } from '../../domain/text/plain.ts';
 import { catalogPrice, describePrice, PRICE_HEAD } from '../../features/models/prices.ts';
 import type { Invocation } from '../command.ts';
-import type { modelsFlags } from '../commands/models.ts';
 import { printNotice, printResult } from '../output.ts';
 import { formatTable } from '../table.ts';
+import type { modelsFlags } from './flags.ts';
 
 type Flags = Invocation<typeof modelsFlags>['flags'];
 

@@ -4,9 +4,9 @@ import { describePrice, PRICE_HEAD } from '../../features/models/prices.ts';
 import { listProviders, testProvider } from '../../features/models/providers/browse.ts';
 import { addProvider, removeProvider } from '../../features/models/providers/change.ts';
 import type { Invocation, jsonFlag } from '../command.ts';
-import type { providerAddFlags } from '../commands/models.ts';
 import { printNotice, printResult } from '../output.ts';
 import { formatTable } from '../table.ts';
+import type { providerAddFlags } from './flags.ts';
 
 type JsonInvocation = Invocation<typeof jsonFlag>;
 

@@ -1,9 +1,9 @@
 import { version } from '../../features/about.ts';
 import { planUpdate, runUpdate } from '../../features/update/update.ts';
 import type { Invocation } from '../command.ts';
-import type { updateFlags } from '../commands/models.ts';
 import { canAsk } from '../onboarding/terminal.ts';
 import { print } from '../output.ts';
+import type { updateFlags } from './flags.ts';
 
 async function agreed(): Promise<boolean> {
   const [{ confirm }, { answerTo, ON_STDERR }] = await Promise.all([

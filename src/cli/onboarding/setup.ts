@@ -4,7 +4,7 @@ import { oneLine } from '../../domain/text/plain.ts';
 import { describeTypicalCost } from '../../features/setup/describe.ts';
 import { addAlias, autoSetup } from '../../features/setup/setup.ts';
 import type { Invocation } from '../command.ts';
-import type { setupFlags } from '../commands/models.ts';
+import type { setupFlags } from '../models/flags.ts';
 import { printNotice, printResult } from '../output.ts';
 import { canAsk } from './terminal.ts';
 

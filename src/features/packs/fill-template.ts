@@ -1,9 +1,9 @@
 import { isCredentialPath } from '../../domain/credential-files.ts';
 import { badArgs } from '../../domain/errors.ts';
+import type { AnyOptions } from '../../domain/options/options.ts';
 import { MINUTE_MS } from '../../domain/units.ts';
 import { realPath } from '../../store/files/inspect.ts';
 import { readUserText } from '../../store/files/user-file.ts';
-import type { LaunchOptions } from '../launch/options.ts';
 import { renderTemplate } from './template.ts';
 import { readTemplate } from './template-files.ts';
 
@@ -23,7 +23,7 @@ function refuseCredentials(path: string | null | undefined): void {
 
 export function fillTemplate(
   name: string,
-  { prompt, artifact, vars = {}, project }: Pick<LaunchOptions, 'prompt' | 'artifact' | 'vars'> & { project: string },
+  { prompt, artifact, vars = {}, project }: Pick<AnyOptions, 'prompt' | 'artifact' | 'vars'> & { project: string },
 ): { text: string; notices: string[] } {
   const template = readTemplate(name);
   for (const path of [template.path, artifact]) refuseCredentials(path);
