@@ -62,7 +62,8 @@ test('a killed run with no whole run.json is listed, is not written over, and re
 
 test('a finished run gets its run.json back as it was, and a lost verdict too, with no call', async () => {
   const box = await scriptedCouncil();
-  const run = (await box.council('--json')).json();
+  await box.council();
+  const run = box.runFile('run.json');
   box.write('council-r/run.json', '');
   expect((await box.run(['status', 'r', '--json'])).json().status).toBe('complete');
   await box.run(RESUME);
