@@ -3,15 +3,23 @@ import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf } from '../domain/errors.ts';
+import { nonBlank } from '../domain/json.ts';
 import { CLIENTS, type Client } from '../domain/leg/session-choices.ts';
 import { log } from '../features/about.ts';
 import { projectFor } from '../features/hosts/agent-paths.ts';
 
 const ROOTS_TIMEOUT_MS = 3000;
+const CLIENT_NAMES: [Client, RegExp][] = [
+  ['code-local', /claude[-_ ]?code/i],
+  ['codex', /codex/i],
+  ['gemini', /gemini[-_ ]?cli/i],
+];
 
 /** The host, as one call of a tool sees it. */
 export interface Caller {
   client: Client;
+  /** Codex names its conversation in each call. */
+  threadId?: string;
   /** Aborted when the host cancels the call. */
   signal: AbortSignal;
   /** Aborted when the host has closed its end. */
@@ -40,7 +48,8 @@ async function rootsOf(server: Server): Promise<string[]> {
 
 function clientOf(server: Server): Caller['client'] {
   const named = CLIENTS.find((client) => client === process.env.AMICUS_MCP_CLIENT);
-  return named ?? (/claude[-_ ]?code/i.test(server.getClientVersion()?.name ?? '') ? 'code-local' : 'cowork');
+  const name = server.getClientVersion()?.name ?? '';
+  return named ?? CLIENT_NAMES.find(([, pattern]) => pattern.test(name))?.[0] ?? 'cowork';
 }
 
 export function callerOf(
@@ -51,6 +60,7 @@ export function callerOf(
   const progressToken = request._meta?.progressToken;
   return {
     client: clientOf(server),
+    threadId: nonBlank(request._meta?.threadId),
     signal: request.signal,
     gone,
     project: (given) => projectFor(given, () => rootsOf(server)),

@@ -212,7 +212,10 @@ describe('finding the transcript', () => {
     '%o takes none',
     (options) => {
       const { context, notices } = host(transcript(user('a')));
-      expect([context(options), notices]).toEqual(['', []]);
+      expect([context(options), notices]).toEqual([
+        '',
+        'includeContext' in options ? [] : [expect.stringMatching(/^No context/)],
+      ]);
     },
   );
 });

@@ -7,7 +7,7 @@ import { afterAll } from 'vitest';
 import { closedPort } from './ports.ts';
 
 const OUTSIDE_SETTINGS =
-  /^(AMICUS_|CLAUDE|CODEX_|GITHUB_|XDG_|FORCE_COLOR|LOG_LEVEL|DISPLAY|WAYLAND_)|_API_KEY$|_PROXY$/i;
+  /^(AMICUS_|CLAUDE|CODEX_|GEMINI_CLI|CURSOR_AGENT|OPENCODE|GITHUB_|XDG_|FORCE_COLOR|LOG_LEVEL|DISPLAY|WAYLAND_)|_API_KEY$|_PROXY$/i;
 
 for (const name of Object.keys(process.env)) {
   if (OUTSIDE_SETTINGS.test(name)) delete process.env[name];

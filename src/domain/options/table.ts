@@ -266,7 +266,13 @@ export const OPTIONS = {
     operations: FORKS,
     faces: LOCAL,
   },
-  client: { type: 'string', choices: CLIENTS, help: 'The caller (code-local)', operations: SESSIONS, faces: LOCAL },
+  client: {
+    type: 'string',
+    choices: CLIENTS,
+    help: 'The caller (the host that ran the command, else code-local)',
+    operations: SESSIONS,
+    faces: LOCAL,
+  },
   coworkProcess: {
     type: 'string',
     value: 'name',

@@ -1,6 +1,5 @@
-import { basename, isAbsolute, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { AmicusError, badArgs, messageOf, systemCodeOf } from '../../domain/errors.ts';
-import { checkId, isId } from '../../domain/ids.ts';
 import type { Client } from '../../domain/leg/session-choices.ts';
 import { maskSecrets } from '../../domain/mask-secrets.ts';
 import { option } from '../../domain/options/options.ts';
@@ -11,11 +10,16 @@ import { plural } from '../../domain/text/plain.ts';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../domain/units.ts';
 import { CHARS_PER_TOKEN } from '../../domain/usage.ts';
 import { knownSecrets } from '../../store/config/credentials.ts';
-import { isDirectory, isFile } from '../../store/files/inspect.ts';
+import { isDirectory } from '../../store/files/inspect.ts';
 import type { SessionOptions } from '../launch/options.ts';
-import { allTranscriptDirs, latestTranscriptIn, transcriptDirsOf, transcriptIn } from './transcripts/locate.ts';
-import { newestRecords } from './transcripts/records.ts';
-import { type ContextWindow, selectContext, transcriptEntries } from './transcripts/turns.ts';
+import {
+  askedConversation,
+  type Conversation,
+  currentConversation,
+  entriesOf,
+  surroundingClients,
+} from './transcripts/find-conversation.ts';
+import { type ContextWindow, selectContext } from './transcripts/turns.ts';
 
 const UNIT_MS: Record<string, number> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
 
@@ -37,8 +41,15 @@ export function contextWindow({ contextTurns, contextSince, contextMaxTokens }: 
   };
 }
 
-export function clientOf({ client, coworkProcess }: SessionOptions): Client {
-  return client ?? (coworkProcess ? 'cowork' : 'code-local');
+/** Who may be calling. From a plain shell it is taken to be Claude Code. */
+function clientsOf({ client, coworkProcess }: SessionOptions): [Client, ...Client[]] {
+  if (client || coworkProcess) return [client ?? 'cowork'];
+  const [first = 'code-local', ...others] = surroundingClients();
+  return [first, ...others];
+}
+
+export function clientOf(options: SessionOptions): Client {
+  return clientsOf(options)[0];
 }
 
 function givenDirectory(options: SessionOptions): string | undefined {
@@ -53,30 +64,13 @@ function givenDirectory(options: SessionOptions): string | undefined {
   throw badArgs(phrase`${option('sessionDir')} ${directory} is not a directory.`, hint);
 }
 
-/** The transcript, and how it was chosen. */
-function findTranscript(options: SessionOptions, project: string): { path: string; how: string } | undefined {
-  const given = givenDirectory(options);
-  const directories = given ? [given] : transcriptDirsOf(project);
-  const byId = (id: string): string | undefined =>
-    transcriptIn(directories, id) ?? (given ? undefined : transcriptIn(allTranscriptDirs(), id));
+/** The conversation, or why there is none. */
+function findConversation(options: SessionOptions, project: string): Conversation | string {
   const { sessionId = 'current' } = options;
-  if (sessionId !== 'current') {
-    const isPath = isAbsolute(sessionId) && isFile(sessionId);
-    const path = isPath ? sessionId : byId(checkId(basename(sessionId, '.jsonl'), 'session id'));
-    if (path) return { path, how: 'as asked' };
-    const message = `There is no transcript of the conversation ${sessionId} in ${directories[0] ?? 'this project'}.`;
-    throw new AmicusError(
-      'BAD_SESSION',
-      message,
-      phrase`Check the id, leave it out for the current one, or pass ${option('includeContext', false)}.`,
-    );
-  }
-  if (clientOf(options) === 'cowork' && !given) return undefined;
-  const hostId = process.env.CLAUDE_CODE_SESSION_ID ?? '';
-  const named = isId(hostId) && byId(hostId);
-  if (named) return { path: named, how: 'named by the host' };
-  const latest = latestTranscriptIn(directories);
-  return latest ? { path: latest, how: 'the latest modified' } : undefined;
+  const search = { project, directory: givenDirectory(options) };
+  return sessionId === 'current'
+    ? currentConversation(clientsOf(options), search)
+    : askedConversation(sessionId, search);
 }
 
 /** The calling conversation, or nothing where there is none. A notice says which it is, since it leaves the machine. */
@@ -84,9 +78,14 @@ export function callerContext(options: SessionOptions, project: string, notices:
   const window = contextWindow(options);
   if (options.includeContext === false) return '';
   try {
-    const transcript = findTranscript(options, project);
-    if (!transcript) return '';
-    const { text, turns, cut } = selectContext(transcriptEntries(newestRecords(transcript.path)), window);
+    const transcript = findConversation(options, project);
+    if (typeof transcript === 'string') {
+      // Someone at a plain shell has no conversation to miss.
+      const hasHost = options.client || options.coworkProcess || surroundingClients().length > 0;
+      if (hasHost) notices.push(`No context: ${transcript}, so the model gets only the prompt.`);
+      return '';
+    }
+    const { text, turns, cut } = selectContext(entriesOf(transcript), window);
     const size = `${plural(turns, 'turn')}, about ${plural(Math.ceil(text.length / CHARS_PER_TOKEN), 'token')}`;
     const taken = text ? `${size}${cut ? ', cut to fit' : ''}` : 'nothing in the window';
     notices.push(`Context from conversation ${basename(transcript.path, '.jsonl')} (${transcript.how}): ${taken}.`);

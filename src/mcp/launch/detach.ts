@@ -28,12 +28,12 @@ function checkRoom(): void {
   );
 }
 
-function startProcess(project: string): ChildProcess {
+function startProcess(project: string, { threadId }: Caller): ChildProcess {
   // The server's copy of this id goes stale after /clear. Without it, the latest transcript is taken.
   const { CLAUDE_CODE_SESSION_ID: _stale, ...env } = process.env;
   return spawn(process.execPath, [join(import.meta.dirname, 'mcp-launch.js')], {
     cwd: project,
-    env,
+    env: { ...env, CODEX_THREAD_ID: threadId },
     detached: true,
     windowsHide: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
@@ -47,7 +47,7 @@ function startProcess(project: string): ChildProcess {
 export function launchDetached(request: LaunchRequest, caller: Caller, notifyAtEnd = false): Promise<Launched> {
   caller.signal.throwIfAborted();
   checkRoom();
-  const child = startProcess(request.project);
+  const child = startProcess(request.project, caller);
   launches.set(child, undefined);
   return new Promise((resolve, reject) => {
     // A caller that cancels never learns the id, so nobody would read what the run costs them.

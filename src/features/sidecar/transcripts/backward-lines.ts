@@ -1,5 +1,6 @@
-import { readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { MEGABYTE } from '../../../domain/units.ts';
+import { parseJsonLine } from '../../../store/files/jsonl.ts';
 import { LINE_FEED } from '../../../store/files/read.ts';
 
 const PIECE_BYTES = 256 * 1024;
@@ -34,4 +35,22 @@ export function* backwardLines(descriptor: number, end: number): Generator<Line>
     }
   }
   yield lineBetween(0, lineEnd);
+}
+
+export function parseRecord<Parsed extends object>(bytes: Buffer): Parsed | undefined {
+  // trimStart also removes a byte order mark.
+  return bytes.length ? parseJsonLine(bytes.toString().trimStart()) : undefined;
+}
+
+/** The records of a file of JSON lines, last first, without those that are damaged. */
+export function* backwardRecords<Parsed extends object>(path: string): Generator<Parsed> {
+  const descriptor = openSync(path, 'r');
+  try {
+    for (const { bytes } of backwardLines(descriptor, fstatSync(descriptor).size)) {
+      const record = parseRecord<Parsed>(bytes);
+      if (record) yield record;
+    }
+  } finally {
+    closeSync(descriptor);
+  }
 }

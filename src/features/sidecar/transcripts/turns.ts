@@ -4,20 +4,6 @@ import type { Message } from '../../../domain/leg/message.ts';
 import { wholeCharacters } from '../../../domain/text/plain.ts';
 import { CHARS_PER_TOKEN } from '../../../domain/usage.ts';
 
-/** A line of a Claude Code transcript. The format is not ours, so no field is taken on trust. */
-export interface TranscriptRecord {
-  type?: unknown;
-  uuid?: unknown;
-  parentUuid?: unknown;
-  logicalParentUuid?: unknown;
-  isMeta?: unknown;
-  isSidechain?: unknown;
-  isCompactSummary?: unknown;
-  timestamp?: unknown;
-  cwd?: unknown;
-  message?: { content?: unknown } | null;
-}
-
 export interface ContextEntry {
   speaker: 'User' | 'Assistant';
   text: string;
@@ -40,14 +26,8 @@ export interface Context {
   cut: boolean;
 }
 
-type Block = { type?: unknown; text?: unknown; name?: unknown } | null;
-
-/** Claude Code records what a `!` or `/` command printed, and a background task's report, as text from the user. */
-const COMMAND_OUTPUT = /^\s*<(?:(?:bash|local-command)-std(?:out|err)|task-notification)>/;
-
-function outputAsResult(block: Block): Block {
-  return typeof block?.text === 'string' && COMMAND_OUTPUT.test(block.text) ? { type: 'tool_result' } : block;
-}
+/** A piece of a message, in Claude Code's terms. The other hosts' pieces are put in those terms. */
+export type Block = { type?: unknown; text?: unknown; name?: unknown } | null;
 
 function blockText(block: Block): string {
   if (block?.type === 'text') return typeof block.text === 'string' ? block.text : '';
@@ -57,19 +37,12 @@ function blockText(block: Block): string {
     : '';
 }
 
-export function* transcriptEntries(records: Iterable<TranscriptRecord>): Generator<ContextEntry> {
-  for (const { type, isMeta, isSidechain, isCompactSummary, timestamp, message } of records) {
-    if ((type !== 'user' && type !== 'assistant') || isMeta || isSidechain) continue;
-    const content = message?.content;
-    const recorded: Block[] = Array.isArray(content) ? content : [{ type: 'text', text: content }];
-    const blocks = type === 'user' ? recorded.map(outputAsResult) : recorded;
-    yield {
-      speaker: type === 'user' ? 'User' : 'Assistant',
-      text: blocks.map(blockText).filter(Boolean).join('\n'),
-      atMs: typeof timestamp === 'string' ? Date.parse(timestamp) : Number.NaN,
-      startsTurn: type === 'user' && !isCompactSummary && !blocks.some((block) => block?.type === 'tool_result'),
-    };
-  }
+export function blocksText(blocks: readonly Block[]): string {
+  return blocks.map(blockText).filter(Boolean).join('\n');
+}
+
+export function timeOf(timestamp: unknown): number {
+  return typeof timestamp === 'string' ? Date.parse(timestamp) : Number.NaN;
 }
 
 /** An earlier session of amicus, newest first. */
@@ -80,7 +53,7 @@ export function historyEntries(history: readonly Message[]): ContextEntry[] {
     if (message.role === 'user') return { ...entry, speaker: 'User', text: message.text };
     if (message.role === 'tool') return { ...entry, speaker: 'User', text: '[tool_result]' };
     const blocks = message.parts.map((part) => (part.type === 'tool-call' ? { ...part, type: 'tool_use' } : part));
-    return { ...entry, speaker: 'Assistant', text: blocks.map(blockText).filter(Boolean).join('\n') };
+    return { ...entry, speaker: 'Assistant', text: blocksText(blocks) };
   });
 }
 

@@ -1,8 +1,8 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { isDirectory } from '../../../store/files/inspect.ts';
+import { isDirectory, isFile } from '../../../store/files/inspect.ts';
 import { claudeDir } from '../../../store/paths.ts';
-import { newestRecords } from './records.ts';
+import { newestRecords } from './claude-records.ts';
+import { namesIn, newestFirst, pathsOf } from './files.ts';
 
 /** Claude Code cuts a longer directory name here, and adds a hash that differs between its builds. */
 const MAX_NAME_CHARS = 200;
@@ -11,24 +11,14 @@ function projectsDir(): string {
   return join(claudeDir(), 'projects');
 }
 
-function namesIn(directory: string): string[] {
-  return isDirectory(directory) ? readdirSync(directory) : [];
-}
-
-function modifiedAtMs(path: string): number | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats?.isFile() ? stats.mtimeMs : undefined;
-}
-
 /** The transcript modified last. Files named agent-* are those of subagents. */
 export function latestTranscriptIn(directories: readonly string[]): string | undefined {
-  const dated = directories.flatMap((directory) =>
-    namesIn(directory)
-      .filter((name) => name.endsWith('.jsonl') && !name.startsWith('agent-'))
-      .map((name) => ({ path: join(directory, name), atMs: modifiedAtMs(join(directory, name)) })),
+  const paths = directories.flatMap((directory) =>
+    namesIn(directory).flatMap((name) =>
+      name.endsWith('.jsonl') && !name.startsWith('agent-') ? join(directory, name) : [],
+    ),
   );
-  return dated.filter(({ atMs }) => atMs !== undefined).sort((one, other) => (other.atMs ?? 0) - (one.atMs ?? 0))[0]
-    ?.path;
+  return newestFirst(paths)[0];
 }
 
 /** Two long paths can share a cut name, and then only the records say whose directory it is. */
@@ -41,7 +31,7 @@ function belongsElsewhere(directory: string, project: string): boolean {
 /** Where Claude Code may keep this project's transcripts. */
 export function transcriptDirsOf(project: string): string[] {
   const root = projectsDir();
-  return [...new Set([project, realpathSync(project).normalize('NFC')])].flatMap((path) => {
+  return pathsOf(project).flatMap((path) => {
     const name = path.replace(/[^a-zA-Z0-9]/g, '-');
     if (name.length <= MAX_NAME_CHARS) return join(root, name);
     return namesIn(root)
@@ -61,7 +51,5 @@ export function allTranscriptDirs(): string[] {
 
 /** The id must have passed `isId`. */
 export function transcriptIn(directories: readonly string[], id: string): string | undefined {
-  return directories
-    .map((directory) => join(directory, `${id}.jsonl`))
-    .find((path) => modifiedAtMs(path) !== undefined);
+  return directories.map((directory) => join(directory, `${id}.jsonl`)).find(isFile);
 }
