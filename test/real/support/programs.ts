@@ -14,7 +14,8 @@ function onPath(name: string) {
 /** Tests have a scratch home and no proxy; an installer needs the real ones. */
 export function install(command: string, args: string[]) {
   mkdirSync(CACHE, { recursive: true });
-  execFileSync(command, args, { cwd: CACHE, env: { ...process.env, ...inject('installerEnv') }, stdio: 'pipe' });
+  const env = { ...process.env, ...inject('installerEnv') };
+  return execFileSync(command, args, { cwd: CACHE, env, stdio: 'pipe', encoding: 'utf8' });
 }
 
 /** A program from PATH, or else from an npm package that is installed into .cache once. */
