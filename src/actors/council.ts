@@ -1,3 +1,4 @@
+import type { Pause } from '../domain/council/history.ts';
 import type { CouncilPlan } from '../domain/council/plan.ts';
 import type { CouncilRun, StageRecord } from '../domain/documents/council/council-run.ts';
 import type { JournalEntry } from '../domain/documents/council/journal.ts';
@@ -5,6 +6,7 @@ import type { Verdict } from '../domain/documents/scoring/verdict.ts';
 import { abortExitCode } from '../domain/endings.ts';
 import { toAmicusError } from '../domain/errors.ts';
 import type { RunScope } from '../domain/leg/records.ts';
+import type { Decided } from '../domain/scoring/carry-decisions.ts';
 import { type DriveOptions, drive } from './drive.ts';
 import { CouncilRecord, wireCouncil } from './effects/council.ts';
 import { JOURNAL_FORMAT } from './journal.ts';
@@ -19,15 +21,29 @@ export interface CouncilLaunch extends Omit<DriveOptions, 'resumed'> {
   /** Both are empty unless the run is resumed. */
   earlierJournal?: readonly JournalEntry[];
   earlierStages?: readonly StageRecord[];
+  /** The run had ended, and is to make its lost calls again. */
+  reopens?: boolean;
+  decided?: Decided;
   writeReports(verdict: Verdict): Promise<unknown>;
   onNotice?(text: string): void;
 }
 
-function scopeOf({ plan, nonce }: CouncilLaunch): RunScope {
+/** The time from the run's last sign of life until now. */
+function pauseBefore({ plan, earlierJournal = [], earlierEvents = [] }: CouncilLaunch, now: string): Pause | undefined {
+  const lastStart = earlierJournal.findLast((entry) => entry.kind === 'plan');
+  if (!lastStart) return undefined;
+  const startedAt = lastStart.pause?.to ?? plan.createdAt;
+  const lastEventAt = earlierEvents.at(-1)?.ts ?? startedAt;
+  return { from: new Date(Math.max(Date.parse(lastEventAt), Date.parse(startedAt))).toISOString(), to: now };
+}
+
+function scopeOf({ plan, nonce, earlierJournal = [], reopens }: CouncilLaunch): RunScope {
+  const round = earlierJournal.filter((entry) => entry.kind === 'plan' && entry.reopens).length + (reopens ? 1 : 0);
   const { councilName, tag, pack } = plan.labels;
   return {
     id: plan.runId,
-    nonce,
+    // A superseded leg counts its calls from 1 again, and its spend rows still need ids of their own.
+    nonce: round > 0 ? `${nonce}.${round}` : nonce,
     project: plan.project,
     op: 'leg',
     isCouncil: true,
@@ -46,7 +62,9 @@ export function startCouncil(
 ): { abort(id: string): void; done: Promise<CouncilRun> } {
   const { plan, nonce, deadlineMs, earlierJournal = [], earlierStages = [], onNotice, signal, writeReports } = launch;
   const run = new RunContext(world, scopeOf(launch), earlierJournal);
-  run.record({ kind: 'plan', format: JOURNAL_FORMAT, nonce, plan });
+  const { reopens, decided } = launch;
+  const pause = pauseBefore(launch, run.now());
+  run.record({ kind: 'plan', format: JOURNAL_FORMAT, nonce, plan, reopens, pause, decided });
   run.throwIfFaulty();
   const record = new CouncilRecord(run, plan, {
     earlierStages,
@@ -55,7 +73,7 @@ export function startCouncil(
     abortExitCode: () => abortExitCode(signal),
   });
   record.begin();
-  const earlierWaves = run.journal.waveIds;
+  const { earlierWaves } = run.journal;
   const input = { plan: { ...plan, earlierWaves }, deadlineMs, earlierWaves };
   const resumed = earlierJournal.length > 0;
   const { actor, abort, done } = drive(run, wireCouncil(run, record), input, { ...launch, resumed });

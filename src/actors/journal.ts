@@ -1,3 +1,7 @@
+import { wroteUnasked } from '../domain/council/failures.ts';
+import type { RunHistory } from '../domain/council/history.ts';
+import { lastPhaseBeside } from '../domain/council/stage-table.ts';
+import { isAnswer } from '../domain/council/waves.ts';
 import type { Entry, JournalEntry } from '../domain/documents/council/journal.ts';
 import type { Message } from '../domain/leg/message.ts';
 import type { LegPlan, Replay } from '../domain/leg/plan.ts';
@@ -15,29 +19,75 @@ interface LegHistory {
   unsettled?: Entry<'reserved'>;
 }
 
-/** What a run has done so far, in this process and in those before it; and so what a resume need not do again. */
+/** A first try, its retry and the attempts of one repair all share this name, and so do the chair's two tries. */
+function taskOf(waveId: string): string {
+  return waveId.replace(/(?:r1|a\d)$/, '').replace(/-ch2$/, '-ch1');
+}
+
+/**
+ * What a run has done so far, in this process and in those before it; and so what a resume need not do again.
+ *
+ * A run that was killed or aborted goes on from where it was. One that had ended is reopened, which begins a new round:
+ * the last try of each lost call is made again, and an answer gained that way sets aside all that later stages did.
+ */
 export class Journal {
   readonly settled: Entry<'settled'>[] = [];
+  readonly history: RunHistory = { pauses: [], superseded: [], decided: undefined };
+  /** The waves that earlier processes began. One that is superseded leaves this list at once. */
+  readonly earlierWaves: string[] = [];
   reachedLedger = false;
   readonly #legs = new Map<string, LegHistory>();
   readonly #waves = new Map<string, Entry<'wave'>>();
+  readonly #supersededCalls: CallRecord[][] = [];
+  /** In this round. */
   #latestPhase = 0;
+  #round = 0;
 
   constructor(earlier: readonly JournalEntry[]) {
     for (const entry of earlier) this.add(entry);
+    this.earlierWaves.push(...this.#waves.keys());
   }
 
   add(entry: JournalEntry): void {
-    if (entry.kind === 'plan' || entry.kind === 'ended') return;
-    if (entry.kind === 'ledger') this.reachedLedger = true;
+    if (entry.kind === 'ended') return;
+    if (entry.kind === 'plan') this.#beginProcess(entry);
+    else if (entry.kind === 'ledger') this.reachedLedger = true;
     else if (entry.kind === 'wave') {
       this.#waves.set(entry.waveId, entry);
       this.#latestPhase = Math.max(this.#latestPhase, entry.phase);
     } else this.#addToLeg(this.leg(entry.legId), entry);
   }
 
+  #beginProcess({ reopens, pause, decided }: Entry<'plan'>): void {
+    if (pause) this.history.pauses.push(pause);
+    this.history.decided = decided ?? this.history.decided;
+    if (!reopens) return;
+    for (const leg of this.#legs.values()) leg.result &&= { round: this.#round, ...leg.result };
+    this.#round += 1;
+    this.#latestPhase = 0;
+  }
+
+  #takeResult(leg: LegHistory, result: LegResult): void {
+    leg.result = result;
+    const wave = this.#round > 0 && isAnswer(result) ? this.#waves.get(result.waveId ?? '') : undefined;
+    if (wave) this.#supersedeAfter(lastPhaseBeside(wave.phase));
+  }
+
+  /** Forgets the waves of later phases, so that they run again. What they cost is kept. */
+  #supersedeAfter(phase: number): void {
+    const later = [...this.#waves.values()].filter((wave) => wave.phase > phase).map(({ waveId }) => waveId);
+    for (const waveId of later) this.#waves.delete(waveId);
+    this.earlierWaves.splice(0, Infinity, ...this.earlierWaves.filter((waveId) => !later.includes(waveId)));
+    for (const [legId, { calls, result }] of this.#legs) {
+      if (!later.includes(legId.replace(/-\d+$/, ''))) continue;
+      this.#legs.delete(legId);
+      this.#supersededCalls.push(calls);
+      if (result) this.history.superseded.push(result);
+    }
+  }
+
   #addToLeg(leg: LegHistory, entry: Entry<'reserved' | 'settled' | 'tool' | 'result'>): void {
-    if (entry.kind === 'result') leg.result = entry.result;
+    if (entry.kind === 'result') this.#takeResult(leg, entry.result);
     else if (entry.kind === 'tool') leg.steps.push(entry.message);
     else if (entry.kind === 'reserved') Object.assign(leg, { unsettled: entry, result: undefined });
     else {
@@ -55,12 +105,20 @@ export class Journal {
     return leg;
   }
 
-  get waveIds(): string[] {
-    return [...this.#waves.keys()];
+  get callsByLeg(): CallRecord[][] {
+    return [...this.#supersededCalls, ...[...this.#legs.values()].map((leg) => leg.calls)];
   }
 
-  get callsByLeg(): CallRecord[][] {
-    return [...this.#legs.values()].map((leg) => leg.calls);
+  /** Whether some call failed or was stopped, and no further try made up for it. */
+  get hasLostCalls(): boolean {
+    const results = [...this.#legs.values()].flatMap((leg) => leg.result ?? []);
+    const answers = results.filter(isAnswer);
+    const answersTo = (waveId: string): LegResult[] =>
+      answers.filter((answer) => taskOf(answer.waveId ?? '') === taskOf(waveId));
+    return (
+      results.some((leg) => !answersTo(leg.waveId ?? '').some(({ seat }) => seat?.id === leg.seat?.id)) ||
+      [...this.#waves.values()].some(({ waveId, deadReason }) => deadReason && answersTo(waveId).length === 0)
+    );
   }
 
   /** The calls that were in flight when the process died. */
@@ -74,7 +132,7 @@ export class Journal {
 
   standingResult({ legId, replay }: LegPlan): LegResult | undefined {
     const { result } = this.leg(legId);
-    if (!result || result.status === 'complete') return result;
+    if (!result || result.status === 'complete' || wroteUnasked(result)) return result;
     return this.#failureStands(replay, wasInterrupted(result)) ? result : undefined;
   }
 

@@ -1,4 +1,5 @@
 import { assign, enqueueActions, setup } from 'xstate';
+import type { RunHistory } from '../domain/council/history.ts';
 import { nextAttempt, type Repair } from '../domain/council/repair.ts';
 import type { CouncilState } from '../domain/council/state.ts';
 import type { RunStop } from '../domain/leg/plan.ts';
@@ -19,6 +20,7 @@ export interface StageInput extends Stoppable {
 
 export interface StageContext extends StageInput {
   log: StageLog;
+  history: RunHistory;
   /** The ids of the children that were started, and of those that have ended. */
   launched: string[];
   ended: string[];
@@ -53,7 +55,7 @@ export const stageMachine = setup({
     repair: repairMachine,
     chair: chairMachine,
     retryUnit: retryUnitMachine,
-    openStage: effect<StagePlan<CouncilState>>(),
+    openStage: effect<StagePlan<CouncilState>, RunHistory>(),
     recordStage: effect<StageConclusion<CouncilState>>(),
   },
   actions: {
@@ -86,6 +88,7 @@ export const stageMachine = setup({
       enqueue.assign({ launched: [...context.launched, plan.waveId] });
       enqueue.spawnChild('retryUnit', { id: plan.waveId, input: { plan, stop: context.stop } });
     }),
+    takeHistory: assign((_, history: RunHistory) => ({ history })),
     takeLeg: assign(({ context: { log } }, leg: LegResult) => ({ log: { ...log, legs: [...log.legs, leg] } })),
     takeChild: assign(({ context: { log, ended } }, { actorId, output }: ChildDone) => ({
       log: withOutput(log, output),
@@ -95,7 +98,9 @@ export const stageMachine = setup({
       enqueue.assign({ stop: strongerStop(context.stop, cause) });
       for (const id of running(context)) enqueue.sendTo(id, { type: 'stop', cause });
     }),
-    conclude: assign({ conclusion: ({ context }) => context.plan.conclude(context.log, context.stop) }),
+    conclude: assign({
+      conclusion: ({ context }) => context.plan.conclude(context.log, context.stop, context.history),
+    }),
   },
   guards: {
     unitDue: ({ context }) => running(context).length === 0 && nextUnit(context) !== undefined,
@@ -110,6 +115,7 @@ export const stageMachine = setup({
   context: ({ input }) => ({
     ...input,
     log: { legs: [], waves: [], repairs: [] },
+    history: { pauses: [], superseded: [], decided: undefined },
     launched: [],
     ended: [],
     conclusion: null,
@@ -127,7 +133,10 @@ export const stageMachine = setup({
       invoke: {
         src: 'openStage',
         input: ({ context }) => context.plan,
-        onDone: { target: 'running', actions: ['launchWaves', 'launchChair'] },
+        onDone: {
+          target: 'running',
+          actions: [{ type: 'takeHistory', params: ({ event }) => event.output }, 'launchWaves', 'launchChair'],
+        },
       },
     },
     running: {

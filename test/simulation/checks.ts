@@ -68,7 +68,7 @@ function checkConcurrency({ scenario: { concurrency }, provider: { server } }: S
   assert.ok(server.peak <= (concurrency ?? Infinity), `${server.peak} calls at once pass the configured limit`);
 }
 
-function checkMoney({ provider: { served }, disk, run, scenario, crashes }: Simulation) {
+function checkMoney({ provider: { served }, disk, run, scenario, crashes }: Simulation, reopened = false) {
   const legs = served.map(({ legId }) => legId);
   assert.deepEqual(sorted(disk.spend.map((row) => row.taskId)), sorted(legs), 'each attempt has one spend row');
   assert.equal(new Set(disk.spend.map((row) => row.id)).size, legs.length, 'no two spend rows share an id');
@@ -87,7 +87,13 @@ function checkMoney({ provider: { served }, disk, run, scenario, crashes }: Simu
   if (run.usage?.costExact) assert.ok(Math.abs(billedUsd - totalUsd) < ROUNDING_USD, 'an exact total is exact');
   if (run.status !== 'complete' && run.status !== 'partial') return;
   const rows = disk.files['verdict.json'].runStats.filter((row) => row.usage);
-  assert.deepEqual(sorted(rows.map((row) => row.legId)), sorted(new Set(legs)), 'each leg has one runStats row');
+  const legsWithRows = rows.map((row) => row.legId);
+  // A leg that was superseded and then ran again has a row for each time.
+  assert.deepEqual(
+    sorted(reopened ? new Set(legsWithRows) : legsWithRows),
+    sorted(new Set(legs)),
+    'each leg has one runStats row',
+  );
   assert.ok(
     Math.abs(sum(rows.map((row) => row.usage.cost.amount ?? 0)) - totalUsd) < ROUNDING_USD,
     'runStats has the total',
@@ -142,6 +148,13 @@ function checkMilestones({ disk: { events }, provider, crashes }: Simulation) {
 /** The pre-flight keeps other runs' directories safe by this pattern. */
 function checkIds({ disk }: Simulation) {
   for (const id of [...disk.seatOfLeg.keys(), ...disk.closedWaves]) assert.match(id.slice('r-'.length), COUNCIL_PART);
+}
+
+export function checkReopenedRun(simulation: Simulation) {
+  const reviews = simulation.provider.served.filter(({ legId }) => /^r-(s1|[clp]\d)/.test(legId));
+  checkNoRepeat({ provider: { served: reviews } } as Simulation);
+  checkMoney(simulation, true);
+  for (const check of [checkExit, recordedFates, checkMilestones, checkIds]) check(simulation);
 }
 
 export function checkRun(simulation: Simulation) {

@@ -16,24 +16,26 @@ export interface Served {
   finished: boolean;
 }
 
-function replyTo({ replySeed }: Scenario, { legId, messages }: CallRequest) {
+function replyTo({ replySeed }: Scenario, { legId, messages }: CallRequest, seat: string | undefined) {
+  // A seat says the same on any try, so that a run which retries can be compared with one that does not.
+  const speaker = legId.startsWith('r-ch') ? legId : seat;
   const prompt = messages.map((message) => message.text).join('\n');
-  const choose = <Value>(values: Value[], ...words: string[]) => pick(values, replySeed, legId, ...words);
+  const choose = <Value>(values: Value[], ...words: string[]) => pick(values, replySeed, speaker, ...words);
   const ids = [...new Set(prompt.match(/\b[A-E]\d\b/g))];
   const kind = /^r-([a-z]+)/.exec(legId)?.[1];
   if (kind === 'ch') return `A synthesis.${choose(['\nVERDICT: Ship it', '\nVERDICT: Fix these first', ''])}`;
   if (kind === 'q' || legId.startsWith('r-s2'))
     return judgement(prompt, (id) => choose(['agree', 'agree', 'dispute', 'neutral'], id));
   if (prompt.includes('"revotes"'))
-    return fenced({ revotes: ids.map((id) => ({ id, verdict: choose(['agree', 'dispute'], id) })) });
+    return fenced({ revotes: ids.map((id) => ({ id, verdict: choose(['agree', 'dispute'], id, 'again') })) });
   if (prompt.includes('"responses"')) {
-    const action = (id: string) => choose(['defend', 'amend', 'withdraw'], id);
+    const action = (id: string) => choose(['defend', 'amend', 'withdraw'], id, 'defence');
     return fenced({ responses: ids.map((id) => ({ id, action: action(id), argument: 'It stands.', claim: 'Less.' })) });
   }
   const findings = [1, 2].slice(0, choose([0, 1, 2, 2]));
   const severity = choose(['blocker', 'major', 'minor'], 'severity');
   return review(
-    findings.map((id) => ({ ...FINDING, id, severity, claim: `${FINDING.claim} ${legId}` })),
+    findings.map((id) => ({ ...FINDING, id, severity, claim: `${FINDING.claim} ${seat}` })),
     `Written by ${legId}.`,
   );
 }
@@ -50,10 +52,12 @@ export class SimulatedProvider {
   server: SimulatedServer;
   /** How many calls of each leg have got past the server to the model. */
   readonly #reached = new Map<string, number>();
+  readonly #seatOfLeg: Map<string, string>;
   readonly #scenario: Scenario;
   readonly #time: SimulatedTime;
 
-  constructor(scenario: Scenario, time: SimulatedTime) {
+  constructor(scenario: Scenario, time: SimulatedTime, seatOfLeg = new Map<string, string>()) {
+    this.#seatOfLeg = seatOfLeg;
     this.#scenario = scenario;
     this.#time = time;
   }
@@ -103,7 +107,11 @@ export class SimulatedProvider {
       if (refusal || limited || passing || fate === 'auth') call.usd = 0;
       const talk = (times: number) => {
         if (times === 0)
-          return answer(fate === 'sloppy' ? `Prose alone. Written by ${legId}.` : replyTo(scenario, request));
+          return answer(
+            fate === 'sloppy'
+              ? `Prose alone. Written by ${legId}.`
+              : replyTo(scenario, request, this.#seatOfLeg.get(legId)),
+          );
         onOutput({ kind: 'reasoning', text: 'and ' });
         timer = time.outside(() => talk(times - 1), 90_000);
       };
@@ -135,7 +143,8 @@ export class SimulatedProvider {
         time.clearTimeout(timer);
         leave();
         if (fate === 'deaf' && !refusal) return;
-        if (fate === 'late' && !refusal && !this.stopping) time.outside(() => answer(replyTo(scenario, request)), 1000);
+        if (fate === 'late' && !refusal && !this.stopping)
+          time.outside(() => answer(replyTo(scenario, request, this.#seatOfLeg.get(legId))), 1000);
         else time.outside(() => end({ failure: { class: 'cut', message: 'cut' }, billable: call.usd > 0 }), 1);
       });
     });

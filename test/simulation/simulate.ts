@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { checkRun } from './checks.ts';
+import { checkReopening } from './reopen.ts';
 import { isFated, type Scenario } from './scenario.ts';
 import { Simulation } from './world.ts';
 
@@ -21,6 +22,9 @@ export async function simulate(scenario: Scenario): Promise<string[]> {
     ...new Set(undisturbed.disk.events.map(({ machine, to }) => `${machine} ${to}`)),
     ...(run.degrades ?? []).flatMap((note) => [note.channel, note.data?.fate]),
   ];
+  const [undisturbedScores, { writes }] = [scores(undisturbed), undisturbed];
+  // It takes several more runs, so only a part of the scenarios have it.
+  if (scenario.orderSeed % 3 === 0) seen.push(...(await checkReopening(undisturbed, scenario)));
   if (scenario.interruptions.length === 0) return seen;
 
   // Its replies are the same, and arrive in another order.
@@ -28,12 +32,12 @@ export async function simulate(scenario: Scenario): Promise<string[]> {
   const isOver = () => disturbed.run !== undefined && disturbed.run.status !== 'aborted';
   for (const { kind, at } of scenario.interruptions) {
     if (isOver()) break;
-    const { crashed } = await disturbed.process({ kind, atWrite: Math.floor(at * undisturbed.writes) });
+    const { crashed } = await disturbed.process({ kind, atWrite: Math.floor(at * writes) });
     if (!crashed) checkRun(disturbed);
     seen.push(crashed ? 'crashed' : disturbed.run.status);
   }
   if (!isOver()) await disturbed.process();
   checkRun(disturbed);
-  if (isFated(scenario)) assert.deepEqual(scores(disturbed), scores(undisturbed));
+  if (isFated(scenario)) assert.deepEqual(scores(disturbed), undisturbedScores);
   return seen;
 }

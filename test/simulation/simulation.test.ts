@@ -13,6 +13,7 @@ test('the guarantees hold over random benches, faults, orderings, aborts and cra
   expect([...seen]).toEqual(
     expect.arrayContaining([
       ...['exit 0', 'exit 1', 'exit 2', 'exit 3', 'COUNCIL_QUORUM', 'COST_EXCEEDED', 'crashed', 'aborted'],
+      ...['reopened', 'superseded', 'stage2-retry', 'repair repaired', 'repair unrepaired', 'chair asking-deputy'],
       ...['stage1-retry', 'still-dead', 'skipped', 'dead-leg', 'dead-wave', 'seat-unbound', 'leg-fallback'],
       ...['budget-refusal', 'deadline', 'stage2-judge', 'debate-degraded', 'chair-failed', 'chair-substituted'],
       ...['leg queued', 'leg calling.queued', 'admission limited', 'admission widening', 'admission paused'],

@@ -1,7 +1,9 @@
 // The real machines and effects, on a disk, a clock and a provider that are all in memory.
 import { AwakeClock } from '../../src/actors/awake-clock.ts';
 import { startCouncil } from '../../src/actors/council.ts';
+import { Journal } from '../../src/actors/journal.ts';
 import type { World } from '../../src/actors/world.ts';
+import { canBeCompleted } from '../../src/domain/council/history.ts';
 import type { CouncilRun } from '../../src/domain/documents/council/council-run.ts';
 import { SimulatedTime } from './clock.ts';
 import { type Served, SimulatedProvider } from './provider.ts';
@@ -18,7 +20,7 @@ export class Simulation {
   readonly time = new SimulatedTime();
   readonly provider: SimulatedProvider;
   readonly scenario: Scenario;
-  readonly plan;
+  plan;
   /** What outlives a process. */
   readonly disk = {
     ...{ files: {} as Record<string, any>, seatOfLeg: new Map<string, string>(), closedWaves: new Set<string>() },
@@ -31,9 +33,21 @@ export class Simulation {
   aborted = false;
 
   constructor(scenario: Scenario) {
-    this.scenario = scenario;
+    this.scenario = { ...scenario };
     this.plan = planOf(scenario);
-    this.provider = new SimulatedProvider(scenario, this.time);
+    this.provider = new SimulatedProvider(this.scenario, this.time, this.disk.seatOfLeg);
+  }
+
+  /** The next process meets other faults or limits. */
+  change(changes: Partial<Scenario>) {
+    this.plan = planOf(Object.assign(this.scenario, changes));
+  }
+
+  /** Whether `amicus council resume` would start a process. */
+  get lacksCalls() {
+    const run = this.disk.files['run.json'];
+    const journal = new Journal(this.disk.journal.map((line) => JSON.parse(line)));
+    return run.status === 'partial' ? canBeCompleted(run, journal.hasLostCalls) : run.status !== 'complete';
   }
 
   #world(write: (change?: () => unknown) => void, onAnswer: (call: Served) => void, isAlive: () => boolean): World {
@@ -113,6 +127,7 @@ export class Simulation {
       {
         ...{ plan: this.plan, nonce: 'nonce', deadlineMs: this.scenario.deadlineMs, signal: abort.signal },
         earlierJournal: disk.journal.map((line) => JSON.parse(line)),
+        reopens: ['partial', 'error'].includes(disk.files['run.json']?.status),
         earlierStages: disk.files['run.json']?.stages,
         earlierEvents: [...disk.events],
         writeReports: async () => write(),

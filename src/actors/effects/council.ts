@@ -1,6 +1,10 @@
 import { fromPromise } from 'xstate';
+import { answerFileNames } from '../../domain/council/files.ts';
+import { canBeCompleted, pausedMs, type RunHistory } from '../../domain/council/history.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
+import { completionHint } from '../../domain/council/resume-hints.ts';
 import { councilOutcome, runningCouncil } from '../../domain/council/run-document.ts';
+import { STAGE_FILES } from '../../domain/council/stage-table.ts';
 import { type CouncilState, initialCouncil } from '../../domain/council/state.ts';
 import type { CouncilRun, StageRecord } from '../../domain/documents/council/council-run.ts';
 import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
@@ -8,7 +12,7 @@ import { formatNote } from '../../domain/notes.ts';
 import { councilLedgerRows } from '../../domain/scoring/ledger-rows.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import type { WavePlan } from '../../domain/wave/plan.ts';
-import { firstWaveId, type StageConclusion, type StagePlan } from '../../domain/wave/stage.ts';
+import { firstWaveId, type RunFiles, type StageConclusion, type StagePlan } from '../../domain/wave/stage.ts';
 import { chairMachine } from '../../machines/chair.ts';
 import { type CouncilContext, councilMachine } from '../../machines/council.ts';
 import { repairMachine } from '../../machines/repair.ts';
@@ -30,6 +34,7 @@ export class CouncilRecord {
   readonly #run: RunContext;
   readonly #hooks: CouncilHooks;
   readonly #stages: StageRecord[] = [];
+  readonly #written = new Set<string>();
   #state: CouncilState;
 
   constructor(run: RunContext, plan: CouncilPlan, hooks: CouncilHooks) {
@@ -40,7 +45,12 @@ export class CouncilRecord {
 
   #document(): CouncilRun {
     const { journal, world } = this.#run;
-    return runningCouncil(this.#state, { stages: this.#stages, calls: journal.callsByLeg, owner: world.owner });
+    return runningCouncil(this.#state, {
+      stages: this.#stages,
+      calls: journal.callsByLeg,
+      owner: world.owner,
+      pausedMs: pausedMs(journal.history.pauses),
+    });
   }
 
   #update(change: Partial<StageRecord>): void {
@@ -48,17 +58,30 @@ export class CouncilRecord {
     if (stage) this.#stages.push({ ...stage, ...change });
   }
 
+  #writeFiles(files: RunFiles): void {
+    for (const name of Object.keys(files)) this.#written.add(name);
+    this.#run.world.store.writeRunFiles(files);
+  }
+
+  /** Every stage writes its files again in each process, so any other is left from an earlier round. */
+  #removeStaleFiles(): void {
+    const names = [...STAGE_FILES, ...answerFileNames(this.#state.plan.bench.map(({ seat }) => seat))];
+    const stale = names.filter((name) => !this.#written.has(name));
+    this.#run.world.store.writeRunFiles(Object.fromEntries(stale.map((name) => [name, null])));
+  }
+
   begin(): void {
     this.#run.world.store.writeRunFiles({ 'run.json': this.#document() });
     for (const note of this.#state.notes) this.#hooks.onNotice?.(formatNote(note));
   }
 
-  async openStage(plan: StagePlan<CouncilState>): Promise<void> {
+  async openStage(plan: StagePlan<CouncilState>): Promise<RunHistory> {
     const { name, files } = plan;
     const { startedAt = this.#run.now(), completedAt } =
       this.#hooks.earlierStages.find((stage) => stage.name === name) ?? {};
     this.#stages.push({ name, status: 'running', startedAt, completedAt, waveId: firstWaveId(plan) ?? undefined });
-    this.#run.keepGoing(() => this.#run.world.store.writeRunFiles(files));
+    this.#run.keepGoing(() => this.#writeFiles(files));
+    return this.#run.journal.history;
   }
 
   addWave({ waveId, legs }: WavePlan, replayed: boolean): void {
@@ -74,8 +97,9 @@ export class CouncilRecord {
     for (const note of state.notes.slice(this.#state.notes.length)) this.#hooks.onNotice?.(formatNote(note));
     this.#state = state;
     run.throwIfFaulty();
-    run.world.store.writeRunFiles(files);
+    this.#writeFiles(files);
     if (state.verdict && state.tally) {
+      if (run.journal.history.superseded.length > 0) this.#removeStaleFiles();
       await this.#hooks.writeReports(state.verdict);
       const mayExist = run.journal.reachedLedger;
       run.record({ kind: 'ledger' });
@@ -104,6 +128,9 @@ export class CouncilRecord {
     run.keepGoing(() => run.world.store.writeRunFiles({ 'run.json': ended() }));
     const document = ended();
     if (document.error?.code === 'INTERNAL') this.#showAnswers();
+    if (canBeCompleted(document, run.journal.hasLostCalls) && !document.scripted) {
+      this.#hooks.onNotice?.(completionHint(state));
+    }
     return document;
   }
 }

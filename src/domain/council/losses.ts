@@ -2,7 +2,7 @@
 import type { Note } from '../documents/note.ts';
 import { type LegResult, wasInterrupted } from '../leg/result.ts';
 import type { StageLog } from '../wave/plan.ts';
-import { wasTooLong } from './failures.ts';
+import { wasTooLong, wroteUnasked } from './failures.ts';
 import type { BenchSeat } from './plan.ts';
 import { failureOf, isAnswer, legOf } from './waves.ts';
 
@@ -31,14 +31,16 @@ export function lossOf(log: StageLog, waveId: string, member: BenchSeat): Loss |
   return { member, class: lossClass, reason: failureOf(log, waveId, member), waveId, leg };
 }
 
-/** Its prompt was too long, and could not be shortened for a retry. */
-function couldNotFit(log: StageLog, { member, waveId, leg }: Loss): boolean {
-  return wasTooLong(leg) && !legOf(log, retryWaveId(waveId), member);
+/** Why a seat got no retry, where its own failure is the reason. */
+function whyNotRetried(log: StageLog, { member, waveId, leg }: Loss): string | undefined {
+  if (legOf(log, retryWaveId(waveId), member)) return undefined;
+  if (wroteUnasked(leg)) return 'an agent that writes without asking is not run again';
+  return wasTooLong(leg) ? 'the same prompt would not fit' : undefined;
 }
 
 function fateOf(log: StageLog, loss: Loss): Fate {
   const { member, waveId } = loss;
-  if (couldNotFit(log, loss)) return 'skipped';
+  if (whyNotRetried(log, loss)) return 'skipped';
   if (isAnswer(legOf(log, retryWaveId(waveId), member))) return 'recovered';
   return lossOf(log, retryWaveId(waveId), member) ? 'still-dead' : 'skipped';
 }
@@ -72,9 +74,7 @@ export function healNote(loss: Loss, role: keyof typeof HEALED): Note {
 
 /** The first failure, and what became of the retry. */
 export function whyStillLost(log: StageLog, loss: Loss): string {
-  const second = couldNotFit(log, loss)
-    ? 'the same prompt would not fit'
-    : failureOf(log, retryWaveId(loss.waveId), loss.member);
+  const second = whyNotRetried(log, loss) ?? failureOf(log, retryWaveId(loss.waveId), loss.member);
   const again = second === loss.reason ? 'The retry failed in the same way' : `The retry failed too: ${second}`;
   const retry = fateOf(log, loss) === 'skipped' ? `The retry was skipped: ${second}` : again;
   return `${loss.reason.replace(/\.$/, '')}. ${retry}`;

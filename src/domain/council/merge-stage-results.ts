@@ -111,12 +111,6 @@ export function mergeStageResults(
   };
 }
 
-export function shortenedNote(reader: string): Note {
-  const what = `${reader} was shown less of the reviews`;
-  const why = 'the whole would not fit its context window';
-  return { kind: 'info', channel: 'bundle-shortened', what, why, effect: 'It still saw every finding' };
-}
-
 /** `shortened` is that of the prompt that the reader was last sent. */
 export function shortenedNotes(reader: string, shortened: Fitted['shortened'] | undefined): Note[] {
   if (!shortened) return [];

@@ -4,6 +4,7 @@ import type { JournalEntry } from '../documents/council/journal.ts';
 import type { RunEvent } from '../documents/runs/event.ts';
 import type { Owner } from '../documents/runs/metadata.ts';
 import type { CallRecord } from '../leg/result.ts';
+import { pausedMs } from './history.ts';
 import { runningCouncil } from './run-document.ts';
 import { initialCouncil } from './state.ts';
 
@@ -37,5 +38,7 @@ export function rebuildRunningCouncil(
   for (const entry of journal) {
     if (entry.kind === 'settled') calls.set(entry.legId, [...(calls.get(entry.legId) ?? []), entry.record]);
   }
-  return runningCouncil(initialCouncil(plan), { stages: stagesOf(events), calls: [...calls.values()], owner });
+  const pauses = journal.flatMap((entry) => (entry.kind === 'plan' ? (entry.pause ?? []) : []));
+  const facts = { stages: stagesOf(events), calls: [...calls.values()], owner, pausedMs: pausedMs(pauses) };
+  return runningCouncil(initialCouncil(plan), facts);
 }

@@ -4,6 +4,7 @@ import type { LegResult } from '../leg/result.ts';
 import { repairPrompt } from '../prompts/repair.ts';
 import type { ReplyError } from '../replies/reading.ts';
 import type { RepairOutcome, StageLog, WavePlan, WaveResult } from '../wave/plan.ts';
+import { wasTooLong, wroteUnasked } from './failures.ts';
 import type { CouncilPlan } from './plan.ts';
 import { type Assignment, councilWave, failureOf, isAnswer, legOf, type Speaker, type WaveTerms } from './waves.ts';
 
@@ -71,6 +72,7 @@ export function isGoodEnough(repair: Repair): boolean {
 export function hasAttemptsLeft(repair: Repair): boolean {
   const { rules, attempts } = repair;
   if (attempts.at(-1)?.waveId === waveIdOf(rules, rules.limit + 1)) return false;
+  if (repair.repairs.some((leg) => wasTooLong(leg) || wroteUnasked(leg)) && !isPaidFor(repair)) return false;
   return attempts.length < rules.limit || followUpDue(repair) !== undefined;
 }
 

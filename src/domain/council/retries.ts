@@ -1,8 +1,9 @@
 // The one further try that a reviewer or a judge gets when its leg fails.
 
+import type { LegResult } from '../leg/result.ts';
 import type { Fitted } from '../prompts/fit.ts';
 import type { StageLog, WavePlan } from '../wave/plan.ts';
-import { wasTooLong } from './failures.ts';
+import { wasTooLong, wroteUnasked } from './failures.ts';
 import { type Loss, lossOf, retryWaveId } from './losses.ts';
 import type { BenchSeat, CouncilPlan } from './plan.ts';
 import { type Read, type ReadReply, type RepairRules, readReply } from './repair.ts';
@@ -37,6 +38,19 @@ export function readSeatReply<Reading extends Read>(
   return { member, waveId, loss, ...readReply(log, retryWaveId(waveId), { ...rules, terms }) };
 }
 
+/** The prompt of a seat's retry, if it gets one, and when it joined the retry wave, as a round. */
+function retryOf(
+  { prompt, shorter }: SeatGroup['assignments'][number],
+  failed: LegResult | undefined,
+): { prompt: string; joined: number } | undefined {
+  if (wroteUnasked(failed)) return undefined;
+  const joined = failed?.round ?? Number.MAX_SAFE_INTEGER;
+  const changed = wasTooLong(failed) ? shorter?.()?.prompt : prompt;
+  if (changed !== undefined) return { prompt: changed, joined };
+  // Whoever reopens the run may have given the model a longer window, as the remedy says.
+  return failed?.round === undefined ? undefined : { prompt, joined: joined + 0.5 };
+}
+
 /** The wave that tries a group's lost seats again, if it lost any. It allows twice the silence. */
 export function retryWave(
   plan: CouncilPlan,
@@ -48,9 +62,11 @@ export function retryWave(
   const waveId = `${plan.runId}-${name}`;
   const lost = assignments.flatMap((assignment) => {
     const loss = lossOf(log, waveId, assignment.speaker);
-    const prompt = loss && wasTooLong(loss.leg) ? assignment.shorter?.()?.prompt : assignment.prompt;
-    return loss && prompt ? { ...assignment, prompt, retryOf: { waveId, legId: loss.leg?.legId } } : [];
+    const retry = loss && retryOf(assignment, loss.leg);
+    return retry ? { ...assignment, ...retry, retryOf: { waveId, legId: loss.leg?.legId } } : [];
   });
+  // A leg's id is its place in the wave, so seats that a later round adds must come after those that have a place.
+  lost.sort((a, b) => a.joined - b.joined);
   if (lost.length === 0) return [];
   const { silenceMs, timeoutMs } = plan.limits;
   const limits = { ...plan.limits, silenceMs: Math.min(silenceMs * 2, timeoutMs) };

@@ -11,6 +11,7 @@ export interface RunFacts {
   /** Each leg's calls, those before a resume included. */
   calls: readonly (readonly CallRecord[])[];
   owner: Owner;
+  pausedMs: number;
 }
 
 function usageOf(calls: RunFacts['calls']): CouncilRun['usage'] {
@@ -19,7 +20,7 @@ function usageOf(calls: RunFacts['calls']): CouncilRun['usage'] {
   return usages.length > 0 ? { ...sumUsage(usages), unknownLegs, costExact: unknownLegs === 0 } : null;
 }
 
-export function runningCouncil(state: CouncilState, { stages, calls, owner }: RunFacts): CouncilRun {
+export function runningCouncil(state: CouncilState, { stages, calls, owner, pausedMs }: RunFacts): CouncilRun {
   const { plan, reviews, notes, budgetRefusals } = state;
   const seats = plan.bench.map(({ seat }) => seat);
   const critic = seats.find((seat) => seat.role === 'critic');
@@ -47,6 +48,7 @@ export function runningCouncil(state: CouncilState, { stages, calls, owner }: Ru
     ...owner,
     createdAt: plan.createdAt,
     completedAt: null,
+    pausedMs: pausedMs || undefined,
     exitCode: null,
     error: null,
     ...plan.labels,

@@ -106,6 +106,11 @@ export const STAGES_OF_EVERY_RUN = STAGE_NAMES.filter((name) => 'always' in STAG
 export const STAGE_FILES = [...new Set(descriptors.flatMap(({ files }) => files))];
 export const ANSWER_PREFIXES = descriptors.flatMap(({ calls }) => calls?.answerPrefix ?? []);
 
+/** The last phase whose results do not rest on those of `phase`. A stage's retries do not rest on its first tries. */
+export function lastPhaseBeside(phase: number): number {
+  return descriptors.find(({ calls }) => calls?.phase === phase)?.calls?.retryPhase ?? phase;
+}
+
 const waveNames = descriptors.flatMap(({ calls }) => calls?.ids ?? []).join('|');
 
 /** What follows `<runId>-` in the id of any wave or leg of a council: a name, then a retry, a repair and a leg number. */

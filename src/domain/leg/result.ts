@@ -43,6 +43,8 @@ export interface LegResult {
   startedAt: string;
   completedAt: string;
   durationMs: number;
+  /** Set on a result from before its run was reopened: the round that it ended in, from 0. */
+  round?: number;
 }
 
 /** The leg did not fail by itself: the run stopped it, or had no money for it. */

@@ -5,7 +5,7 @@ import { badArgs } from '../errors.ts';
 import { shown } from '../json.ts';
 import { shorten } from '../text/plain.ts';
 
-type Decidable = Pick<Tally, 'findings' | 'issues'>;
+type Decidable = Pick<Tally | Verdict, 'findings' | 'issues'>;
 
 function unknownId(id: string, { findings, issues }: Decidable): Error {
   const ids = (items: readonly { id: string }[]): string => shorten(items.map((item) => item.id).join(', '), 200);

@@ -1,3 +1,4 @@
+import type { RunHistory } from '../council/history.ts';
 import type { Repair } from '../council/repair.ts';
 import type { StageName } from '../council/stage-table.ts';
 import type { StageRecord } from '../documents/council/council-run.ts';
@@ -6,8 +7,8 @@ import type { StageLog, WavePlan, WaveResult } from './plan.ts';
 
 export type StageStatus = Exclude<StageRecord['status'], 'running'>;
 
-/** Text or a JSON document by file name, for the run directory. */
-export type RunFiles = Record<string, string | object>;
+/** Text or a JSON document by file name, for the run directory. Null removes the file. */
+export type RunFiles = Record<string, string | object | null>;
 
 export interface StageConclusion<State> {
   status: StageStatus;
@@ -38,7 +39,7 @@ export interface StagePlan<State> {
   repairs?(log: StageLog): Repair[];
   /** Asked when nothing is running. The units run one after another. */
   retryUnits?(log: StageLog): WavePlan[];
-  conclude(log: StageLog, stop: RunStop | null): StageConclusion<State>;
+  conclude(log: StageLog, stop: RunStop | null, history: RunHistory): StageConclusion<State>;
 }
 
 /** The wave that a stage is known by in run.json and the events. */

@@ -14,7 +14,10 @@ import { loadRenderers, writeReports } from '../report/write-reports.ts';
 
 const FIRST_CALLS_SENT_MS = 100;
 
-type Execution = Pick<CouncilLaunch, 'plan' | 'nonce' | 'earlierJournal' | 'earlierStages' | 'earlierEvents'>;
+type Execution = Pick<
+  CouncilLaunch,
+  'plan' | 'nonce' | 'earlierJournal' | 'earlierStages' | 'earlierEvents' | 'reopens' | 'decided'
+>;
 
 export async function executeCouncil(execution: Execution, options: ExecutionOptions): Promise<CouncilRun> {
   const { runId: id, project, runDir: dir, labels } = execution.plan;

@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import type { Config } from '../../domain/config/config.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
 import { COUNCIL_PART } from '../../domain/council/stage-table.ts';
+import { windowNotices } from '../../domain/council/window-notices.ts';
 import { checkId } from '../../domain/ids.ts';
 import { READ_TOOLS, type ToolboxSpec } from '../../domain/leg/tools.ts';
 import { maskKnownSecrets } from '../../domain/mask-secrets.ts';
@@ -86,5 +87,5 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
   if (hasForeignIgnoreFile(runDir)) {
     notices.push(`${runDir} has a .gitignore of its own, so git may list the run's files. They hold the material.`);
   }
-  return { plan, options, notices: [...prompt.notices, ...notices] };
+  return { plan, options, notices: [...prompt.notices, ...notices, ...windowNotices(plan)] };
 }

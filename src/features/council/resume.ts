@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { JOURNAL_FORMAT } from '../../actors/journal.ts';
+import { JOURNAL_FORMAT, Journal } from '../../actors/journal.ts';
+import { canBeCompleted } from '../../domain/council/history.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
 import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import type { Entry, JournalEntry } from '../../domain/documents/council/journal.ts';
@@ -19,6 +20,7 @@ import { readEvents } from '../../store/runs/results.ts';
 import { holdsRun, readJournal, restoreRunFile } from '../../store/runs/run-file.ts';
 import type { RunControls } from '../launch/options.ts';
 import { createRouter } from '../models/routing/router.ts';
+import { readDecided } from '../scoring/verdict.ts';
 import { executeCouncil } from './execute-council.ts';
 import { readOnlyToolbox } from './plan.ts';
 
@@ -63,8 +65,12 @@ async function rerouted({ bench, chair }: CouncilPlan): Promise<Pick<CouncilPlan
   const config = loadConfig();
   const reroute = async (route: Route): Promise<Route> => {
     const router = createRouter({ config, gateway: route.gateway === 'direct' ? 'direct' : 'auto', validate: false });
-    const { gateway, provider, baseURL, flavor, concurrency } = await router.route(route.model, { inherited: true });
-    return { ...route, gateway, provider, baseURL, flavor, concurrency };
+    const { gateway, provider, baseURL, flavor, concurrency, contextTokens } = await router.route(route.model, {
+      inherited: true,
+    });
+    // A local server may have been given a longer window since a prompt was refused.
+    const window = { contextTokens: contextTokens ?? route.contextTokens };
+    return { ...route, gateway, provider, baseURL, flavor, concurrency, ...window };
   };
   const seats = bench.map(async ({ seat, route, fallbacks }) => {
     const [own = route, ...substitutes] = await Promise.all([route, ...fallbacks].map(reroute));
@@ -73,18 +79,21 @@ async function rerouted({ bench, chair }: CouncilPlan): Promise<Pick<CouncilPlan
   return { bench: await Promise.all(seats), chair: chair && (await reroute(chair)) };
 }
 
-function hasFinished({ status }: CouncilRun): boolean {
-  return status === 'complete' || status === 'partial';
+/** Whether no further call could add to the run. */
+function lacksNothing(run: CouncilRun, runDir: string): boolean {
+  if (run.status !== 'partial') return run.status === 'complete';
+  const journal = readJournal(runDir);
+  return journal.length === 0 || run.scripted === true || !canBeCompleted(run, new Journal(journal).hasLostCalls);
 }
 
-/** A finished run is returned as it is. */
+/** Makes the calls that a run lacks, however it ended. A run that lacks none is returned as it is. */
 export async function resumeCouncil(options: ResumeCouncilOptions): Promise<CouncilRun> {
   const { maxCost, timeoutMinutes } = options;
   const { runDir, project } = locate(options);
   const asFound = (run: CouncilRun): CouncilRun => ({ ...run, options: { ...run.options, outDir: runDir } });
   restoreRunFile(runDir);
   const found = readCouncilRun(runDir);
-  if (hasFinished(found)) {
+  if (lacksNothing(found, runDir)) {
     options.onNotice?.(`${found.runId} has finished, so no call is made. For other limits, start a new run.`);
     return asFound(found);
   }
@@ -94,7 +103,7 @@ export async function resumeCouncil(options: ResumeCouncilOptions): Promise<Coun
   try {
     // Another process may have finished the run just before the claim.
     const stored = readCouncilRun(runDir);
-    if (hasFinished(stored)) return asFound(stored);
+    if (lacksNothing(stored, runDir)) return asFound(stored);
     const earlierJournal = readJournal(runDir);
     const { plan: earlier, nonce } = latestPlan(earlierJournal, runDir);
     const timeoutMs = timeoutMinutes === undefined ? earlier.limits.timeoutMs : timeoutMinutes * MINUTE_MS;
@@ -107,10 +116,13 @@ export async function resumeCouncil(options: ResumeCouncilOptions): Promise<Coun
       limits: { ...earlier.limits, timeoutMs, maxCost: maxCost ?? earlier.limits.maxCost },
       toolbox: earlier.toolbox && readOnlyToolbox(earlier.toolbox.builtin, project),
     };
-    return await executeCouncil(
-      { plan, nonce, earlierJournal, earlierStages: stored.stages, earlierEvents: readEvents(runDir) },
-      options,
-    );
+    const earlierRun = { earlierJournal, earlierStages: stored.stages, earlierEvents: readEvents(runDir) };
+    // The owner of a run that was killed never wrote `completedAt`.
+    const hasEnded = Boolean(stored.completedAt);
+    const reopens = (hasEnded && stored.status !== 'aborted') || undefined;
+    // A kill can fall between the writes of verdict.json and decisions.json. The journal then has the decisions.
+    const decided = hasEnded ? readDecided(runDir) : undefined;
+    return await executeCouncil({ plan, nonce, ...earlierRun, reopens, decided }, options);
   } finally {
     release();
   }

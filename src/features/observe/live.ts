@@ -24,12 +24,19 @@ export interface Viewpoint {
 
 type Frame = Pick<LiveRun, 'view' | 'elapsed' | 'version' | 'project' | 'createdAt' | 'completedAt'>;
 
-function frame(status: string, createdAt: string | undefined, ended: string | null | undefined, at: Viewpoint): Frame {
+function frame(
+  status: string,
+  createdAt: string | undefined,
+  ended: string | null | undefined,
+  at: Viewpoint,
+  pausedMs = 0,
+): Frame {
   const running = status === 'running';
   const completedAt = running ? null : (ended ?? null);
+  const sinceStartMs = millisecondsUntil(createdAt, running ? at.nowMs : Date.parse(completedAt ?? '')) ?? 0;
   return {
     view: running ? 'live' : undefined,
-    elapsed: formatElapsed(millisecondsUntil(createdAt, running ? at.nowMs : Date.parse(completedAt ?? '')) ?? 0),
+    elapsed: formatElapsed(Math.max(0, sinceStartMs - pausedMs)),
     version: at.version,
     project: at.project,
     createdAt: createdAt ?? null,
@@ -135,7 +142,7 @@ export function liveCouncil(
     type: 'council-run',
     taskId: runId,
     status,
-    ...frame(status, run.createdAt, run.completedAt ?? run.crashedAt, at),
+    ...frame(status, run.createdAt, run.completedAt ?? run.crashedAt, at, run.pausedMs),
     runId,
     runDir,
     currentStage,

@@ -5,6 +5,7 @@ import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
 import { shown } from '../../domain/json.ts';
 import { readVerdictLine } from '../../domain/replies/verdict-line.ts';
+import type { Decided } from '../../domain/scoring/carry-decisions.ts';
 import { decisionsByFinding, decisionsIn } from '../../domain/scoring/decisions.ts';
 import { OVERALL_VERDICTS } from '../../domain/scoring/scales.ts';
 import { buildVerdict } from '../../domain/scoring/verdict.ts';
@@ -43,16 +44,35 @@ export function verdictOn(
   return buildVerdict(parseTally(tally), { decisions: parseDecisions(given.decisions ?? []), overallVerdict });
 }
 
-/** Those of the same run's verdict at `path`, which would otherwise go with it. A damaged verdict has none to keep. */
-function decisionsAt(path: string, { meta, findings }: Tally): Decision[] {
+/** A damaged verdict has no decisions to keep. */
+function soundVerdictAt(path: string): Verdict | undefined {
   try {
-    const earlier = isFile(path) ? loadVerdict(path) : undefined;
-    const ids = new Set(findings.map(({ id }) => id));
-    const made = earlier?.runId === meta.runId ? decisionsIn(earlier) : [];
-    return made.filter(({ id, duplicateOf = id }) => ids.has(id) && ids.has(duplicateOf));
+    return isFile(path) ? loadVerdict(path) : undefined;
   } catch {
-    return [];
+    return undefined;
   }
+}
+
+/** Those of the same run's verdict at `path`, which would otherwise go with it. */
+function decisionsAt(path: string, { meta, findings }: Tally): Decision[] {
+  const earlier = soundVerdictAt(path);
+  const ids = new Set(findings.map(({ id }) => id));
+  const made = earlier?.runId === meta.runId ? decisionsIn(earlier) : [];
+  return made.filter(({ id, duplicateOf = id }) => ids.has(id) && ids.has(duplicateOf));
+}
+
+/** What the user has decided about a run's verdict, there or in decisions.json. Undefined if nothing. */
+export function readDecided(runDir: string): Decided | undefined {
+  const [verdictFile, decisionsFile] = [join(runDir, 'verdict.json'), join(runDir, 'decisions.json')];
+  const verdict = soundVerdictAt(verdictFile);
+  if (!verdict) return undefined;
+  const made = [...decisionsIn(verdict), ...(isFile(decisionsFile) ? loadDecisions(decisionsFile) : [])];
+  if (made.length === 0) return undefined;
+  return {
+    findings: verdict.findings.map(({ id, raiser, raiserSeat }) => ({ id, raiser, raiserSeat })),
+    issues: verdict.issues.map(({ findingIds, representative }) => ({ findingIds, representative })),
+    decisions: [...decisionsByFinding(verdict, made).values()],
+  };
 }
 
 interface RebuildOptions {

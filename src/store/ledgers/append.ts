@@ -14,9 +14,11 @@ export async function appendSpendRows(rows: readonly SpendRow[], mayExist: boole
   appendJsonLines(spendLedgerPath(), [...missing.values()]);
 }
 
+/** A run that is tallied again adds its rows again, and readers take the latest. */
 export function appendCouncilLedger(rows: readonly CouncilLedgerRow[], mayExist: boolean): void {
   const [first] = rows;
   const isOfRun = (row: { runId?: unknown; date?: unknown }): boolean =>
     row.runId === first?.runId && row.date === first?.date;
-  if (first && !(mayExist && readCouncilRows().rows.some(isOfRun))) appendCouncilRows(rows);
+  const latest = mayExist ? readCouncilRows().rows.filter(isOfRun).slice(-rows.length) : [];
+  if (JSON.stringify(latest) !== JSON.stringify(rows)) appendCouncilRows(rows);
 }

@@ -83,7 +83,8 @@ function runWriters(project: string, runDir: string, flushes: FlushQueue): Write
     },
     writeRunFiles(files) {
       for (const [name, content] of Object.entries(files)) {
-        if (typeof content === 'string') writeAtomic(join(runDir, name), content);
+        if (content === null) rmSync(join(runDir, name), { force: true });
+        else if (typeof content === 'string') writeAtomic(join(runDir, name), content);
         else writeJson(join(runDir, name), content);
         if (name === 'verdict.json') flushes.add(join(runDir, name));
       }

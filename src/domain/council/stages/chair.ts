@@ -10,7 +10,7 @@ import { readVerdictLine } from '../../replies/verdict-line.ts';
 import { paragraphs } from '../../text/plain.ts';
 import type { StageLog, WavePlan } from '../../wave/plan.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';
-import { wasTooLong } from '../failures.ts';
+import { wasTooLong, wroteUnasked } from '../failures.ts';
 import { isAccountedFor, mergeStageResults, shortenedNotes } from '../merge-stage-results.ts';
 import { legRows } from '../run-stats.ts';
 import { STAGES } from '../stage-table.ts';
@@ -156,7 +156,7 @@ export function chairStage(state: CouncilState): StagePlan<CouncilState> {
     chair: {
       firstTry: ask(STEPS.firstTry, chair, packet),
       secondTry: ({ legs: [first] }) => {
-        const second = secondPacket(first);
+        const second = wroteUnasked(first) ? undefined : secondPacket(first);
         return second && ask(STEPS.secondTry, chair, second);
       },
       deputy: () => deputy && ask(STEPS.deputy, deputy, packetFor(state, deputy)),

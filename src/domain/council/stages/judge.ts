@@ -9,18 +9,19 @@ import type { Reading } from '../../replies/reading.ts';
 import { judgementReplySchema } from '../../replies/reply-schemas.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';
-import { ceilingError } from '../ceiling-error.ts';
+import { wasTooLong } from '../failures.ts';
 import { answerFiles } from '../files.ts';
 import { healNote, whyStillLost } from '../losses.ts';
-import { isAccountedFor, mergeStageResults, shortenedNote, stageStatus } from '../merge-stage-results.ts';
+import { isAccountedFor, mergeStageResults, shortenedNotes, stageStatus } from '../merge-stage-results.ts';
 import { settingOf } from '../plan.ts';
 import { type RepairRules, repairsDue, whyUnusable } from '../repair.ts';
+import { ceilingError } from '../resume-hints.ts';
 import { readSeatReply, retryWave, type SeatReply } from '../retries.ts';
 import { legRows, replyRows, withJudging } from '../run-stats.ts';
 import { twinId } from '../seats.ts';
 import { STAGES } from '../stage-table.ts';
 import { type CouncilState, type Review, survivors } from '../state.ts';
-import { councilWave, stageTerms } from '../waves.ts';
+import { councilWave, legOf, stageTerms } from '../waves.ts';
 import { missingVoteRules } from './missing-votes.ts';
 
 const { calls } = STAGES.stage2;
@@ -128,15 +129,18 @@ export function judgeStage(state: CouncilState): StagePlan<CouncilState> {
   const wave = councilWave(plan, 's2', ballots, terms);
   const replies = (log: StageLog): Judged[] =>
     ballots.map(({ speaker, rules }) => readSeatReply(log, wave.waveId, calls, { ...rules, speaker }));
-  const shortened = ballots.flatMap((ballot) =>
-    ballot.shortened ? shortenedNote(`Judge ${ballot.speaker.seat.id}`) : [],
-  );
+  const shortened = (log: StageLog): Note[] =>
+    ballots.flatMap((ballot) => {
+      const sent = wasTooLong(legOf(log, wave.waveId, ballot.speaker)) ? ballot.shorter() : ballot;
+      return shortenedNotes(`Judge ${ballot.speaker.seat.id}`, sent?.shortened);
+    });
   return {
     name: 'stage2',
     files: { 'bundle-stage2.md': judgePrompt(reviews, settingOf(plan)) },
     waves: [wave],
     repairs: (log) => repairsDue(replies(log)),
     retryUnits: (log) => retryWave(plan, log, { name: 's2', assignments: ballots }, calls, terms),
-    conclude: (log, stop) => conclude({ ...state, notes: [...state.notes, ...shortened] }, replies(log), log, stop),
+    conclude: (log, stop) =>
+      conclude({ ...state, notes: [...state.notes, ...shortened(log)] }, replies(log), log, stop),
   };
 }

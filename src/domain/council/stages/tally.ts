@@ -4,6 +4,7 @@ import type { TallyInput } from '../../documents/scoring/tally-input.ts';
 import { computeTally } from '../../scoring/tally.ts';
 import { voterOf } from '../../scoring/tiers.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';
+import type { RunHistory } from '../history.ts';
 import { settingOf } from '../plan.ts';
 import { CLAUDE } from '../seats.ts';
 import type { CouncilState } from '../state.ts';
@@ -35,9 +36,14 @@ export function debatable(tally: Tally | null): TalliedFinding[] {
 /** A stage that only computes. */
 export function stageWithoutCalls(
   name: StagePlan<CouncilState>['name'],
-  conclude: () => Omit<StageConclusion<CouncilState>, 'status'>,
+  conclude: (history: RunHistory) => Omit<StageConclusion<CouncilState>, 'status'>,
 ): StagePlan<CouncilState> {
-  return { name, files: {}, waves: [], conclude: () => ({ status: 'complete', ...conclude() }) };
+  return {
+    name,
+    files: {},
+    waves: [],
+    conclude: (_log, _stop, history) => ({ status: 'complete', ...conclude(history) }),
+  };
 }
 
 function count(state: CouncilState): Tally {

@@ -1,7 +1,10 @@
 import type { Note } from '../../documents/note.ts';
 import type { SeatLoss } from '../../documents/scoring/verdict.ts';
+import { carryDecisions } from '../../scoring/carry-decisions.ts';
 import { buildVerdict } from '../../scoring/verdict.ts';
 import type { StagePlan } from '../../wave/stage.ts';
+import { pausedMs } from '../history.ts';
+import { legRows } from '../run-stats.ts';
 import { type CouncilState, tallyOf } from '../state.ts';
 import { stageWithoutCalls, tallyInput } from './tally.ts';
 
@@ -48,24 +51,34 @@ function seatLossOf({ plan, absent: dead, runStats }: CouncilState): SeatLoss | 
   return { criticRequested: critic.alias, criticSeated: !lost, reason: lost?.reason ?? null, deadBenchSeats };
 }
 
-export function verdictStage(state: CouncilState): StagePlan<CouncilState> {
-  return stageWithoutCalls('verdict', () => {
-    const { plan, chair, legs } = state;
+export function verdictStage(before: CouncilState): StagePlan<CouncilState> {
+  return stageWithoutCalls('verdict', ({ pauses, superseded, decided }) => {
+    const { plan, chair } = before;
+    const legs = [...before.legs, ...superseded];
+    const runStats = [...before.runStats, ...superseded.flatMap((leg) => legRows(leg, 'superseded'))];
+    const state = { ...before, legs, runStats };
     const input = tallyInput(state);
     // Only the chair and its legs are new since the count, and they change no score.
-    const tally = { ...tallyOf(state), meta: input.meta, runStats: state.runStats };
+    const tally = { ...tallyOf(state), meta: input.meta, runStats };
     const notes = [...state.notes, ...closingNotes(state)];
     const endedAtMs = Math.max(...legs.map((leg) => Date.parse(leg.completedAt)));
+    const decisions = decided && carryDecisions(decided, tally);
     const verdict = buildVerdict(tally, {
+      decisions,
       overallVerdict: chair?.overallVerdict,
       synthesis: chair?.synthesis,
       seatLoss: seatLossOf(state),
       degrades: notes,
       debate: state.debateSummary,
       scripted: plan.labels.scripted,
-      durationMs: endedAtMs - Date.parse(plan.createdAt),
+      durationMs: endedAtMs - Date.parse(plan.createdAt) - pausedMs(pauses, endedAtMs),
     });
-    const files = { 'tally-input.json': input, 'tally.json': tally, 'verdict.json': verdict };
+    const files = {
+      'tally-input.json': input,
+      'tally.json': tally,
+      'verdict.json': verdict,
+      ...(decisions && { 'decisions.json': decisions }),
+    };
     return { state: { ...state, tally, notes, verdict }, files };
   });
 }

@@ -64,6 +64,8 @@ export const councilRunSchema = z
     ...ownerSchema.shape,
     createdAt: z.string(),
     completedAt: z.string().nullable(),
+    /** How long the run waited to be resumed. Its time leaves this out. */
+    pausedMs: z.number().optional(),
     exitCode: z.number().nullable(),
     error: z.object({ code: z.enum(ERROR_CODES), message: z.string(), hint: z.string().nullish() }).nullable(),
     overallVerdict: z.string().nullable().optional(),

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { CouncilPlan } from '../../council/plan.ts';
 import type { Message } from '../../leg/message.ts';
 import type { CallRecord, LegResult } from '../../leg/result.ts';
+import type { Decided } from '../../scoring/carry-decisions.ts';
 import { spendRowSchema } from '../spend/spend-row.ts';
 import type { CouncilRun } from './council-run.ts';
 
@@ -21,8 +22,19 @@ const callFields = {
 /** One line of journal.jsonl. A fanout's or a session's has only `reserved` and `settled`. */
 export const journalEntrySchema = z
   .discriminatedUnion('kind', [
-    /** The first line, and again when a resume changes a limit. */
-    z.object({ kind: z.literal('plan'), format: z.number(), nonce: z.string(), plan: opaque<CouncilPlan>() }),
+    /** The first line, and again at each resume. */
+    z.object({
+      kind: z.literal('plan'),
+      format: z.number(),
+      nonce: z.string(),
+      plan: opaque<CouncilPlan>(),
+      /** The run had ended, and its lost calls are now made again. */
+      reopens: z.boolean().optional(),
+      /** The time since the run's last event. */
+      pause: z.object({ from: z.string(), to: z.string() }).optional(),
+      /** The user's decisions on the verdict that the run had. */
+      decided: opaque<Decided>().optional(),
+    }),
     z.object({ kind: z.literal('wave'), waveId: z.string(), phase: z.number(), deadReason: z.string().optional() }),
     /** Written before a call, and says how it is settled if the process dies first. */
     z.object({ kind: z.literal('reserved'), ...callFields }),
