@@ -9,6 +9,13 @@ const dist = join(root, 'dist');
 const TARGET = 'node20.19';
 const LIBRARY_CHUNK_CHARS = 200_000;
 
+/** What package.json exports, by each one's name in dist. */
+export const LIBRARY_ENTRIES = {
+  index: 'src/index.ts',
+  machines: 'src/library/machines.ts',
+  testing: 'src/library/testing.ts',
+};
+
 /** Each file in src/entries is a program or thread that starts by itself, and keeps its name in dist. */
 function entryPoints(): Record<string, string> {
   const entries = readdirSync(join(root, 'src/entries')).map((file) => [
@@ -17,7 +24,7 @@ function entryPoints(): Record<string, string> {
   ]);
   return {
     ...Object.fromEntries(entries),
-    index: 'src/index.ts',
+    ...LIBRARY_ENTRIES,
     // Piscina starts its threads from a worker.js beside its own code.
     worker: 'node_modules/piscina/dist/worker.js',
   };
@@ -42,10 +49,12 @@ async function writeAsCommonJs({ path, text }: OutputFile): Promise<void> {
   writeFileSync(path, code);
 }
 
-/** The library's face is an ES module with the same names, and no `default` beside them. */
-function writeLibraryEntry({ outputs }: Metafile): void {
-  const names = outputs['dist/index.js']?.exports ?? [];
-  writeFileSync(join(dist, 'index.mjs'), `export { ${names.join(', ')} } from './index.js';\n`);
+/** Each entry of the library is an ES module with the same names, and no `default` beside them. */
+function writeLibraryEntries({ outputs }: Metafile): void {
+  for (const entry of Object.keys(LIBRARY_ENTRIES)) {
+    const names = outputs[`dist/${entry}.js`]?.exports ?? [];
+    writeFileSync(join(dist, `${entry}.mjs`), `export { ${names.join(', ')} } from './${entry}.js';\n`);
+  }
 }
 
 export async function bundle(): Promise<void> {
@@ -76,7 +85,7 @@ export async function bundle(): Promise<void> {
   ]);
   await Promise.all(program.outputFiles.map(writeAsCommonJs));
   writeFileSync(join(dist, 'package.json'), '{ "type": "commonjs" }\n');
-  writeLibraryEntry(program.metafile);
+  writeLibraryEntries(program.metafile);
   const inputs = Object.keys({ ...program.metafile.inputs, ...page.metafile.inputs });
   writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(root, inputs));
   chmodSync(join(dist, 'cli.js'), 0o755);

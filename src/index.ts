@@ -1,12 +1,26 @@
+export type { CouncilEstimate } from './domain/documents/council/council-estimate.ts';
 export type { CouncilRun } from './domain/documents/council/council-run.ts';
-export type { RunEvent } from './domain/documents/runs/event.ts';
 export type { WaveDocument } from './domain/documents/runs/wave.ts';
 export type { Tally } from './domain/documents/scoring/tally.ts';
 export type { TallyInput } from './domain/documents/scoring/tally-input.ts';
 export type { Verdict } from './domain/documents/scoring/verdict.ts';
 export { AmicusError } from './domain/errors.ts';
-export type { ResumeCouncilOptions } from './features/council/resume.ts';
-export type { CouncilOptions, FanoutOptions } from './features/launch/options.ts';
-export type { ReviewOptions } from './features/review/options.ts';
+export type { CustomModel, ModelReply, ModelRequest } from './domain/leg/custom-model.ts';
 export { tally } from './features/scoring/tally.ts';
-export { resumeCouncil, runCouncil, runFanout, runReview } from './library/library.ts';
+export type { RunEvent } from './library/events.ts';
+export type {
+  CouncilOptions,
+  CouncilResult,
+  FanoutOptions,
+  ResumeCouncilOptions,
+  ReviewOptions,
+} from './library/library.ts';
+export {
+  estimateCouncil,
+  estimateReview,
+  renderReport,
+  resumeCouncil,
+  runCouncil,
+  runFanout,
+  runReview,
+} from './library/library.ts';

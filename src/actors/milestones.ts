@@ -132,3 +132,17 @@ export function milestoneOf(transition: Transition, run: RunIdentity): Milestone
   }[machine]();
   return { ...details, machine, from, to };
 }
+
+/** The prefixes of events that are not their machine's name. */
+const PREFIXES: Partial<Record<MachineName, string>> = { council: 'run', 'retry-unit': 'retry' };
+/** The events that are not named after a state. */
+const OTHER_EVENTS: Partial<Record<MachineName, string[]>> = { council: ['run-resumed'], wave: ['retry-started'] };
+
+/** Every name that the events of a machine with these states can have. The library's event type is made from it. */
+export function eventNamesOf(machine: MachineName, states: readonly string[]): string[] {
+  const transitions = [null, ...states].flatMap((from) =>
+    states.flatMap((to) => [false, true].map((final) => ({ machine, context: undefined, from, to, final }))),
+  );
+  const names = transitions.map((transition) => eventName(PREFIXES[machine] ?? machine, transition));
+  return [...new Set([...names, ...(OTHER_EVENTS[machine] ?? [])])];
+}

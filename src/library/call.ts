@@ -1,10 +1,11 @@
 // What stands between a program and a launch. A program can pass anything, and its callbacks can throw.
 
 import { AmicusError, badArgs, messageOf, spelledError } from '../domain/errors.ts';
-import { isRecord } from '../domain/json.ts';
+import { fieldsOf, isRecord } from '../domain/json.ts';
 import { readOptions } from '../domain/options/check.ts';
 import type { Operation } from '../domain/options/option.ts';
 import { optionsOn, spellAsField } from '../domain/options/options.ts';
+import { SAVED_NAME } from '../domain/pack-names.ts';
 import { nearestNames } from '../domain/text/nearest.ts';
 import type { RunControls } from '../features/launch/options.ts';
 
@@ -33,6 +34,22 @@ function harmless<Value>(
   return (value) => void new Promise((resolve) => resolve(callback?.(value))).catch(tell);
 }
 
+function checkCustomModels(models: unknown): void {
+  const hint = 'Give each as name: function, or as name: { generate: function, price: { input, output } }.';
+  if (!isRecord(models)) throw badArgs('customModels is not an object.', hint);
+  for (const [name, model] of Object.entries(models)) {
+    if (!SAVED_NAME.test(name)) {
+      throw badArgs(`A custom model cannot be named ${JSON.stringify(name)}.`, 'Use letters, digits, ".", "_" or "-".');
+    }
+    const { generate, price } = typeof model === 'function' ? { generate: model, price: undefined } : fieldsOf(model);
+    if (typeof generate !== 'function') throw badArgs(`The custom model ${name} has no function.`, hint);
+    const { input, output } = fieldsOf(price);
+    if (price !== undefined && ![input, output].every((rate) => Number.isFinite(rate) && Number(rate) >= 0)) {
+      throw badArgs(`The price of ${name} is not valid.`, 'Give { input, output }, in US dollars per token.');
+    }
+  }
+}
+
 function controlsOf(given: RunControls): RunControls {
   const notFunction = CALLBACKS.find((name) => given[name] && typeof given[name] !== 'function');
   if (notFunction) throw badArgs(`${notFunction} is not a function.`, 'Give a function, or leave it out.');
@@ -40,9 +57,12 @@ function controlsOf(given: RunControls): RunControls {
   if (signal && typeof signal.addEventListener !== 'function') {
     throw badArgs('signal is not an AbortSignal.', 'Give the signal of an AbortController.');
   }
+  const customModels = given.customModels ?? undefined;
+  if (customModels !== undefined) checkCustomModels(customModels);
   const onNotice = harmless(given.onNotice);
   return {
     signal,
+    customModels,
     onNotice,
     onEvent: harmless(given.onEvent, onNotice),
     onStarted: harmless(given.onStarted, onNotice),
@@ -62,7 +82,7 @@ export async function call<Options extends RunControls, Result>(
   const offered = optionsOn('library', operation);
   try {
     if (!isRecord(given)) throw badArgs('The options are not an object.', 'Pass one, as in { models, maxCost }.');
-    refuseUnknown(given, [...offered.map(({ name }) => name), ...ownNames, 'signal', ...CALLBACKS]);
+    refuseUnknown(given, [...offered.map(({ name }) => name), ...ownNames, 'signal', 'customModels', ...CALLBACKS]);
     const own = Object.fromEntries(ownNames.map((name) => [name, given[name]]));
     return await launch({
       ...own,

@@ -1,33 +1,69 @@
-// The launches as programs call them.
+// The library's functions, and the types of what they take and give.
 
+import type { CouncilEstimate } from '../domain/documents/council/council-estimate.ts';
 import type { CouncilRun } from '../domain/documents/council/council-run.ts';
 import type { WaveDocument } from '../domain/documents/runs/wave.ts';
+import type { Verdict } from '../domain/documents/scoring/verdict.ts';
 import { badArgs } from '../domain/errors.ts';
+import { checkValue } from '../domain/options/check.ts';
+import type { OptionsOf } from '../domain/options/options.ts';
+import * as estimate from '../features/council/estimate.ts';
 import * as resume from '../features/council/resume.ts';
-import { runCouncil as startCouncil } from '../features/council/run-council.ts';
+import * as council from '../features/council/run-council.ts';
+import { verdictOfRun } from '../features/council/verdict.ts';
 import * as fanout from '../features/fanout/run-fanout.ts';
-import type { CouncilOptions, FanoutOptions } from '../features/launch/options.ts';
-import type { ReviewOptions } from '../features/review/options.ts';
+import type { RunControls } from '../features/launch/options.ts';
+import { REPORT_FORMATS, type ReportFormat, renderVerdict } from '../features/report/render-report.ts';
 import * as review from '../features/review/run-review.ts';
+import { parseVerdict } from '../features/scoring/parse.ts';
 import { call } from './call.ts';
+import type { RunEvent } from './events.ts';
 
-/**
- * Runs a council and resolves to its run.json; the verdict and the reports are in `options.outDir` of that document.
- * It rejects only before any call is made. After that, `status`, `exitCode` and `error` tell how the run ended.
- */
-export async function runCouncil(options: CouncilOptions): Promise<CouncilRun> {
-  return call('council', options, (checked) => startCouncil(checked, {}));
+interface Controls extends Omit<RunControls, 'onEvent'> {
+  /** Called with each line of events.jsonl. */
+  onEvent?(event: RunEvent): void;
 }
 
-/** Carries on a crashed, aborted or failed council without calling a finished leg again. A finished run is returned as it is. */
-export async function resumeCouncil(options: resume.ResumeCouncilOptions): Promise<CouncilRun> {
-  if (typeof options?.run !== 'string') throw badArgs('No run is named.', "Give a council's id or directory as run.");
-  return call('councilResume', options, resume.resumeCouncil, ['run']);
+export interface CouncilOptions extends OptionsOf<'council'>, Controls {}
+
+/** With no `paths`, `staged`, `base` or diff, a review covers uncommitted work, untracked files included. */
+export interface ReviewOptions extends OptionsOf<'review'>, Controls {}
+
+export interface ResumeCouncilOptions extends OptionsOf<'councilResume'>, Controls {
+  /** The run's id, or its directory. */
+  run: string;
+}
+
+export interface FanoutOptions extends OptionsOf<'fanout'>, Controls {}
+
+/** A council's run.json, with its verdict.json. */
+export type CouncilResult = CouncilRun & {
+  /** The issues, the gate and the chair's summary. Null when the run ended before it had a verdict. */
+  verdict: Verdict | null;
+};
+
+function withVerdict(run: CouncilRun): CouncilResult {
+  return { ...run, verdict: verdictOfRun(run) ?? null };
+}
+
+/**
+ * Has several models review a briefing and judge each other's findings. It rejects only before any call is made.
+ * After that, `status`, `exitCode` and `error` tell how the run ended.
+ */
+export async function runCouncil(options: CouncilOptions): Promise<CouncilResult> {
+  return withVerdict(await call('council', options, (checked) => council.runCouncil(checked, {})));
 }
 
 /** Runs a council on a project's changes or files. Null when there is nothing to review, and then no model is called. */
-export async function runReview(options: ReviewOptions): Promise<CouncilRun | null> {
-  return call('review', options, review.runReview);
+export async function runReview(options: ReviewOptions): Promise<CouncilResult | null> {
+  const run = await call('review', options, review.runReview);
+  return run && withVerdict(run);
+}
+
+/** Makes the calls that a council still lacks, and repeats none. A run that lacks none is returned as it is. */
+export async function resumeCouncil(options: ResumeCouncilOptions): Promise<CouncilResult> {
+  if (typeof options?.run !== 'string') throw badArgs('No run is named.', "Give a council's id or directory as run.");
+  return withVerdict(await call('councilResume', options, resume.resumeCouncil, ['run']));
 }
 
 /**
@@ -36,4 +72,20 @@ export async function runReview(options: ReviewOptions): Promise<CouncilRun | nu
  */
 export async function runFanout(options: FanoutOptions): Promise<WaveDocument> {
   return call('fanout', options, fanout.runFanout);
+}
+
+/** The seats, routes and likely cost of `runCouncil` with these options. It makes the same checks, and calls no model. */
+export async function estimateCouncil(options: CouncilOptions): Promise<CouncilEstimate> {
+  return call('council', options, (checked) => estimate.estimateCouncil(checked));
+}
+
+/** The same for `runReview`, with the `files` that it would send. Null when there is nothing to review. */
+export async function estimateReview(options: ReviewOptions): Promise<(CouncilEstimate & { files: string[] }) | null> {
+  return call('review', options, review.estimateReview);
+}
+
+/** The report of a verdict, as Markdown, as one self-contained HTML page, or as a SARIF 2.1.0 log. */
+export async function renderReport(verdict: Verdict, format: ReportFormat = 'md'): Promise<string> {
+  const chosen = checkValue({ type: 'string', choices: REPORT_FORMATS }, format, 'The format') as ReportFormat;
+  return renderVerdict(parseVerdict(verdict, 'The verdict'), chosen);
 }

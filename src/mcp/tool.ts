@@ -34,5 +34,4 @@ export const DELEGATES = { readOnlyHint: false, destructiveHint: true, openWorld
 
 export const optionalText = z.string().optional();
 export const optionalFlag = z.boolean().optional();
-export const optionalNumber = z.number().optional();
 export const inProject = { project: optionalText };

@@ -1,4 +1,3 @@
-import type { IncomingHttpHeaders } from 'node:http';
 import type { Tokens } from '../domain/documents/spend/usage.ts';
 import type { LegRole } from '../domain/leg/call.ts';
 
@@ -18,7 +17,7 @@ export interface ScriptedRequest {
   /** The names of the tools on offer. */
   tools: string[];
   maxOutputTokens?: number;
-  headers: IncomingHttpHeaders;
+  headers: Record<string, string | string[] | undefined>;
   body: Record<string, unknown>;
   /** The reply is over, or the client hung up. */
   closed: boolean;

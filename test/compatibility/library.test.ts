@@ -33,7 +33,17 @@ test('a program drives every export of the built library, which prints nothing a
   const { stdout, stderr } = await promisify(execFile)(process.execPath, [box.write('main.mjs', program)], options);
   expect([JSON.parse(stdout), stderr]).toEqual([
     {
-      exports: ['AmicusError', 'resumeCouncil', 'runCouncil', 'runFanout', 'runReview', 'tally'],
+      exports: [
+        'AmicusError',
+        'estimateCouncil',
+        'estimateReview',
+        'renderReport',
+        'resumeCouncil',
+        'runCouncil',
+        'runFanout',
+        'runReview',
+        'tally',
+      ],
       statuses: ['aborted', 'complete', 'complete', 'complete'],
       told: [expect.stringContaining('a callback threw'), 'Did you mean maxCost?'],
       issues: 1,

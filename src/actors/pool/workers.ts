@@ -1,6 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { AmicusError } from '../../domain/errors.ts';
+import { ownEntry } from '../../domain/json.ts';
 import type { CallControls, CallOutcome, CallRequest } from '../../domain/leg/call.ts';
+import { CUSTOM_PREFIX, type CustomModels } from '../../domain/leg/custom-model.ts';
 import type { ToolCall, ToolResult } from '../../domain/leg/message.ts';
 import type { OpenedToolbox, ToolboxSpec, ToolPreview } from '../../domain/leg/tools.ts';
 import { maskKnownSecrets } from '../../domain/mask-secrets.ts';
@@ -37,10 +39,12 @@ export class Workers implements LegExecutor {
   readonly #legs = new Map<string, Seated>();
   readonly #credentials = new Map<string, Credentials>();
   readonly #lookUp: (route: Route) => Credentials;
+  readonly #customModels: CustomModels | undefined;
   /** Every run clears the copies of the project that a killed run left. */
   readonly #sweep = removeAbandonedCopies();
 
-  constructor(lookUp = credentialsFor) {
+  constructor(lookUp = credentialsFor, customModels?: CustomModels) {
+    this.#customModels = customModels;
     this.#lookUp = lookUp;
   }
 
@@ -69,6 +73,8 @@ export class Workers implements LegExecutor {
   /** A token that the provider rejects may have expired, so its command is run once more. A rejection costs nothing. */
   async #send(request: CallRequest, controls: CallControls, batchMs: number): Promise<CallOutcome> {
     const { legId, route } = request;
+    const custom = route.provider === CUSTOM_PREFIX && ownEntry(this.#customModels, route.wireModel);
+    if (custom) return (await import('./custom-models.ts')).callCustomModel(custom, request, controls);
     const send = (credentials: Credentials): Promise<CallOutcome> =>
       this.#seat(legId).lane.stream('call', { request, credentials, batchMs }, controls);
     const stored = this.#credentialsOf(route);

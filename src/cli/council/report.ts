@@ -1,5 +1,5 @@
 import { badArgs } from '../../domain/errors.ts';
-import { councilReport } from '../../features/report/render-report.ts';
+import { councilReport } from '../../features/scoring/report-from-file.ts';
 import { print } from '../output.ts';
 
 const FORMATS = ['md', 'html', 'sarif'] as const;

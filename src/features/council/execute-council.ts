@@ -26,7 +26,7 @@ export async function executeCouncil(execution: Execution, options: ExecutionOpt
   const deadlineMs = (options.deadlineMinutes ?? 0) * MINUTE_MS;
   const home = sessionsHome(execution.plan);
   if (!scripted) indexRun(id, home);
-  const workers = new Workers(scripted ? () => ({}) : undefined);
+  const workers = new Workers(scripted ? () => ({}) : undefined, options.customModels);
   const { done } = inRealWorld({ project: home, dir, workers, scripted, onNotice }, (world) =>
     startCouncil(world, {
       ...execution,

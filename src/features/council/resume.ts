@@ -18,8 +18,8 @@ import { findRun } from '../../store/runs/locate.ts';
 import { readCouncilRun } from '../../store/runs/read.ts';
 import { readEvents } from '../../store/runs/results.ts';
 import { holdsRun, readJournal, restoreRunFile } from '../../store/runs/run-file.ts';
+import { routerFor } from '../launch/bench.ts';
 import type { RunControls } from '../launch/options.ts';
-import { createRouter } from '../models/routing/router.ts';
 import { readDecided } from '../scoring/verdict.ts';
 import { executeCouncil } from './execute-council.ts';
 import { readOnlyToolbox } from './plan.ts';
@@ -61,10 +61,14 @@ function latestPlan(journal: readonly JournalEntry[], runDir: string): Entry<'pl
 }
 
 /** Addresses come from today's config, so that a file in a run directory can never send a key or material elsewhere. */
-async function rerouted({ bench, chair }: CouncilPlan): Promise<Pick<CouncilPlan, 'bench' | 'chair'>> {
+async function rerouted(
+  { bench, chair }: CouncilPlan,
+  { customModels }: RunControls,
+): Promise<Pick<CouncilPlan, 'bench' | 'chair'>> {
   const config = loadConfig();
   const reroute = async (route: Route): Promise<Route> => {
-    const router = createRouter({ config, gateway: route.gateway === 'direct' ? 'direct' : 'auto', validate: false });
+    const wanted = route.gateway === 'direct' ? 'direct' : 'auto';
+    const router = routerFor({ gateway: wanted, validateModel: false, customModels }, config);
     const { gateway, provider, baseURL, flavor, concurrency, contextTokens } = await router.route(route.model, {
       inherited: true,
     });
@@ -109,7 +113,7 @@ export async function resumeCouncil(options: ResumeCouncilOptions): Promise<Coun
     const timeoutMs = timeoutMinutes === undefined ? earlier.limits.timeoutMs : timeoutMinutes * MINUTE_MS;
     const plan: CouncilPlan = {
       ...earlier,
-      ...(await rerouted(earlier)),
+      ...(await rerouted(earlier, options)),
       runId,
       runDir,
       project,

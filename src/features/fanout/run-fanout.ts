@@ -61,15 +61,17 @@ async function launch(
     const identity = { id, nonce: randomHex(12), op: 'leg', isCouncil: false } as const;
     const scope = { ...identity, project, briefing, prompt, councilName, tag, pack, maxCost };
     const taskIds = wave.legs.map((leg) => leg.legId);
-    const { done } = inRealWorld({ project, dir, workers: new Workers(), onNotice }, (world) =>
-      startFanout(world, {
-        plan: wave,
-        scope,
-        signal,
-        onEvent,
-        extend: (document) => ({ ...document, notices, effective: plan.effective?.(document) }),
-        onOpened: () => options.onStarted?.({ id, type: 'wave', project, dir, taskIds }),
-      }),
+    const { done } = inRealWorld(
+      { project, dir, workers: new Workers(undefined, options.customModels), onNotice },
+      (world) =>
+        startFanout(world, {
+          plan: wave,
+          scope,
+          signal,
+          onEvent,
+          extend: (document) => ({ ...document, notices, effective: plan.effective?.(document) }),
+          onOpened: () => options.onStarted?.({ id, type: 'wave', project, dir, taskIds }),
+        }),
     );
     return await done;
   } finally {

@@ -5,12 +5,13 @@ import { phrase } from '../../domain/phrase.ts';
 import type { Route } from '../../domain/route.ts';
 import { type ResolvedBench, resolveBench } from '../models/routing/bench.ts';
 import { createRouter, type Router } from '../models/routing/router.ts';
+import { withCustomModels } from './custom-models.ts';
 import type { BenchOptions, LaunchOptions } from './options.ts';
 
 const LONGEST_LABEL = 64;
 
-export function routerFor({ gateway, validateModel, maxCost }: LaunchOptions, config: Config): Router {
-  return createRouter({ config, gateway, validate: validateModel, maxCost });
+export function routerFor({ gateway, validateModel, maxCost, customModels }: LaunchOptions, config: Config): Router {
+  return withCustomModels(createRouter({ config, gateway, validate: validateModel, maxCost }), customModels);
 }
 
 export async function chooseBench(

@@ -1,6 +1,7 @@
 import type { Note } from '../../domain/documents/note.ts';
 import type { RunEvent } from '../../domain/documents/runs/event.ts';
 import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
+import type { CustomModels } from '../../domain/leg/custom-model.ts';
 import type { OptionsOf } from '../../domain/options/options.ts';
 
 export interface StartedRun {
@@ -13,7 +14,7 @@ export interface StartedRun {
   taskIds?: string[];
 }
 
-/** How a caller follows and stops a run. */
+/** What a caller passes beside options: the ways to follow and stop a run, and its own models. */
 export interface RunControls {
   /** Aborts the run. The reason `'SIGINT'` gives exit code 130, any other 143. */
   signal?: AbortSignal;
@@ -23,6 +24,8 @@ export interface RunControls {
   onEvent?(event: RunEvent): void;
   /** Called with each line that the user should see at once. */
   onNotice?(text: string): void;
+  /** Models of your own, each under the name by which `models`, `chair` and `critic` refer to it. */
+  customModels?: CustomModels;
 }
 
 // The fields of these types are the entries of domain/options/table.ts.

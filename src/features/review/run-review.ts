@@ -1,3 +1,4 @@
+import type { CouncilEstimate } from '../../domain/documents/council/council-estimate.ts';
 import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { loadConfig } from '../../store/config/config.ts';
@@ -32,4 +33,13 @@ export async function reviewCouncilOptions(
 export async function runReview(options: ReviewOptions, context?: ReviewContext): Promise<CouncilRun | null> {
   const prepared = await prepareReview(options, context);
   return prepared && runCouncil(await reviewCouncilOptions(options, prepared.briefing), prepared.extras);
+}
+
+/** The estimate of a review's council, with the files that it would send. Null when there is nothing to review. */
+export async function estimateReview(options: ReviewOptions): Promise<(CouncilEstimate & { files: string[] }) | null> {
+  const prepared = await prepareReview(options);
+  if (!prepared) return null;
+  const { estimateCouncil } = await import('../council/estimate.ts');
+  const council = await reviewCouncilOptions(options, prepared.briefing);
+  return { ...(await estimateCouncil(council, prepared.extras)), files: prepared.paths };
 }

@@ -24,15 +24,9 @@ async function runOnBench(request: Exclude<LaunchRequest, SessionRequest>, setti
 }
 
 async function estimate({ kind, options: given }: CouncilRequest, setting: Setting): Promise<Launched['estimate']> {
-  const { estimateCouncil } = await import('../../features/council/estimate.ts');
   const options = { ...given, ...setting };
-  if (kind === 'council') return estimateCouncil(options);
-  const { prepareReview } = await import('../../features/review/prepare.ts');
-  const { reviewCouncilOptions } = await import('../../features/review/run-review.ts');
-  const prepared = await prepareReview(options);
-  if (!prepared) return undefined;
-  const council = await reviewCouncilOptions(options, prepared.briefing);
-  return { ...(await estimateCouncil(council, prepared.extras)), files: prepared.paths };
+  if (kind === 'council') return (await import('../../features/council/estimate.ts')).estimateCouncil(options);
+  return (await (await import('../../features/review/run-review.ts')).estimateReview(options)) ?? undefined;
 }
 
 function isSession(request: LaunchRequest): request is LaunchRequest & SessionRequest {

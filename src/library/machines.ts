@@ -1,0 +1,3 @@
+// The entry amicus-council/machines.
+
+export { machines } from '../machines/index.ts';
