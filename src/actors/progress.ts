@@ -14,7 +14,7 @@ const LABELS: Record<string, string> = {
   queued: 'Waiting for its turn at the provider',
   reserving: 'Waiting for room under the cost ceiling',
   'calling.listening': 'Waiting for the model',
-  'calling.queued': 'Waiting behind another call at the server',
+  'calling.queued': 'Waiting for the server, which has another of our calls',
   'calling.cutting': 'Closing the connection',
   backoff: 'Waiting to try again',
   approving: 'Waiting for approval',
@@ -38,6 +38,9 @@ function progressDocument({ leg, state, receiving, latestText, latestTool, updat
   const answered = leg.calls.filter((call) => call.status === 'complete').length;
   const working =
     receiving || answered > 0 ? 'receiving' : state.startsWith('calling') ? 'prompt_sent' : 'initializing';
+  const failed = (state === 'recording' ? leg.calls.slice(0, -1) : leg.calls).filter(
+    (call) => call.status !== 'complete',
+  );
   const folding = leg.fold === 'asked' ? 'folding' : undefined;
   return {
     schemaVersion: 1,
@@ -48,8 +51,7 @@ function progressDocument({ leg, state, receiving, latestText, latestTool, updat
     latestText,
     latestTool,
     messagesReceived: answered + (receiving ? 1 : 0),
-    retries: (state === 'recording' ? leg.calls.slice(0, -1) : leg.calls).filter((call) => call.status !== 'complete')
-      .length,
+    retries: Math.max(0, failed.length - leg.excusedCalls),
     phase: state === 'idle' || state === 'approving' ? state : folding,
     queued: state.endsWith('queued') || undefined,
     usage:

@@ -121,7 +121,7 @@ export const legMachine = legSetup.createMachine({
     recovering: {
       description: 'A call failed. Takes the first remedy that applies, cheapest first.',
       always: [
-        { guard: 'mayWaitTurn', target: 'admitting' },
+        { guard: 'mayWaitTurn', target: 'admitting', actions: 'excuseCall' },
         { guard: 'adjustable', target: 'admitting', actions: 'adjustRequest' },
         { guard: 'needsWholeCap', target: 'admitting' },
         { guard: 'mayBackOff', target: 'backoff' },

@@ -29,6 +29,7 @@ it('a council behind a limit of two loses nobody, and shows who waits', async ()
   expect(queued[0]).toMatchObject({
     status: 'running',
     stalled: false,
+    retries: 0,
     latestActivity: expect.stringContaining('turn'),
   });
   expect((await box.run(['status', 'r'])).stdout).toMatch(/ queued /);

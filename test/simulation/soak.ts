@@ -1,40 +1,35 @@
-// npm run soak [-- COUNT [FIRST_SEED]]. Each seed is one scenario, so a failure can be run again alone.
+// npm run soak [-- COUNT [FIRST_SEED [PROCESSES]]]. Each seed is one scenario, so a failure can be run again alone.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
-import fc from 'fast-check';
-import { scenarios } from './scenario.ts';
-import { simulate } from './simulate.ts';
+import { join } from 'node:path';
+import { build } from 'esbuild';
 
 const [count = 100_000, first = 0, stride = availableParallelism()] = process.argv.slice(2).map(Number);
+const program = join(import.meta.dirname, '../../.cache/soak-share.mjs');
+/** A large young generation lets a whole run die there, and helper threads cost more CPU than they save. */
+const execArgv = ['--min-semi-space-size=64', '--max-semi-space-size=64', '--single-threaded-gc'];
 
-async function runShare() {
-  for (let seed = first; seed < first + count; seed += stride) {
-    const [scenario] = fc.sample(scenarios, { seed, numRuns: 1 });
-    const failure = await simulate(scenario).then(
-      () => '',
-      (error) => `Seed ${seed}: ${JSON.stringify(scenario)}\n${error.message}\n`,
-    );
-    process.send(failure);
-  }
-}
+// tsx reaches every import through a getter, and names every closure as it is made. A bundle does neither.
+const entryPoints = [join(import.meta.dirname, 'soak-share.ts')];
+await build({ entryPoints, outfile: program, bundle: true, platform: 'node', format: 'esm' });
 
-async function shareOut() {
-  let [passed, ended] = [0, 0];
-  const execArgv = [...process.execArgv, '--max-semi-space-size=64'];
-  const shares = Array.from({ length: stride }, (_, share) => {
-    const child = fork(import.meta.filename, [count - share, first + share, stride].map(String), { execArgv });
-    child.on('message', (failure) => {
-      ended += 1;
-      if (failure) console.log(failure);
-      else passed += 1;
-      if (ended % 5000 === 0) console.error(`${ended} of ${count}`);
-    });
-    return once(child, 'close');
+let [passed, ended] = [0, 0];
+async function runShare(share: number) {
+  let cpuSeconds = 0;
+  const child = fork(program, [first + share, first + count, stride].map(String), { execArgv });
+  child.on('message', (report: { failure: string; cpuSeconds: number }) => {
+    ({ cpuSeconds } = report);
+    ended += 1;
+    if (report.failure) console.log(report.failure);
+    else passed += 1;
+    if (ended % 5000 === 0) console.error(`${ended} of ${count}`);
   });
-  await Promise.all(shares);
-  console.log(`${passed} passed, ${count - passed} failed`);
-  process.exitCode = passed === count ? 0 : 1;
+  await once(child, 'close');
+  return cpuSeconds;
 }
 
-await (process.send && process.argv.length === 5 ? runShare() : shareOut());
+const shares = await Promise.all(Array.from({ length: stride }, (_, share) => runShare(share)));
+const rate = ended / shares.reduce((sum, seconds) => sum + seconds);
+console.log(`${passed} passed, ${count - passed} failed; ${rate.toFixed(1)} seeds for each second of CPU`);
+process.exitCode = passed === count ? 0 : 1;

@@ -38,6 +38,8 @@ export interface LegState {
   late: boolean;
   /** Since the latest call that succeeded, on this route. */
   retriesUsed: number;
+  /** Refusals after which the leg waited its turn, and used no retry. */
+  excusedCalls: number;
   backoffMs: number;
   /** Calls that succeeded since the user last spoke. */
   stepsUsed: number;
@@ -100,6 +102,7 @@ export function initialLeg(plan: LegPlan): LegState {
     truncated: false,
     late: false,
     retriesUsed: 0,
+    excusedCalls: 0,
     backoffMs: 0,
     stepsUsed: 0,
     startedAtMs: 0,
