@@ -51,14 +51,14 @@ export const legSetup = setup({
     cutCall: sendTo('call', ({ context }): CallCommand => ({ type: 'cut', cause: context.stoppedBy })),
     abandonCall: sendTo('call', { type: 'abandon' }),
 
-    // The timeout is a delayed event and not an `after`, because it stands still while the leg waits its turn.
+    // The timeout is a delayed event and not an `after`, because it stands still while the leg waits for other legs.
     startTimeout: enqueueActions(({ enqueue }) => enqueue.raise(TIMEOUT, TIMEOUT_TIMER)),
     pauseTimeout: enqueueActions(({ enqueue }) => {
       enqueue.cancel(TIMEOUT_TIMER.id);
       enqueue.assign({ timedUntilMs: null });
     }),
-    countTime: enqueueActions(({ context, event, enqueue }) => {
-      if ('atMs' in event) enqueue.assign(leg.timedUntil(context, event.atMs));
+    countTime: enqueueActions(({ context, enqueue }, atMs: number) => {
+      enqueue.assign(leg.timedUntil(context, atMs));
       if (context.timedUntilMs === null) enqueue.raise(TIMEOUT, TIMEOUT_TIMER);
     }),
 

@@ -10,8 +10,9 @@ type Scope = { context: leg.LegState };
 
 const toolUse = ({ context }: Scope): ToolUse => ({ plan: context.plan, call: leg.nextToolCall(context) });
 const output = <Output>({ event }: { event: { output: Output } }): Output => event.output;
-const admitted = { target: 'reserving', actions: 'countTime' } as const;
-const turnedAway = { target: 'recovering', actions: ['countTime', 'markTurnedAway'] } as const;
+const countTime = { type: 'countTime', params: ({ event }: { event: { atMs: number } }) => event.atMs } as const;
+const admitted = { target: 'reserving', actions: [countTime, 'pauseTimeout'] } as const;
+const turnedAway = { target: 'recovering', actions: [countTime, 'markTurnedAway'] } as const;
 const stop = { target: 'recording', actions: { type: 'markStopped', params: undefined } } as const;
 const idleLimit = { target: 'recording', actions: { type: 'markStopped', params: 'idle' } } as const;
 const crash = {
@@ -58,14 +59,14 @@ export const legMachine = legSetup.createMachine({
     admitting: {
       description: "Asks the provider's admission chart for a turn.",
       entry: 'askForTurn',
-      on: { admitted, turnedAway, wait: { target: 'queued', actions: ['countTime', 'pauseTimeout'] }, stop },
+      on: { admitted, turnedAway, wait: { target: 'queued', actions: [countTime, 'pauseTimeout'] }, stop },
     },
     queued: {
       description: 'Waits for its turn. It holds no money, uses no retry, and its timeout stands still.',
       on: { admitted, turnedAway, stop },
     },
     reserving: {
-      description: 'Reserves the most that the call can cost, and waits if the ceiling has no room for that yet.',
+      description: 'Reserves the most that the call can cost, and waits, untimed, while other calls hold the money.',
       invoke: {
         src: 'reserve',
         input: ({ context }) => context,
@@ -73,7 +74,10 @@ export const legMachine = legSetup.createMachine({
           {
             guard: { type: 'granted', params: output<leg.Grant> },
             target: 'calling',
-            actions: { type: 'takeGrant', params: output<leg.Grant> },
+            actions: [
+              { type: 'takeGrant', params: output<leg.Grant> },
+              { type: 'countTime', params: ({ event }) => event.output.atMs },
+            ],
           },
           { target: 'recording', actions: { type: 'markOverCeiling', params: output<leg.Grant> } },
         ],
@@ -87,7 +91,7 @@ export const legMachine = legSetup.createMachine({
       on: {
         called: {
           target: 'deciding',
-          actions: ['countTime', { type: 'takeCall', params: ({ event }) => event }, 'endTurn'],
+          actions: [countTime, { type: 'takeCall', params: ({ event }) => event }, 'endTurn'],
         },
       },
       initial: 'listening',
@@ -105,8 +109,8 @@ export const legMachine = legSetup.createMachine({
         queued: {
           description: 'A local server is busy with another of our calls. No limit runs until this one has its turn.',
           on: {
-            output: { target: 'listening', actions: 'countTime' },
-            front: { target: 'listening', actions: 'countTime' },
+            output: { target: 'listening', actions: countTime },
+            front: { target: 'listening', actions: countTime },
             stop: { ...stop, target: 'cutting' },
           },
         },

@@ -53,7 +53,7 @@ export const legModel: Model = {
     const steps = [...tireless, { role: 'user', text: 'Go on.' }];
     return [
       ...endings(snapshot, 'openLeg', [opened, { ...opened, replayed: true }, { ...opened, steps }], { fails: true }),
-      ...endings(snapshot, 'reserve', [{ tokens: 4000 }, { tokens: null }], { fails: true }),
+      ...endings(snapshot, 'reserve', [{ tokens: 4000, atMs: 0 }, { tokens: null }], { fails: true }),
       ...['admitted', 'wait', 'behind', 'front'].map((type) => ({ type, atMs: 0 })),
       ...(context.refusedForNow ? [{ type: 'turnedAway', atMs: 0 }] : []),
       ...(snapshot.matches('calling') ? [{ type: 'output', atMs: 0 }, ...callEndings(context)] : []),
@@ -74,9 +74,10 @@ export const legModel: Model = {
     if (entered('reserving')) expect(event.type, 'money is held only with a turn').toBe('admitted');
     if (entered('queued')) expect(after.context.retriesUsed, 'waiting is free').toBe(before.context.retriesUsed);
     if (after.status !== 'done' && !after.matches('recording') && !after.matches({ calling: 'cutting' }))
-      expect(after.context.timedUntilMs === null, 'the timeout stands still in a queue, and only there').toBe(
-        after.matches('queued') || after.matches({ calling: 'queued' }),
-      );
+      expect(
+        after.context.timedUntilMs === null,
+        'the timeout stands still while it waits for others, and only then',
+      ).toBe(after.matches('queued') || after.matches('reserving') || after.matches({ calling: 'queued' }));
     if (before.matches('calling') && !after.matches('calling')) expect(event.type, 'a call is settled').toBe('called');
     if (before.context.stoppedBy)
       expect(['admitting', 'reserving', 'tooling'].some(entered), 'a stop holds').toBe(false);

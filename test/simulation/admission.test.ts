@@ -74,6 +74,19 @@ it('a leg that waits for its turn holds no money', async () => {
   expect(calls.map(({ cap }) => cap)).toEqual([8000, 8000, 8000]);
 });
 
+it('a leg that waits for the money of another does not run down its timeout', async () => {
+  const priced = { route: { price: { input: 0, output: 1e-4 } }, limits: { maxCost: 1, timeoutMs: 60_000 } };
+  expect(await runWave('ab', (call) => answerAfter(call, 50), priced)).toMatchObject({
+    ends: complete(2),
+    seconds: 100,
+  });
+});
+
+it('a leg that the ceiling refuses passes its turn on', async () => {
+  const priced = { route: { concurrency: 1, price: { input: 0, output: 1e-4 } }, limits: { maxCost: 0.1 } };
+  expect((await runWave('ab', () => ANSWER, priced)).ends).toEqual(['ceiling', 'ceiling']);
+});
+
 it('one passing refusal does not make its leg wait for the long calls of the others', async () => {
   const script = (call: Call) => (call.model === 'c' && call.at === 0 ? refusal(2) : answerAfter(call, 90));
   const wave = await runWave('abc', script);
@@ -154,6 +167,12 @@ describe('a local server that works on one call at a time', () => {
     const wave = await runWave('abc', inOrder(starts, stream), local);
     expect([wave.ends, wave.seconds]).toEqual([complete(3), 240]);
     expect(wave.events.filter(({ event }) => event === 'leg-calling')).toHaveLength(3);
+  });
+
+  it('starts the timeout of a call again when its turn comes', async () => {
+    const script = (call: Call) => (call.model === 'a' ? stream(call) : answerAfter(call, 9999));
+    const wave = await runWave('ab', script, { ...local, limits: { silenceMs: 0, timeoutMs: 100_000 } });
+    expect([wave.ends, wave.seconds]).toEqual([['complete', 'timeout'], 180]);
   });
 
   it('loses only the call that hangs', async () => {

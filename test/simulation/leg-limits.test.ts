@@ -1,6 +1,7 @@
 // The model-based walk injects timer events, so only a clock can show when a limit starts, stops and starts again.
 import { describe, expect, it } from 'vitest';
 import { NO_TOKENS } from '../../src/domain/usage.ts';
+import { routeOf } from '../support/plans.ts';
 import { ANSWER, answerAfter, type Call, refusal, runWave } from './wave-rig.ts';
 
 const limits = { silenceMs: 10_000, timeoutMs: 60_000 };
@@ -30,6 +31,21 @@ it('a leg backs off only if the wait fits in what is left of its timeout, and al
 it('each backoff is twice the one before it', async () => {
   const { events } = await runWave('a', () => DROPPED, { limits: { retries: 3 } });
   expect(events.flatMap(({ delayMs }) => delayMs ?? [])).toEqual([500, 1000, 2000]);
+});
+
+it('a leg has all its retries again after a call that succeeds', async () => {
+  const usesTool = { ...ANSWER, parts: [{ type: 'tool-call' as const, id: '1', name: 'none', input: {} }] };
+  const replies = [DROPPED, usesTool, DROPPED, ANSWER];
+  expect((await runWave('a', () => replies.shift(), { limits: { retries: 1 } })).ends).toEqual(['complete']);
+});
+
+it('a fallback has retries of its own', async () => {
+  const replies = [refusal(), refusal(), DROPPED, ANSWER];
+  const wave = await runWave('a', () => replies.shift(), {
+    limits: { retries: 1 },
+    leg: { fallbacks: [routeOf('b')] },
+  });
+  expect([wave.ends, wave.calls.map(({ model }) => model).join('')]).toEqual([['complete'], 'aabb']);
 });
 
 describe('a suspension', () => {

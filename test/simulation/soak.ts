@@ -3,6 +3,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const [count = 100_000, first = 0, stride = availableParallelism()] = process.argv.slice(2).map(Number);
@@ -11,7 +12,7 @@ const program = join(import.meta.dirname, '../../.cache/soak-share.mjs');
 const execArgv = ['--min-semi-space-size=64', '--max-semi-space-size=64', '--single-threaded-gc'];
 
 // tsx reaches every import through a getter, and names every closure as it is made. A bundle does neither.
-const entryPoints = [join(import.meta.dirname, 'soak-share.ts')];
+const entryPoints = [fileURLToPath(new URL('./soak-share.ts', import.meta.url))];
 await build({ entryPoints, outfile: program, bundle: true, platform: 'node', format: 'esm' });
 
 let [passed, ended] = [0, 0];

@@ -12,7 +12,7 @@ import type { ToolUse } from '../../machines/leg-setup.ts';
 import type { RunContext } from '../run-context.ts';
 import { callModel } from './call.ts';
 
-async function reserve(run: RunContext, leg: LegState): Promise<Grant> {
+async function reserve(run: RunContext, leg: LegState): Promise<Omit<Grant, 'atMs'>> {
   run.throwIfFaulty();
   const { budget, journal } = run;
   const { price, model } = leg.route;
@@ -82,7 +82,7 @@ export function wireLeg(run: RunContext): typeof legMachine {
   return legMachine.provide({
     actors: {
       openLeg: fromPromise(({ input, signal }) => openLeg(input, signal)),
-      reserve: fromPromise(({ input }) => reserve(run, input)),
+      reserve: fromPromise(async ({ input }) => ({ ...(await reserve(run, input)), atMs: world.awakeMs() })),
       callModel: callModel(run),
       previewTool: fromPromise(({ input }) => world.executor.previewTool(input.plan.legId, callOf(input))),
       runTool: fromPromise(({ input, signal }) => world.executor.runTool(input.plan.legId, callOf(input), signal)),

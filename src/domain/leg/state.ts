@@ -46,7 +46,7 @@ export interface LegState {
   startedAtMs: number;
   /** How much of its timeout the leg has used. */
   timeUsedMs: number;
-  /** The awake time up to which that is counted. Null while the leg waits its turn, which uses none. */
+  /** The awake time up to which that is counted. Null while the leg waits for its turn or for money, which uses none. */
   timedUntilMs: number | null;
   stoppedBy: LegResult['stoppedBy'];
   fold: 'no' | 'wanted' | 'asked';
@@ -74,6 +74,8 @@ export interface OpenedLeg {
 /** The output cap that the budget gives a call, or null when the ceiling leaves no room for it. */
 export interface Grant {
   tokens: number | null;
+  /** In awake time. */
+  atMs: number;
   ceilingNeededUsd?: number;
 }
 
