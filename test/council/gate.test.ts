@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { REVIEW_SHAPE } from '../../src/domain/prompts/review.ts';
 import { ballotOf, FINDING, fenced, review, scriptedCouncil } from '../support/council.ts';
+import { until } from '../support/sandbox.ts';
 import { channelsOf, expectSoundFiles, PRICING } from './support.ts';
 
 async function gated(finding: object, chairSays: string, ...flags: string[]) {
@@ -154,4 +155,38 @@ test('judges that never vote are asked once each, after a repair too, and leave 
     'inconclusive',
     [expect.stringContaining('check issue-1')],
   ]);
+});
+
+test('a resume replays a repair that was paid for, although the reply no longer needs one', async () => {
+  let chairAnswers = false;
+  const box = await scriptedCouncil(
+    ({ legId, role }) => {
+      if (legId === 'r-s1-1') return { text: review([{ ...FINDING, severity: 'dire' }]) };
+      return role === 'chair' && !chairAnswers ? { end: 'hang' } : undefined;
+    },
+    { pricing: PRICING },
+  );
+  const { child, done } = box.start(box.args());
+  await until(() => box.legsCalled().includes('ch1-1'));
+  child.kill('SIGKILL');
+  await done;
+  // The journal now reads as that of a version which paid to have "High" repaired.
+  box.write('council-r/journal.jsonl', box.read('council-r/journal.jsonl').replaceAll('\\"dire', '\\"High'));
+  expect(box.read('council-r/journal.jsonl')).toContain('High');
+  chairAnswers = true;
+  await box.run(['council', 'resume', 'r']);
+  expect(box.legsCalled().slice(8)).toEqual(['ch1-1']);
+  expect(box.runFile('verdict.json').runStats.map(({ legId }) => legId)).toContain('r-p1a1-1');
+});
+
+test("a model's name is masked in its findings, for the judges and the chair", async () => {
+  const named = { claim: 'As zephyr-9b I see NaN', location: 'zephyr-9b: total', rationale: 'Zephyr knows.' };
+  const config = { aliases: { a: 'lab/zephyr-9b', b: 'lab/b', c: 'lab/c' } };
+  const text = review([{ ...FINDING, ...named }]);
+  const box = await scriptedCouncil(({ legId }) => (legId === 'r-s1-1' ? { text } : undefined), { config });
+  await box.council();
+  const prompts = box.provider.requests.filter(({ role }) => role !== 'seat').map(({ prompt }) => prompt);
+  expect(prompts.join()).toContain('A1 [major] As [model] I see NaN');
+  expect(prompts.join()).not.toMatch(/zephyr/i);
+  expect(box.runFile('verdict.json').findings[0]).toMatchObject(named);
 });

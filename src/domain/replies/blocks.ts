@@ -14,7 +14,8 @@ export interface Block {
 }
 
 const FENCE_REACH_CHARS = 40;
-/** A false start is read again from its next bracket. This bound keeps that linear. */
+/** A false start is read again from its next bracket, and a model that loops can write a million of them. */
+const MAX_STARTS = 5000;
 const MAX_READS_OF_TEXT = 8;
 const SHORT_TEXT_CHARS = 100_000;
 
@@ -43,7 +44,9 @@ export function jsonBlocks(text: string): Block[] {
   const blocks: Block[] = [];
   let charsLeft = MAX_READS_OF_TEXT * Math.max(text.length, SHORT_TEXT_CHARS);
   let brokenUntil = 0;
-  for (let match = opening.exec(text); match && charsLeft > 0; match = opening.exec(text)) {
+  for (let starts = 0; starts < MAX_STARTS && charsLeft > 0; starts++) {
+    const match = opening.exec(text);
+    if (!match) break;
     const { value, end } = parseLooseJson(text, match.index);
     if (value === undefined) {
       charsLeft -= end - match.index;

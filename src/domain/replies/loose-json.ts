@@ -93,7 +93,8 @@ class Parser {
     for (this.at++; this.#nextCharacter() !== '}'; ) {
       const closer = CLOSING_QUOTES[this.#nextCharacter()];
       const key = closer ? this.#string(closer) : this.#take(BARE_WORD);
-      if (typeof key !== 'string' || !this.#take(COLON)) return BROKEN;
+      // A key with a quotation mark in it has lost its end, and has swallowed the next field.
+      if (typeof key !== 'string' || /["']/.test(key) || !this.#take(COLON)) return BROKEN;
       const value = this.value(depth + 1);
       if (value === BROKEN) return BROKEN;
       object.entries.push({ key: key.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''), value });

@@ -33,8 +33,10 @@ export type ReviewReading = Reading<ReviewReply> & {
 type ReviewBlock = Block & ReviewParts;
 
 const CLAIM_START_CHARS = 40;
-const CLAIM_FIELD = /(?:["']claim["']|[{,]\s*claim)\s*:\s*["']?((?:[^"\\\n]|\\.){0,80})/gi;
-const SEVERITY_FIELD = /(?:["'](?:severity|priority)["']|[{,]\s*severity)\s*:\s*["']?([^"',}\n]{1,30})/gi;
+// These look at JSON that is broken, so any one of the marks round a key may be missing.
+const CLAIM_FIELD = /["'{,]\s{0,20}claim(?:["']?\s{0,4}:\s{0,4}["']?|["']\s{0,4}["'])((?:[^"\\\n]|\\.){0,80})/gi;
+const SEVERITY_FIELD =
+  /["'{,]\s{0,20}(?:severity|priority)(?:["']?\s{0,4}:\s{0,4}["']?|["']\s{0,4}["'])([^"',}\n]{1,30})/gi;
 const OTHER_FIELD = /["'](?:findings|rationale|location|title|description)["']\s*:|\brationale:\s*["']/i;
 /** As in "1. BLOCKER: it throws", "- **[major]** it leaks" and "Severity: high". */
 const PROSE_LABEL =
