@@ -27,7 +27,13 @@ export function generate(): Record<string, string> {
   const sections = all.map((chart) =>
     [
       `## ${chart.name}`,
+      chart.description,
       `![The states of the ${chart.name} machine](state-charts/${chart.name}.svg)`,
+      [
+        '| State | What happens |',
+        '|---|---|',
+        ...chart.nodes.flatMap(({ id, description }) => (description ? `| \`${id}\` | ${description} |` : [])),
+      ].join('\n'),
       '<details><summary>As Mermaid</summary>',
       `\`\`\`mermaid\n${chartMermaid(chart)}\n\`\`\``,
       '</details>',

@@ -4,6 +4,7 @@ import { chartLayouts } from '../../src/features/chart/describe-charts.ts';
 import { chartOf } from '../../src/features/chart/graph.ts';
 import { layOutChart } from '../../src/features/chart/layout.ts';
 import { chartMermaid } from '../../src/features/chart/mermaid.ts';
+import { chartSvg } from '../../src/features/chart/svg.ts';
 import { machines } from '../../src/machines/index.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -76,3 +77,14 @@ it('prints every machine, or one, and names them when asked for another', async 
   for (const state of Object.keys(machines.council.root.states)) expect(svg).toContain(`data-state="${state}"`);
   expect(await box.run(['chart', 'seat'])).toMatchObject({ code: 1, stderr: expect.stringContaining('retry-unit') });
 });
+
+it.each(['council', 'stage', 'repair', 'chair', 'retry-unit'])(
+  'says what each state of the %s chart is for',
+  (name) => {
+    const chart = chartOf(name, machines[name]);
+    const [mermaid, svg] = [chartMermaid(chart), chartSvg([layOutChart(chart)])];
+    const states = Object.keys(machines[name].root.states);
+    for (const state of states) expect(mermaid).toMatch(new RegExp(`%% ${state}: \\w`));
+    expect(svg.match(/<title>/g)).toHaveLength(states.length);
+  },
+);

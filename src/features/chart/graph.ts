@@ -10,6 +10,7 @@ export interface ChartNode {
   parent: string | null;
   /** What the state invokes, and the events that it handles without leaving. */
   notes: string[];
+  description?: string;
 }
 
 export interface ChartEdge {
@@ -22,6 +23,7 @@ export interface ChartEdge {
 
 export interface Chart {
   name: string;
+  description?: string;
   nodes: ChartNode[];
   edges: ChartEdge[];
 }
@@ -86,7 +88,14 @@ function addChildren(chart: Chart, state: AnyStateNode): void {
   for (const child of children) {
     const nested = Object.keys(child.states).length > 0;
     const kind = nested ? 'compound' : child.type === 'final' ? 'final' : 'state';
-    const node: ChartNode = { id: idOf(child), label: child.key, kind, parent, notes: invocations(child) };
+    const node: ChartNode = {
+      id: idOf(child),
+      label: child.key,
+      kind,
+      parent,
+      notes: invocations(child),
+      description: child.description,
+    };
     chart.nodes.push(node);
     addTransitions(chart, node, child);
     if (nested) addChildren(chart, child);
@@ -98,7 +107,7 @@ function invocations(state: AnyStateNode): string[] {
 }
 
 export function chartOf(name: string, { root }: AnyStateMachine): Chart {
-  const chart: Chart = { name, nodes: [], edges: [] };
+  const chart: Chart = { name, description: root.description, nodes: [], edges: [] };
   addChildren(chart, root);
   const anyState: ChartNode = {
     id: ANY_STATE,

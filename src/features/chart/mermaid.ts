@@ -30,5 +30,10 @@ function scopeLines(chart: Chart, scope: string | null): string[] {
 }
 
 export function chartMermaid(chart: Chart): string {
-  return ['stateDiagram-v2', `  %% ${chart.name}`, ...scopeLines(chart, null)].join('\n');
+  const comments = [
+    chart.name,
+    chart.description ?? [],
+    chart.nodes.flatMap(({ id, description }) => (description ? `${id}: ${description}` : [])),
+  ];
+  return ['stateDiagram-v2', ...comments.flat().map((line) => `  %% ${line}`), ...scopeLines(chart, null)].join('\n');
 }

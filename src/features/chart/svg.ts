@@ -27,7 +27,7 @@ function textLines(lines: readonly string[], x: number, top: number, attributes:
   );
 }
 
-function nodeSvg({ id, kind, label, notes, x, y, width, height }: PlacedNode): string {
+function nodeSvg({ id, kind, label, notes, description, x, y, width, height }: PlacedNode): string {
   const outline = {
     stroke: FAINT_INK,
     'stroke-width': kind === 'final' ? 2.5 : 1,
@@ -36,6 +36,7 @@ function nodeSvg({ id, kind, label, notes, x, y, width, height }: PlacedNode): s
   return element(
     'g',
     { class: `state ${kind === 'state' ? '' : kind}`.trim(), 'data-state': id },
+    description ? element('title', {}, escaped(description)) : '',
     element('rect', { x, y, width, height, rx: 6, fill: FILLS[kind], ...outline }),
     ...textLines(label ? [label] : [], x + width / 2, y + PADDING, {
       fill: INK,
