@@ -5,6 +5,7 @@ import { watchAbortRequests } from '../store/runs/abort-request.ts';
 import { thisProcess } from '../store/runs/owner.ts';
 import { runStore } from '../store/runs/run-store.ts';
 import { AwakeClock } from './awake-clock.ts';
+import { monthlyBudget } from './monthly-budget.ts';
 import { ledgersIn, NO_LEDGERS } from './pool/ledgers.ts';
 import type { Workers } from './pool/workers.ts';
 import type { Clock, World } from './world.ts';
@@ -63,6 +64,7 @@ export function inRealWorld<Run extends Started>(place: Place, start: (world: Wo
     owner: thisProcess(),
     executor: workers,
     ledgers,
+    monthlyBudget: place.scripted ? undefined : monthlyBudget(place.onNotice),
     store,
   };
   const clearAway = async (): Promise<void> => {

@@ -13,7 +13,7 @@ export class RunContext {
   readonly world: World;
   readonly scope: RunScope;
   readonly journal: Journal;
-  /** Null when there is no ceiling. */
+  /** Null when there is no ceiling and no monthly budget. */
   readonly budget: Budget | null;
   readonly admission: Admission;
   readonly progress: ProgressWriter;
@@ -33,7 +33,8 @@ export class RunContext {
     const rows = settled.map((entry) => entry.row);
     if (rows.length > 0) world.ledgers.appendSpend(rows, true);
     const spentUsd = settled.reduce((sum, entry) => sum + entry.charge, 0);
-    this.budget = scope.maxCost === null ? null : new Budget(scope.maxCost, spentUsd);
+    const isUnlimited = scope.maxCost === null && !world.monthlyBudget;
+    this.budget = isUnlimited ? null : new Budget(scope.maxCost ?? Infinity, spentUsd, world.monthlyBudget);
   }
 
   now(): string {

@@ -83,9 +83,10 @@ export const legSetup = setup({
     markFoldWanted: assign({ fold: 'wanted' }),
     markFoldAsked: assign({ fold: 'asked' }),
     markOutOfSteps: assign(({ context }) => leg.outOfSteps(context)),
-    markOverCeiling: assign((_, { ceilingNeededUsd }: leg.Grant) => ({
+    markOverCeiling: assign((_, { ceilingNeededUsd, overMonthlyBudget }: leg.Grant) => ({
       stoppedBy: 'ceiling' as const,
       ceilingNeededUsd,
+      overMonthlyBudget,
     })),
     markStopped: assign(({ context, event }, cause: LegStop | undefined) =>
       leg.stopped(context, cause ?? (event.type === 'stop' ? event.cause : 'abort')),

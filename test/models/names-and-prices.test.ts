@@ -146,3 +146,11 @@ test.each([
   expect(price?.output).toBeGreaterThan(0);
   expect(price?.borrowedFrom !== undefined).toBe(isBorrowed);
 });
+
+test("the cap leaves room in a server's window for the tools' definitions", async () => {
+  const box = await modelsBox({ local: { lab: [{ id: 'small', max_model_len: 16_000 }] } });
+  await box.legs(['lab/small']);
+  const [{ body, maxOutputTokens }] = box.calls as any[];
+  expect(body.tools.length).toBeGreaterThan(0);
+  expect(JSON.stringify([body.messages, body.tools]).length / 3 + maxOutputTokens).toBeLessThanOrEqual(16_000);
+});

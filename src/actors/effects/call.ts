@@ -68,7 +68,7 @@ function settle(run: RunContext, leg: LegState, startedAt: string, outcome: Call
   const reply = isWhole ? { role: 'assistant' as const, parts: outcome.parts } : undefined;
   run.record({ kind: 'settled', ...entry, reply, truncated: outcome.truncated });
   run.world.ledgers.appendSpend([entry.row], false);
-  run.budget?.settle(entry.legId, entry.charge);
+  run.budget?.settle(entry.legId, entry.charge, entry.row.id);
   if (reply && !stop) run.keepGoing(() => run.world.store.appendMessage(entry.legId, reply));
   return entry.record;
 }

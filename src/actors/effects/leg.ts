@@ -24,6 +24,7 @@ async function reserve(run: RunContext, leg: LegState): Promise<Omit<Grant, 'atM
   const starved = journal.settled.some(({ record }) => record.starvedByCeiling && record.model === model);
   const leastTokens = starved ? wantedTokens : undefined;
   const tokens = await budget.reserve({ legId, share, wantedTokens, leastTokens, ...cost });
+  if (tokens === null && budget.isMonthlyTighter) return { tokens, overMonthlyBudget: true };
   if (tokens !== null || !starved) return { tokens };
   return { tokens, ceilingNeededUsd: ceilingFor(cost, wantedTokens, share, budget.spentUsd) };
 }

@@ -1,5 +1,5 @@
 import type { Credit } from '../../domain/documents/spend/credit.ts';
-import type { SpendBucket, SpendDocument } from '../../domain/documents/spend/spend.ts';
+import type { MonthlyBudgetStatus, SpendBucket, SpendDocument } from '../../domain/documents/spend/spend.ts';
 import type { LedgerRow } from '../../domain/spend/rows.ts';
 import { storedUsage } from '../../domain/stored-runs.ts';
 import { formatCost, formatCount, formatDollars } from '../../domain/text/format.ts';
@@ -81,6 +81,11 @@ function totalLines({ total, wasted, credit }: SpendDocument): string[] {
   ];
 }
 
+function budgetLine({ month, limit, spent, reserved, left }: MonthlyBudgetStatus): string {
+  const held = reserved > 0 ? `, ${formatDollars(reserved)} reserved for unfinished calls` : '';
+  return `Monthly budget (${month}): ${formatDollars(spent)} of ${formatDollars(limit)} spent${held}, ${formatDollars(left)} left`;
+}
+
 function describeSpend(spend: SpendDocument, screen: Screen): string {
   const { since: _, ...filters } = spend.filters;
   const scope = [
@@ -89,13 +94,15 @@ function describeSpend(spend: SpendDocument, screen: Screen): string {
   ];
   const skipped =
     spend.skippedLines > 0 ? [`Skipped ${plural(spend.skippedLines, 'unreadable line')} of the ledger.`] : [];
-  if (spend.total.runs === 0) return [oneLine(`No spend recorded (${scope.join(', ')}).`), ...skipped].join('\n');
+  const budget = spend.monthlyBudget ? [budgetLine(spend.monthlyBudget)] : [];
+  if (spend.total.runs === 0)
+    return [oneLine(`No spend recorded (${scope.join(', ')}).`), ...budget, ...skipped].join('\n');
   const truncated = spend.rowsTruncated ? [`These are the newest ${spend.rows?.length} of ${spend.total.runs}.`] : [];
   const blocks = [
     [screen.colours.bold(oneLine(`Spend (${scope.join(', ')})`))],
     ...(spend.rows ? [[...rowTable(spend.rows, screen), ...truncated]] : []),
     groupTable(spend, screen),
-    [...totalLines(spend), ...skipped],
+    [...totalLines(spend), ...budget, ...skipped],
   ];
   return blocks.map((lines) => lines.join('\n')).join('\n\n');
 }

@@ -110,6 +110,7 @@ const CONFIG_CHECKS = {
   providers: named(provider),
   fallbacks: fields({ enabled: boolean, maxSubstitutions: wholeNumber(0), chains: named(texts) }),
   maxCostPerMtok: number,
+  monthlyBudget: must('a number of dollars, 0 or more', (value) => typeof value === 'number' && value >= 0),
   workspace: fields({ autoOpen: boolean }),
   outputBudget: wholeNumber(1),
   runsDir: must('the path of a directory', (value) => isText(value) && value.trim() !== '' && !value.includes('\0')),

@@ -44,6 +44,8 @@ export interface Config extends FieldsOf<'config'> {
   providers?: Record<string, LocalProvider | ProviderSettings>;
   fallbacks?: { enabled?: boolean; maxSubstitutions?: number; chains?: Record<string, string[]> };
   maxCostPerMtok?: number;
+  /** US dollars for all runs in a calendar month, in UTC. */
+  monthlyBudget?: number;
   workspace?: { autoOpen?: boolean };
   outputBudget?: number;
   /** Where councils' directories are made: absolute, from `~`, or from the project. */

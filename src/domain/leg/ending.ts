@@ -63,15 +63,26 @@ function starvedEnding({ route, plan }: LegState, ceilingNeededUsd: number): End
   };
 }
 
+export const RAISE_MONTHLY_BUDGET = 'Raise monthlyBudget in config.json';
+
+function legEnding(leg: LegState): Ending {
+  if (leg.overMonthlyBudget) {
+    const reason = 'BUDGET_EXCEEDED: the next call could cost more than is left of the monthly budget';
+    return { status: 'error', reason, remedy: RAISE_MONTHLY_BUDGET };
+  }
+  if (leg.ceilingNeededUsd) return starvedEnding(leg, leg.ceilingNeededUsd);
+  return endingOf(leg.stoppedBy, leg.failure, leg.plan.limits);
+}
+
 function latestReply(messages: readonly Message[]): string {
   const reply = messages.findLast((message) => message.role === 'assistant');
   return reply ? textOf(reply.parts) : '';
 }
 
 export function legResult(leg: LegState, nowMs: number): LegResult {
-  const { legId, waveId, role, seat, limits } = leg.plan;
+  const { legId, waveId, role, seat } = leg.plan;
   const { stoppedBy, truncated, late, calls, fallback, notices, ceilingNeededUsd } = leg;
-  const ending = ceilingNeededUsd ? starvedEnding(leg, ceilingNeededUsd) : endingOf(stoppedBy, leg.failure, limits);
+  const ending = legEnding(leg);
   const complete = ending.status === 'complete';
   const startedAtMs = leg.startedAtMs || nowMs;
   return {

@@ -33,8 +33,9 @@ export function mostPromptTokens({ messages, tools, responseSchema }: LegState):
 }
 
 /** The output cap before the ceiling has its say. Some servers refuse a cap that overruns their window. */
-export function wantedOutputTokens({ plan, route, loweredCap, messages }: LegState): number {
-  const promptTokens = charsOf(messages) / DENSE_CHARS_PER_TOKEN;
+export function wantedOutputTokens({ plan, route, loweredCap, messages, tools }: LegState): number {
+  const toolTokens = tools.length > 0 ? TOOL_OVERHEAD_TOKENS + JSON.stringify(tools).length / DENSE_CHARS_PER_TOKEN : 0;
+  const promptTokens = charsOf(messages) / DENSE_CHARS_PER_TOKEN + toolTokens;
   const room = Math.max(LEAST_OUTPUT_TOKENS, Math.floor((route.contextTokens ?? Infinity) - promptTokens));
   return Math.min(plan.limits.outputBudget, route.maxOutputTokens ?? Infinity, loweredCap ?? Infinity, room);
 }

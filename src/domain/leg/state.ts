@@ -28,6 +28,8 @@ export interface LegState {
   grantedTokens: number;
   /** Set when the ceiling refused a call that needs its whole output cap: a ceiling that would pay for it. */
   ceilingNeededUsd?: number;
+  /** Set when it was the monthly budget that refused a call, and not the run's own ceiling. */
+  overMonthlyBudget?: boolean;
   calls: CallRecord[];
   /** Of the latest call. */
   failure: Failure | null;
@@ -77,6 +79,7 @@ export interface Grant {
   /** In awake time. */
   atMs: number;
   ceilingNeededUsd?: number;
+  overMonthlyBudget?: boolean;
 }
 
 export interface EndedCall {

@@ -9,7 +9,7 @@ import { phrase } from '../../domain/phrase.ts';
 import type { Route } from '../../domain/route.ts';
 import { chooseBench, fallbacksOf, routerFor } from '../launch/bench.ts';
 import type { CouncilOptions } from '../launch/options.ts';
-import { checkPriceCap, unpricedNotices } from '../launch/price-guard.ts';
+import { checkMonthlyBudget, checkPriceCap, unpricedNotices } from '../launch/price-guard.ts';
 import type { ResolvedBench } from '../models/routing/bench.ts';
 
 type Seating = Pick<CouncilPlan, 'bench' | 'chair'> & Pick<ResolvedBench, 'dropped'> & { notices: string[] };
@@ -61,6 +61,7 @@ export async function seatCouncil(options: CouncilOptions, config: Config): Prom
     }),
   ]);
   const routes = [...bench.map(({ route }) => route), ...(chair ? [chair] : [])];
+  checkMonthlyBudget(routes, config);
   if (options.costGate !== false) checkPriceCap(routes, config);
   const ofChair = options.chair === undefined ? outsideChairNotices(bench, chair) : [];
   return { bench, chair, dropped, notices: [...router.notices, ...unpricedNotices(routes), ...ofChair] };

@@ -1,11 +1,14 @@
 import type { Config } from '../../domain/config/config.ts';
 import { AmicusError } from '../../domain/errors.ts';
+import { RAISE_MONTHLY_BUDGET } from '../../domain/leg/ending.ts';
 import { estimateCall } from '../../domain/leg/pricing.ts';
 import { option } from '../../domain/options/options.ts';
 import { phrase } from '../../domain/phrase.ts';
 import type { Route } from '../../domain/route.ts';
 import { formatDollars } from '../../domain/text/format.ts';
+import { isFree } from '../../domain/usage.ts';
 import { isOverCap, perMtok, priceCapPerMtok } from '../models/prices.ts';
+import { monthlyBudgetStatus } from '../spend/monthly.ts';
 import { ceilingOf } from './limits.ts';
 import type { LaunchOptions } from './options.ts';
 
@@ -17,6 +20,18 @@ export function checkPriceCap(routes: readonly Route[], config: Config): void {
     'BUDGET_EXCEEDED',
     `${dear.model} costs $${rate} per million tokens, which is over the limit of $${priceCapPerMtok(config)}.`,
     phrase`Choose a cheaper model, raise maxCostPerMtok in config.json, or pass ${option('costGate', false)}.`,
+  );
+}
+
+/** Free models go on working when the month's money is gone. */
+export function checkMonthlyBudget(routes: readonly Route[], config: Config): void {
+  const paid = routes.filter(({ price, gateway }) => gateway !== 'agent' && !isFree(price));
+  const budget = paid.length > 0 ? monthlyBudgetStatus(config) : undefined;
+  if (!budget || budget.left > 0) return;
+  throw new AmicusError(
+    'BUDGET_EXCEEDED',
+    `The monthly budget of ${formatDollars(budget.limit)} is used up for ${budget.month}.`,
+    `${RAISE_MONTHLY_BUDGET}, or choose free models. amicus spend shows where the money went.`,
   );
 }
 
@@ -32,6 +47,7 @@ export function guardPrices(
   options: Pick<LaunchOptions, 'costGate' | 'maxCost'>,
   config: Config,
 ): string[] {
+  checkMonthlyBudget(routes, config);
   if (options.costGate === false) return unpricedNotices(routes);
   checkPriceCap(routes, config);
   const maxCost = ceilingOf(options, config);

@@ -5,9 +5,11 @@ import { SPEND_GROUPINGS, SPEND_OPS } from '../../domain/spend/names.ts';
 import { matchesFilters } from '../../domain/spend/rows.ts';
 import { matchChoice } from '../../domain/text/choice.ts';
 import { DAY_MS } from '../../domain/units.ts';
+import { loadConfig } from '../../store/config/config.ts';
 import { settleKilledRuns } from '../../store/ledgers/open-runs.ts';
 import { scanSpendLedger } from '../../store/ledgers/spend.ts';
 import { resolveProject } from '../../store/paths.ts';
+import { monthlyBudgetStatus } from './monthly.ts';
 import { SpendTotals } from './totals.ts';
 
 export interface SpendOptions extends Omit<SpendFilters, 'project'> {
@@ -51,7 +53,8 @@ export async function getSpend(options: SpendOptions = {}): Promise<SpendDocumen
     if (matchesFilters(row, filters, sinceMs)) totals.add(row);
   });
   const result = totals.result();
+  const monthlyBudget = monthlyBudgetStatus(loadConfig());
   const wantsCredit = options.credit && result.total.runs > 0;
   const credit = wantsCredit ? await (await import('../models/keys/credit.ts')).openRouterCredit() : null;
-  return { schemaVersion: 2, type: 'spend', windowDays: days, filters, ...result, credit, skippedLines };
+  return { schemaVersion: 2, type: 'spend', windowDays: days, filters, ...result, credit, monthlyBudget, skippedLines };
 }

@@ -14,6 +14,19 @@ const bucketSchema = z.object({
 });
 export type SpendBucket = z.infer<typeof bucketSchema>;
 
+/** In US dollars, for all projects, whatever the filters. */
+const monthlyBudgetSchema = z.object({
+  /** As `2026-12`, in UTC. */
+  month: z.string(),
+  limit: z.number(),
+  /** A priced call that reported no usage counts at its worst case. */
+  spent: z.number(),
+  /** The worst case of the calls in flight, and of those whose process was killed. */
+  reserved: z.number(),
+  left: z.number(),
+});
+export type MonthlyBudgetStatus = z.infer<typeof monthlyBudgetSchema>;
+
 export const spendDocumentSchema = z
   .object({
     schemaVersion: z.literal(2),
@@ -22,6 +35,8 @@ export const spendDocumentSchema = z
     total: bucketSchema,
     byModel: z.array(bucketSchema.extend({ model: z.string() })),
     credit: creditSchema.nullable(),
+    /** Present when config.json sets `monthlyBudget`. */
+    monthlyBudget: monthlyBudgetSchema.optional(),
     /** Those that were given. */
     filters: z.object({
       since: z.string().optional(),

@@ -29,7 +29,7 @@ export function createRouter({ config, gateway = 'auto', validate = true, maxCos
   const notify = (notice: string): undefined => {
     if (!notices.includes(notice)) notices.push(notice);
   };
-  const hasCeiling = Boolean(maxCost || config.maxCost);
+  const hasCeiling = Boolean(maxCost || config.maxCost) || config.monthlyBudget !== undefined;
   const context: RoutingContext = { config, gateway, validate, hasCeiling, probes: new Map(), notify };
   return {
     notices,

@@ -96,6 +96,12 @@ export function Spend(): VNode {
         </div>
       </header>
       <Alert text={error} />
+      {data?.monthlyBudget && (
+        <p class="meta">
+          {formatDollars(data.monthlyBudget.left)} is left of the monthly budget of{' '}
+          {formatDollars(data.monthlyBudget.limit)}.
+        </p>
+      )}
       {data?.total.runs === 0 && (
         <Empty title="Nothing spent in this period">Each call to a model is counted here.</Empty>
       )}
