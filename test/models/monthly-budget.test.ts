@@ -7,11 +7,12 @@ import { expectValid } from '../support/schemas.ts';
 
 /** A call with the whole cap of 4,000 tokens costs a dollar. */
 const pricing = { prompt: 0, completion: 0.00025 };
+const budgetOf = (monthlyBudget: number) => ({ monthlyBudget, outputBudget: 4000, maxCostPerMtok: 250 });
 const wholeCap = (request: any) => ({ ...usualReply(request), usage: { input: 10, output: request.maxOutputTokens } });
 const fanout = (models: string) => ['fanout', '--prompt', 'Hi', '--no-context', '--models', models, '--json'];
 
 test('processes that run at once share the budget, and spend shows it', async () => {
-  const box = await scriptedCouncil(wholeCap, { pricing, config: { monthlyBudget: 4, outputBudget: 4000 } });
+  const box = await scriptedCouncil(wholeCap, { pricing, config: budgetOf(4) });
   const earlier = (ts: string, amount: number) => `${JSON.stringify({ ts, cost: { amount } })}\n`;
   box.write(
     join(box.configDir, 'spend-ledger.jsonl'),
@@ -36,7 +37,7 @@ test('processes that run at once share the budget, and spend shows it', async ()
 test("a killed process's call stays counted, and a spent budget refuses a launch before it starts", async () => {
   const box = await scriptedCouncil(() => ({ end: 'hang' }), {
     pricing,
-    config: { monthlyBudget: 1, outputBudget: 4000 },
+    config: budgetOf(1),
   });
   const { child, done } = box.start(fanout('a'));
   await until(() => box.provider.requests.length === 1);
@@ -47,9 +48,12 @@ test("a killed process's call stays counted, and a spent budget refuses a launch
 });
 
 test('a council that the budget stopped resumes when it is raised', async () => {
-  const box = await scriptedCouncil(wholeCap, { pricing, config: { monthlyBudget: 3.5, outputBudget: 4000 } });
+  const box = await scriptedCouncil(wholeCap, { pricing, config: budgetOf(3.5) });
   const stopped = await box.council('--max-cost', '100');
-  expect(stopped).toMatchObject({ code: 1, stderr: expect.stringContaining('monthlyBudget') });
+  expect(stopped).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('monthlyBudget in config.json, then go on'),
+  });
   const configPath = join(box.configDir, 'config.json');
   box.write(configPath, { ...box.readJson(configPath), monthlyBudget: 20 });
   expect((await box.run(['council', 'resume', 'r'])).code).toBe(0);

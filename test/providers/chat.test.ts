@@ -186,3 +186,18 @@ it("reads Groq's usage from its own field", async () => {
   const last = { ...STOP, x_groq: { usage: { prompt_tokens: 7, completion_tokens: 2 } } };
   expect((await call('local', events(delta({ content: 'a' }), last))).tokens).toMatchObject({ input: 7, output: 2 });
 });
+
+it("hands Gemini's signature back with its tool call, and to no vendor that would refuse it", async () => {
+  const extra_content = { google: { thought_signature: 'signed' } };
+  const asked = delta({ tool_calls: [{ id: 'a', function: { name: 'read', arguments: '{}' }, extra_content }] });
+  const { parts } = await call('local', events(asked, STOP), { route: { flavor: 'vertex' } });
+  const returnedTo = async (flavor: string) => {
+    const { sent } = await call(
+      'local',
+      { text: 'a' },
+      { route: { flavor }, messages: [{ role: 'assistant', parts }] },
+    );
+    return sent.body.messages[0].tool_calls[0].extra_content;
+  };
+  expect([await returnedTo('vertex'), await returnedTo('groq')]).toEqual([extra_content, undefined]);
+});

@@ -15,6 +15,8 @@ export interface ChatQuirks {
   thinkingFields(thinking: Thinking): object;
   /** How a tool loop hands earlier reasoning back: as signed details, or as text, always or if there was any. */
   earlierReasoning: 'details' | 'always' | 'if-any' | 'never';
+  /** Whether a tool call's `extra_content` goes back. Gemini keeps a signature there, and refuses a call without it. */
+  returnsToolExtras?: boolean;
   extraHeaders?: Record<string, string>;
   extraFields?: object;
 }
@@ -83,7 +85,12 @@ const VENDOR_QUIRKS: ChatQuirks = {
   earlierReasoning: 'never',
 };
 const OPENAI_QUIRKS: ChatQuirks = { ...VENDOR_QUIRKS, capField: 'max_completion_tokens', thinkingFields: exactEffort };
-const SERVER_QUIRKS: ChatQuirks = { ...VENDOR_QUIRKS, replySchema: true, earlierReasoning: 'if-any' };
+const SERVER_QUIRKS: ChatQuirks = {
+  ...VENDOR_QUIRKS,
+  replySchema: true,
+  earlierReasoning: 'if-any',
+  returnsToolExtras: true,
+};
 
 const VENDOR = {
   wire: (): WireFormat => 'chat',
@@ -236,6 +243,7 @@ const presets = {
     tokenCommand: 'gcloud auth print-access-token',
     listing: 'incomplete',
     tableId: 'google',
+    quirks: { ...VENDOR_QUIRKS, returnsToolExtras: true },
   },
   litellm: {
     ...VENDOR,

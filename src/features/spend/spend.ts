@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { SpendDocument, SpendFilters } from '../../domain/documents/spend/spend.ts';
-import { badArgs } from '../../domain/errors.ts';
+import { AmicusError, badArgs } from '../../domain/errors.ts';
 import { SPEND_GROUPINGS, SPEND_OPS } from '../../domain/spend/names.ts';
 import { matchesFilters } from '../../domain/spend/rows.ts';
 import { matchChoice } from '../../domain/text/choice.ts';
@@ -36,6 +36,16 @@ function oneOf<Name extends string>(typed: string, names: readonly Name[], what:
   throw badArgs(`"${typed}" is not ${what}.`, `Choose one of: ${names.join(', ')}.`);
 }
 
+/** The ledger can be read whatever state config.json is in. Each launch reports what is wrong with that file. */
+async function unlessMisconfigured<Value>(read: () => Promise<Value>): Promise<Value | null> {
+  try {
+    return await read();
+  } catch (error) {
+    if (error instanceof AmicusError) return null;
+    throw error;
+  }
+}
+
 /** What the spend ledger holds, filtered and grouped. */
 export async function getSpend(options: SpendOptions = {}): Promise<SpendDocument> {
   const { since, wave, council, model, filterProject } = options;
@@ -53,8 +63,10 @@ export async function getSpend(options: SpendOptions = {}): Promise<SpendDocumen
     if (matchesFilters(row, filters, sinceMs)) totals.add(row);
   });
   const result = totals.result();
-  const monthlyBudget = monthlyBudgetStatus(loadConfig());
   const wantsCredit = options.credit && result.total.runs > 0;
-  const credit = wantsCredit ? await (await import('../models/keys/credit.ts')).openRouterCredit() : null;
+  const credit = wantsCredit
+    ? await unlessMisconfigured(async () => (await import('../models/keys/credit.ts')).openRouterCredit())
+    : null;
+  const monthlyBudget = (await unlessMisconfigured(async () => monthlyBudgetStatus(loadConfig()))) ?? undefined;
   return { schemaVersion: 2, type: 'spend', windowDays: days, filters, ...result, credit, monthlyBudget, skippedLines };
 }

@@ -8,6 +8,7 @@ export interface ToolCallDelta {
   index?: number;
   id?: string;
   function?: { name?: string; arguments?: unknown };
+  extra_content?: unknown;
 }
 
 /** OpenRouter's record of reasoning, with the signatures that Anthropic and Google want back. */
@@ -75,7 +76,7 @@ export class ChatReader {
   private readonly reply: Reply;
   private readonly capTokens: number;
   private readonly content: ThinkTags;
-  private readonly calls: { index?: number; id?: string; name: string; json: string }[] = [];
+  private readonly calls: { index?: number; id?: string; name: string; json: string; extra?: unknown }[] = [];
   private readonly details: ReasoningDetail[] = [];
   private refusal = '';
   private usage: ChatUsage | undefined;
@@ -120,8 +121,13 @@ export class ChatReader {
     this.content.end();
     if (this.refusal) reply.ending = { kind: 'refusal', reason: this.refusal };
     if (details.length > 0) reply.open('reasoning').providerData = { openrouter: { reasoning_details: details } };
-    for (const [index, { id, name, json }] of this.calls.entries()) {
-      reply.addToolCall(id || `${idPrefix}${index}`, name, json);
+    for (const [index, { id, name, json, extra }] of this.calls.entries()) {
+      reply.addToolCall(
+        id || `${idPrefix}${index}`,
+        name,
+        json,
+        extra ? { chat: { extra_content: extra } } : undefined,
+      );
     }
   }
 
@@ -167,7 +173,7 @@ export class ChatReader {
   }
 
   /** Some servers leave out the index, or give every call the index 0; a new id or name then starts a new call. */
-  private readToolCall({ index, id, function: { name, arguments: input } = {} }: ToolCallDelta): void {
+  private readToolCall({ index, id, extra_content, function: { name, arguments: input } = {} }: ToolCallDelta): void {
     let call = this.calls.findLast((known) => index === undefined || known.index === index);
     if (!call || (id && call.id ? id !== call.id && name : index === undefined && name)) {
       call = { index, id, name: '', json: '' };
@@ -176,6 +182,7 @@ export class ChatReader {
     const json = typeof input === 'object' && input !== null ? JSON.stringify(input) : textIn(input);
     call.name ||= name ?? '';
     call.json += json;
+    call.extra ??= extra_content;
     this.reply.progress({ kind: 'tool', text: call.name }, json);
   }
 }

@@ -1,6 +1,6 @@
 import { fieldsOf } from '../../../domain/json.ts';
 import type { CallRequest } from '../../../domain/leg/call.ts';
-import { type Message, type ReplyPart, type ToolCall, textOf, toolCallsOf } from '../../../domain/leg/message.ts';
+import { type Message, type ReplyPart, type ToolCall, textOf } from '../../../domain/leg/message.ts';
 import { descriptorOf } from '../../../domain/models/descriptors.ts';
 import type { Call } from '../call.ts';
 
@@ -31,11 +31,14 @@ function chatMessages(message: Message, request: CallRequest): object[] {
     }));
   }
   if (message.role !== 'assistant') return [{ role: message.role, content: message.text }];
-  const calls = toolCallsOf(message.parts).map((call) => ({
-    id: call.id,
-    type: 'function',
-    function: { name: call.name, arguments: JSON.stringify(toolInput(call)) },
-  }));
+  const calls = message.parts
+    .filter((part) => part.type === 'tool-call')
+    .map((call) => ({
+      id: call.id,
+      type: 'function',
+      function: { name: call.name, arguments: JSON.stringify(toolInput(call)) },
+      ...(descriptorOf(request.route).quirks.returnsToolExtras && call.providerData?.chat),
+    }));
   const content = textOf(message.parts);
   return [
     {
