@@ -12,6 +12,7 @@ const SCHEMAS: Record<string, string> = {
   'verdict.json': 'council-verdict',
   'debate.json': 'council-debate',
   'council-r.json': 'council-pointer',
+  'launch-options.json': 'launch-options',
   'wave.json': 'wave',
   'progress.json': 'progress',
   'metadata.json': 'session-metadata',
@@ -44,8 +45,6 @@ export function expectSoundFiles(box: Sandbox) {
   for (const path of [...filesUnder(box.project), ...ledgers].filter((file) => /\.jsonl?$/.test(file))) {
     const documents = path.endsWith('l') ? box.readLines(path) : [JSON.parse(readFileSync(path, 'utf8'))];
     const name = basename(path);
-    // Only `pack save --from-run` reads it, so it has no published schema.
-    if (name === 'launch-options.json') continue;
     for (const document of documents) {
       expectValid(name === 'metadata.json' && document.type === 'wave' ? 'wave-metadata' : SCHEMAS[name], document);
     }

@@ -9,6 +9,9 @@ const packOptionsSchema = z.looseObject(
   Object.fromEntries(packOptions().map((option) => [option.name, schemaOf(option).optional()])),
 );
 
+/** launch-options.json: a run's options, as a pack would hold them. */
+export const launchOptionsSchema = packOptionsSchema.meta({ title: 'launch-options' });
+
 export const packSchema = z
   .looseObject({
     schemaVersion: z.literal(1).default(1),
