@@ -117,6 +117,7 @@ export class Simulation {
       unsaved = undefined;
     };
     provider.restart();
+    if (interruption?.kind === 'abort at start') stop();
     this.run = undefined;
     const { done } = startCouncil(
       this.#world(
