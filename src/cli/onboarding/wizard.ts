@@ -1,4 +1,5 @@
-import { autocompleteMultiselect, intro, log, note, outro, select } from '@clack/prompts';
+import { autocompleteMultiselect, confirm, intro, log, note, outro, select } from '@clack/prompts';
+import { BUILTIN_AGENTS } from '../../domain/agents.ts';
 import { PRICE_TIERS, type PriceTier } from '../../domain/config/config.ts';
 import { MOST_SEATS } from '../../domain/council/seats.ts';
 import type { Setup } from '../../domain/documents/setup/setup.ts';
@@ -8,12 +9,22 @@ import { oneLine, plural } from '../../domain/text/plain.ts';
 import { describePrice, PRICE_HEAD } from '../../features/models/prices.ts';
 import { findCandidates } from '../../features/setup/candidates.ts';
 import { describeTypicalCost, proposalCaveats } from '../../features/setup/describe.ts';
-import { type Discovery, discover } from '../../features/setup/discover.ts';
+import { agentsWithoutAdapter, type Discovery, discover } from '../../features/setup/discover.ts';
+import { installAdapter } from '../../features/setup/install-adapter.ts';
 import { type Candidate, type Proposal, proposeBench, typicalCost } from '../../features/setup/proposal.ts';
 import { saveSetup } from '../../features/setup/setup.ts';
 import { formatTable } from '../table.ts';
 import { offerKey } from './ask-key.ts';
 import { answerTo, ON_STDERR } from './prompts.ts';
+
+async function offerAdapters(): Promise<void> {
+  for (const { id, name } of agentsWithoutAdapter()) {
+    const command = BUILTIN_AGENTS[id]?.install;
+    const message = `${name} is installed, and needs an adapter to take a seat. Run ${command} now?`;
+    if (!(await answerTo(confirm({ message, initialValue: false, ...ON_STDERR })))) continue;
+    if (!installAdapter(id)) log.warn(`${command} failed, so setup goes on without ${name}.`, ON_STDERR);
+  }
+}
 
 async function lookAround(): Promise<Discovery> {
   log.step('Looking for keys, local model servers and coding agents', ON_STDERR);
@@ -104,6 +115,7 @@ async function settleBench(discovery: Discovery): Promise<Setup | undefined> {
 
 export async function runWizard(): Promise<Setup> {
   intro('amicus setup', ON_STDERR);
+  await offerAdapters();
   let setup: Setup | undefined;
   while (!setup) setup = await settleBench(await lookAround());
   outro(`Saved in ${setup.configPath}`, ON_STDERR);

@@ -60,6 +60,10 @@ async function tryServer(
   return `${where} wants a bearer token. Add it with: amicus provider add ${id} --preset ${id} --bearer-env <NAME>`;
 }
 
+export function agentsWithoutAdapter(): FoundAgent[] {
+  return findAgents(loadConfig()).filter(({ needsAdapter }) => needsAdapter);
+}
+
 /** Looks for keys, running model servers and installed agents. It changes nothing, and pays for nothing. */
 export async function discover(): Promise<Discovery> {
   const config = loadConfig();
