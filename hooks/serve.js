@@ -1,22 +1,20 @@
 // Starts the plugin's MCP server. A plugin that came from git has no dist/, so it is built the first time.
 import { execSync } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-
-const ABANDONED_AFTER_MS = 5 * 60_000;
 
 const root = dirname(import.meta.dirname);
 const cli = join(root, 'dist', 'cli.js');
 const lock = join(root, '.cache', 'building');
 
-/** Two sessions can start at once, and only one may build. */
-function takeLock() {
-  const age = Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
-  if (age > ABANDONED_AFTER_MS) rmSync(lock, { recursive: true, force: true });
-  mkdirSync(dirname(lock), { recursive: true });
-  return mkdirSync(lock, { recursive: true }) !== undefined;
+function isBuilding() {
+  try {
+    return process.kill(Number(readFileSync(lock, 'utf8')), 0);
+  } catch {
+    return false;
+  }
 }
 
 function build() {
@@ -27,17 +25,15 @@ function build() {
   run('node --import tsx scripts/build.ts');
 }
 
+// Another session may have started first.
+while (isBuilding()) await sleep(200);
 try {
-  while (!existsSync(cli) || existsSync(lock)) {
-    if (!takeLock()) await sleep(200);
-    else {
-      try {
-        if (!existsSync(cli)) build();
-      } finally {
-        rmSync(lock, { recursive: true, force: true });
-      }
-      break;
-    }
+  // A lock that is still there is that of a build that was cut short.
+  if (!existsSync(cli) || existsSync(lock)) {
+    mkdirSync(dirname(lock), { recursive: true });
+    writeFileSync(lock, String(process.pid));
+    build();
+    rmSync(lock, { force: true });
   }
 } catch (error) {
   console.error(

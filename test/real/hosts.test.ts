@@ -57,7 +57,9 @@ async function hostRig(calls: ((results: string[]) => { name: string; input: obj
 function approveInCodex(rig: AgentRig, ...tools: string[]) {
   const config = join(rig.home, '.codex', 'config.toml');
   const approvals = tools.map((tool) => `\n[mcp_servers.amicus.tools.amicus_${tool}]\napproval_mode = "approve"\n`);
-  rig.write(config, rig.read(config) + approvals.join(''));
+  // Codex does not wait for a server that is not required, and a scripted model is quicker than the server's start.
+  const entry = rig.read(config).replace('[mcp_servers.amicus]\n', '$&required = true\n');
+  rig.write(config, entry + approvals.join(''));
 }
 
 describe.runIf(process.platform === 'linux')('real hosts', () => {
@@ -111,6 +113,7 @@ describe.runIf(process.platform === 'linux')('real hosts', () => {
     const { tool } = HOSTS.codex;
     const rig = await hostRig([() => tool('guide', {}), () => tool('start', START)]);
     expect((await rig.amicus(['init', '--codex'])).stdout).toContain('approval_mode = "approve"');
+    approveInCodex(rig);
     await rig.run(['codex', 'exec', 'Act now']);
     expect(rig.last.results).toEqual([
       expect.stringContaining('council'),
@@ -121,7 +124,16 @@ describe.runIf(process.platform === 'linux')('real hosts', () => {
 
   it('Claude Code runs the plugin from a fresh clone', async () => {
     const tool = (name: string, input: object) => ({ name: `mcp__plugin_amicus_amicus__amicus_${name}`, input });
-    const rig = await hostRig([() => tool('start', START), (results) => tool('wait', { taskId: idIn(results[0]) })]);
+    const rig = await hostRig([
+      // Claude Code does not wait for a server that is still building.
+      () =>
+        HOSTS.claude.shell(
+          `until find '${rig.root}' -path '*/dist/cli.js' -not -path '*/node_modules/*' | grep -q .; do sleep 2; done`,
+        ),
+      () => ({ name: 'WaitForMcpServers', input: {} }),
+      () => tool('start', START),
+      (results) => tool('wait', { taskId: idIn(results[2]) }),
+    ]);
     const clone = join(rig.root, 'clone');
     const files = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
       cwd: REPOSITORY,
@@ -129,8 +141,11 @@ describe.runIf(process.platform === 'linux')('real hosts', () => {
     for (const file of `${files}`.split('\0').filter(Boolean)) cpSync(join(REPOSITORY, file), join(clone, file));
     // Installing the packages needs the network, which Claude Code does not get here, so it finds them in npm's cache.
     const cache = join(CACHE, 'npm-cache');
-    cpSync(clone, join(rig.root, 'warm'), { recursive: true });
-    install('npm', ['ci', '--ignore-scripts', '--prefix', join(rig.root, 'warm'), '--cache', cache]);
+    const [warm, lockFile] = [join(CACHE, 'plugin-packages'), 'package-lock.json'];
+    if (!existsSync(join(warm, lockFile)) || rig.read(warm, lockFile) !== rig.read(clone, lockFile)) {
+      for (const name of ['package.json', lockFile]) cpSync(join(clone, name), join(warm, name));
+      install('npm', ['ci', '--ignore-scripts', '--prefix', warm, '--cache', cache]);
+    }
     const registry = install('npm', ['config', 'get', 'registry']).trim();
     const env = { npm_config_cache: cache, npm_config_offline: 'true', npm_config_registry: registry };
 
@@ -140,15 +155,8 @@ describe.runIf(process.platform === 'linux')('real hosts', () => {
     ]) {
       expect(await rig.run(['claude', 'plugin', ...args], env)).toMatchObject({ code: 0 });
     }
-    const started = Date.now();
     const { stderr } = await rig.run(HOSTS.claude.command('Act now'), { ...env, MCP_TIMEOUT: '200000' });
-    console.log(
-      Date.now() - started,
-      existsSync(join(clone, 'dist')),
-      existsSync(join(clone, 'node_modules')),
-      rig.last.results,
-    );
     expect(sidecarPrompts(rig), stderr + rig.last.results).toEqual([expect.stringContaining('Act now')]);
-    expect(rig.last.results[0]).toContain('(as asked)');
+    expect(rig.last.results[2]).toContain('(as asked)');
   });
 });

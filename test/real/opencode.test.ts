@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import type { Script, ScriptedReply } from '../../src/scripted/provider.ts';
 import { provide } from '../providers/support.ts';
@@ -57,6 +57,8 @@ describe('a real OpenCode seat', () => {
     expect(runStats.filter(({ model }: any) => model.startsWith('acp/'))).toMatchObject([row, row]);
     expect(requests.at(-1)?.toolResults).toHaveLength(3);
     expect(changes(box)).toEqual([false, false, false]);
+    const stored = readdirSync(box.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+    expect(stored.filter(({ parentPath, name }) => box.read(parentPath, name).includes('price * count'))).toEqual([]);
     expect(new Set(requests.map(({ model }) => model))).toEqual(new Set(['second']));
   });
 

@@ -86,7 +86,17 @@ export async function openWorkplace(
   const given = agentEnvironment(route, agent);
   if (request.mode === 'Build') {
     const same = (text: string): string => text;
-    return { command: agent, cwd: project, env: given, toCopyPaths: same, toProjectPaths: same, close: async () => {} };
+    // A saved session would be the one that `claude -c` and the sidecar pick up next.
+    const sessionMeta = { claudeCode: { options: { persistSession: false } } };
+    return {
+      command: agent,
+      cwd: project,
+      env: given,
+      sessionMeta,
+      toCopyPaths: same,
+      toProjectPaths: same,
+      close: async () => {},
+    };
   }
   const copy = await copyFor(request, signal);
   try {
