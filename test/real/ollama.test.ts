@@ -50,15 +50,18 @@ describe('a real Ollama with a small model', () => {
   });
 
   it('loses no seat to a silence limit that is shorter than the queue', async () => {
-    const box = await newUser({ outputBudget: 200 });
+    // A model is truly silent while it reads its prompt, so the limit is a little over the time that takes here.
+    const timer = await newUser({ outputBudget: 1 });
+    const likeTheLongest = 'The quick brown fox jumps over the lazy dog. '.repeat(48);
+    const alone = await timer.run(['fanout', '--models', 'ollama/smol-a', '--prompt', likeTheLongest, '--json']);
+    const silenceMs = Math.ceil(alone.json().legs[0].durationMs * 1.3);
+    const box = await newUser({ outputBudget: 120 });
     const briefing = box.write(
       'brief.md',
       'Review this: const average = (xs) => xs.reduce((a, b) => a + b) / xs.length;',
     );
-    const models = ['--models', 'ollama/smol-a,ollama/smol-a,ollama/smol-a'];
-    // One call alone loads the model and shows how long a call takes here. The last seat waits for two such calls.
-    const alone = await box.run(['fanout', '--models', 'ollama/smol-a', '--prompt', 'Write a long story.', '--json']);
-    const silenceMs = Math.ceil(alone.json().legs[0].durationMs * 1.5);
+    // Ollama would answer three copies of one prompt from its cache, and the queue would be short.
+    const models = ['--models', 'ollama/smol-a,ollama/smol-a,ollama/smol-a', '--lenses', 'safety,speed,style'];
     const env = { AMICUS_NO_OUTPUT_BACKSTOP_MS: String(silenceMs) };
     await box.run(['council', 'run', '--prompt-file', briefing, ...models, '--out-dir', 'run'], { env });
 

@@ -175,16 +175,16 @@ describe('a local server that works on one call at a time', () => {
     expect([wave.ends, wave.seconds]).toEqual([['complete', 'timeout'], 180]);
   });
 
-  it('loses only the call that hangs', async () => {
-    const wave = await runWave('abc', inOrder({ a: 9999, b: 30, c: 110 }, stream), local);
-    expect(wave.ends).toEqual(['silence', 'complete', 'complete']);
+  it('loses only the calls that hang', async () => {
+    const wave = await runWave('abc', inOrder({ a: 9999, b: 9999, c: 60 }, stream), local);
+    expect(wave.ends).toEqual(['silence', 'silence', 'complete']);
   });
 
-  it('is given up after two silence limits when every call hangs, and a hosted provider after one', async () => {
+  it('is given up after three silence limits when every call hangs, and a hosted provider after one', async () => {
     const hang = (call: Call) => answerAfter(call, 9999);
     const waves = [await runWave(TEN, hang, local), await runWave(TEN, hang, { limits: local.limits })];
     expect(waves.map(({ ends, seconds }) => [new Set(ends), seconds])).toEqual([
-      [new Set(['silence']), 60],
+      [new Set(['silence']), 90],
       [new Set(['silence']), 30],
     ]);
   });

@@ -94,7 +94,7 @@ export const HANGS = ['silent', 'late', 'deaf'];
 
 export function fateOfLeg({ replySeed, faultPercent, trouble }: Scenario, legId: string) {
   const fate = chance(replySeed, legId) * 100 < faultPercent ? pick(FAULTS, replySeed, legId, 'fault') : 'sound';
-  // A serial server that hangs twice in a row is taken for dead, and the calls behind are given up with it.
+  // A serial server that hangs several times in a row is taken for dead, and the calls behind are given up with it.
   return trouble?.kind === 'serial' && HANGS.includes(fate) ? 'endless' : fate;
 }
 

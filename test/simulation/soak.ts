@@ -8,8 +8,7 @@ import { build } from 'esbuild';
 
 const [count = 100_000, first = 0, stride = availableParallelism()] = process.argv.slice(2).map(Number);
 const program = join(import.meta.dirname, '../../.cache/soak-share.mjs');
-/** A large young generation lets a whole run die there, and helper threads cost more CPU than they save. */
-const execArgv = ['--min-semi-space-size=64', '--max-semi-space-size=64', '--single-threaded-gc'];
+const execArgv = ['--max-semi-space-size=64'];
 
 // tsx reaches every import through a getter, and names every closure as it is made. A bundle does neither.
 const entryPoints = [fileURLToPath(new URL('./soak-share.ts', import.meta.url))];

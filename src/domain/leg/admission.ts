@@ -4,6 +4,8 @@ const FIRST_PROBE_MS = 1000;
 const LONGEST_PROBE_MS = 30_000;
 /** However often a wider limit has been refused, it is tried again after this many rounds of answers. */
 const MOST_ROUNDS_BEFORE_PROBE = 4;
+/** After this many, the calls behind are timed together, so that a dead server does not take a limit for each. */
+const SILENT_CUTS_OF_HUNG_SERVER = 2;
 
 export interface TurnRequest {
   legId: string;
@@ -72,8 +74,8 @@ export interface AdmissionState extends AdmissionInput {
   pauseMs: number | null;
   /** `served` as it was at the latest pause. A provider that has served nothing since is not paused again. */
   servedAtPause: number;
-  /** The latest call to end was cut before it had sent anything, so the server may be hung and not busy. */
-  seemsHung: boolean;
+  /** How many calls in a row were cut before they had sent anything. */
+  silentCuts: number;
 }
 
 const widest = ({ concurrency }: AdmissionInput): number => concurrency ?? Infinity;
@@ -102,7 +104,7 @@ export function initialAdmission(input: AdmissionInput): AdmissionState {
     failedProbes: 0,
     pauseMs: null,
     servedAtPause: 0,
-    seemsHung: false,
+    silentCuts: 0,
   };
 }
 
@@ -161,12 +163,13 @@ export function afterLeaving({ open, waiting }: AdmissionState, legId: string): 
 
 /** The provider took the call, and it has ended with an answer, a failure or a cut. */
 export function afterServing(state: AdmissionState, legId: string, cut: boolean): Partial<AdmissionState> {
+  const wasSilent = state.open.some((call) => call.legId === legId && call.phase !== 'streaming');
   return {
     open: without(state.open, legId),
     served: state.served + 1,
     provenLimit: state.limit,
     narrowedBy: state.narrowedBy.includes(legId) ? [] : state.narrowedBy,
-    seemsHung: cut && state.open.some((call) => call.legId === legId && call.phase !== 'streaming'),
+    silentCuts: cut && wasSilent ? state.silentCuts + 1 : 0,
   };
 }
 
@@ -189,7 +192,8 @@ export function hasEarnedProbe({ answersSinceRefusal, limit, failedProbes }: Adm
 }
 
 /** A local server may work on one call at a time: the one that is streaming, or else the one that was sent first. */
-function behindTest({ open, seemsHung }: AdmissionState): (call: OpenCall) => boolean {
+function behindTest({ open, silentCuts }: AdmissionState): (call: OpenCall) => boolean {
+  const seemsHung = silentCuts >= SILENT_CUTS_OF_HUNG_SERVER;
   const someStreaming = open.some(({ phase }) => phase === 'streaming');
   return (call) => call.phase === 'quiet' && (someStreaming || (!seemsHung && call !== open[0]));
 }
