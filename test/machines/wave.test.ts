@@ -35,3 +35,9 @@ test('a wave that is stopped between two batches still accounts for every leg', 
   for (const _ of [1, 2]) clock.increment(0);
   expect((await toPromise(wave)).legs).toEqual(legIds.map((legId) => ({ legId, status: 'aborted' })));
 });
+
+test('a wave keeps the first cause for which it was stopped', async () => {
+  const { wave } = await largeWave();
+  for (const cause of ['abort', 'deadline'] as const) wave.send({ type: 'stop', cause });
+  expect(wave.getSnapshot().context.stop).toBe('abort');
+});

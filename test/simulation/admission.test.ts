@@ -21,6 +21,12 @@ describe('a provider that takes two calls at once', () => {
     expect(wave.events.filter(({ event }) => event === 'leg-backoff')).toEqual([]);
   });
 
+  it.each([0.3, 1, 3])('loses little time to learning the limit when a call takes %d s', async (seconds) => {
+    const script = (call: Call) => (call.others >= 2 ? refusal(1) : answerAfter(call, seconds));
+    const wave = await runWave('abcdefghijklmnopqrst', script);
+    expect(wave.seconds).toBeLessThanOrEqual(10 * seconds + 1.5);
+  });
+
   it('is never refused with `concurrency` set, and has no lines of its own in the events', async () => {
     const wave = await runWave(TEN, twoAtOnce(1), { route: { concurrency: 2 } });
     expect([wave.ends, wave.refused, wave.seconds]).toEqual([complete(10), [], 300]);
@@ -141,6 +147,15 @@ describe('refusals that our own calls do not explain', () => {
     expect([wave.ends, wave.results[0].model]).toEqual([complete(6), 'lab/spare']);
     expect(wave.refused.length).toBeLessThan(20);
     expect(Math.min(...wave.events.flatMap(({ limit }) => limit ?? []))).toBe(5);
+  });
+
+  it("do not count against a leg's fallback, whose own first refusal may be excused", async () => {
+    const replies = [ANSWER, refusal(1), refusal(1), refusal(1), ANSWER];
+    const wave = await runWave('ab', () => replies.shift(), {
+      route: { concurrency: 1 },
+      leg: { fallbacks: [routeOf('c')] },
+    });
+    expect([wave.ends, wave.calls.map(({ model }) => model).join('')]).toEqual([complete(2), 'abbcc']);
   });
 
   it('include one that came in a stream that may be billed', async () => {
