@@ -118,6 +118,6 @@ test('the examples of docs/library.md type-check and run from the tarball, and r
   const drawing = `
     import { toDirectedGraph } from 'xstate/graph';
     import { machines } from 'amicus-council/machines';
-    console.log(toDirectedGraph(machines.leg).children.map(({ id }) => id).join());`;
+    console.log(toDirectedGraph(machines.leg.root).children.map(({ id }) => id).join());`;
   expect((await run(process.execPath, [box.write('draw.js', drawing)])).stdout).toContain('leg.calling');
 });
