@@ -90,3 +90,8 @@ test('the debate forgives the same slips, and drops a defence with no argument',
     revotes: [{ id: 'A1', verdict: 'dispute' }],
   });
 });
+
+test("a judge's vote on its own finding is dropped, even when another vote is missing", () => {
+  const votes = [adjudications[0], { id: 'C1', verdict: 'agree' }];
+  expect(read({ ranking, adjudications: votes }).value?.adjudications).toEqual([adjudications[0]]);
+});

@@ -213,3 +213,16 @@ describe('a repair', () => {
     ]);
   });
 });
+
+test('findings with gaps in their ids stay in the order that they were written', () => {
+  expect(readReview(review([{ ...BLOCKER, id: 7 }, OTHER])).sound.findings).toEqual([BLOCKER, OTHER]);
+});
+
+test('one claim about two places is two findings', () => {
+  expect(soundOf(review() + withFields({ location: 'elsewhere' }))).toHaveLength(2);
+});
+
+test('a draft in the thinking is no finding, and thinking that never ends is no review', () => {
+  expect(soundOf(`<think>${review([OTHER])}</think>${review()}`)).toEqual([['major', FINDING.claim]]);
+  expect(readReview(`<think>${review([])}`).ok).toBe(false);
+});

@@ -125,3 +125,36 @@ test.each([
   const findings = severities.map((each, at) => finding(`F${at}`, 'abc'[at], each));
   expect(scored({ findings }).issues).toMatchObject([{ severity }]);
 });
+
+test('a vote on one finding does not stand for the unvoted repeat of it', () => {
+  const { issues, gate } = scored({
+    findings: [finding('A1', 'a'), finding('A2', 'a')],
+    adjudications: [vote('b', 'neutral')],
+  });
+  expect([issues.length, gate.status]).toEqual([1, 'inconclusive']);
+});
+
+test('a withdrawn finding gives its issue no support', () => {
+  const withdrawn = finding('A1', 'a', 'major', { debate: { action: 'withdrawn', previousTier: 'Contested' } });
+  const { issues } = scored({ findings: [withdrawn], adjudications: [vote('b', 'agree')] });
+  expect(issues).toMatchObject([{ recommended: false, basis: { a: 0 } }]);
+});
+
+test("a seat that raised an issue supports it, although it disputes another's wording", () => {
+  const findings = [finding('A1', 'a'), finding('B1', 'b')];
+  const adjudications = [vote('b', 'dispute'), vote('a', 'dispute', { findingId: 'B1' })];
+  expect(scored({ findings, adjudications }).issues).toMatchObject([{ recommended: true, basis: { a: 1, d: 0 } }]);
+});
+
+test("one seat's invented quote does not discredit another's true one", () => {
+  const findings = [
+    finding('A1', 'a', 'major', { evidence: { status: 'not-found' } }),
+    finding('B1', 'b', 'major', { evidence: { status: 'verified' } }),
+  ];
+  expect(scored({ findings }).issues).toMatchObject([{ recommended: true, evidence: { status: 'verified' } }]);
+});
+
+test('issues of one tier are listed worst first', () => {
+  const findings = [finding('A1', 'a', 'nit', { claim: 'A name is vague' }), finding('A2', 'a', 'blocker')];
+  expect(scored({ findings }).issues.map(({ severity }) => severity)).toEqual(['blocker', 'nit']);
+});

@@ -1,7 +1,7 @@
 // The models of the simulation. They keep their own account of what they served, which the checks hold the run to.
 import type { CallControls, CallOutcome, CallRequest } from '../../src/domain/leg/call.ts';
 import { NO_TOKENS } from '../../src/domain/usage.ts';
-import { FINDING, fenced, judgement, review } from '../support/replies.ts';
+import { ballotOf, FINDING, fenced, judgement, review } from '../support/replies.ts';
 import type { SimulatedTime } from './clock.ts';
 import { chance, fateOfLeg, HANGS, pick, type Scenario } from './scenario.ts';
 import { SimulatedServer } from './server.ts';
@@ -24,6 +24,9 @@ function replyTo({ replySeed }: Scenario, { legId, messages }: CallRequest, seat
   const ids = [...new Set(prompt.match(/\b[A-E]\d\b/g))];
   const kind = /^r-([a-z]+)/.exec(legId)?.[1];
   if (kind === 'ch') return `A synthesis.${choose(['\nVERDICT: Ship it', '\nVERDICT: Fix these first', ''])}`;
+  // Such a judge is asked again, and may leave the votes out again.
+  if ((kind === 'q' || legId.startsWith('r-s2')) && choose([true, false, false, false], 'omits'))
+    return fenced({ ranking: ballotOf(prompt).labels, adjudications: [] });
   if (kind === 'q' || legId.startsWith('r-s2'))
     return judgement(prompt, (id) => choose(['agree', 'agree', 'dispute', 'neutral'], id));
   if (prompt.includes('"revotes"'))
