@@ -6,6 +6,8 @@ branding:
 
 inputs:
   # Generated from src/domain/options/table.ts: inputs
+  exclude:
+    description: Globs of files to leave out, one on each line.
   focus:
     description: What the reviewers should look at hardest.
   diff_cap_bytes:
@@ -87,6 +89,7 @@ runs:
       run: exec node dist/action.js
       env:
         # Generated from src/domain/options/table.ts: env
+        INPUT_EXCLUDE: ${{ inputs.exclude }}
         INPUT_FOCUS: ${{ inputs.focus }}
         INPUT_DIFF_CAP_BYTES: ${{ inputs.diff_cap_bytes }}
         INPUT_MODELS: ${{ inputs.models }}

@@ -19,6 +19,7 @@ const COLUMNS: [title: string, face: Face, operations: Operation[]][] = [
   ['MCP', 'mcp', []],
   ['Pack', 'pack', []],
   ['Config', 'config', []],
+  ['Team', 'team', ['review']],
   ['Action', 'action', ['review']],
 ];
 
@@ -28,7 +29,8 @@ Use this page to find what an option is called where you want to set it. A ceili
 \`--max-cost 1\` on the command line, \`maxCost: 1\` in the library, over MCP, in a pack and in config.json, and
 \`max_cost: 1\` in a workflow. \`npm run generate\` writes this page from the option table.
 
-- What you pass beats a pack, and a pack beats the config.
+- What you pass beats a pack, and a pack beats the config. In a review, [the team's rules](team-rules.md) come between
+  the pack and the config, and their limits hold whenever they are the lower.
 - A value gets the same check wherever it is set. Numbers are above zero, and a choice may be in any letter case.
 - On the command line, a repeated list, \`--focus\`, \`--prompt\` or \`--prompt-file\` adds to the first. A second file for
   a flag that reads only one is refused. For any other flag, the later value wins.

@@ -6,15 +6,13 @@ import { plural } from '../../domain/text/plain.ts';
 import type { ReviewOptions } from '../../features/review/options.ts';
 import { prepareReview } from '../../features/review/prepare.ts';
 import { reviewCouncilOptions } from '../../features/review/run-review.ts';
+import { targetOptionsIn } from '../../features/review/target.ts';
 import { presentCouncil } from '../council/council.ts';
 import type { CouncilFlags } from '../launch/display-flags.ts';
 import { printNotice, printResult } from '../output.ts';
 
-function nothingToReview(
-  { staged, base, diffFile, paths = [] }: ReviewOptions,
-  coverage: FileCoverage[],
-): ReviewSkipped {
-  const isDefault = !staged && base === undefined && diffFile === undefined && paths.length === 0;
+function nothingToReview(options: ReviewOptions, coverage: FileCoverage[]): ReviewSkipped {
+  const isDefault = targetOptionsIn(options).length === 0 && !options.paths?.length;
   const message =
     coverage.length > 0
       ? `Nothing to review, as each file is excluded: ${listFiles(coverage)}.`
@@ -32,7 +30,7 @@ export async function review(options: ReviewOptions, flags: CouncilFlags): Promi
   if (!prepared) return 0;
   const askForBench = async (): Promise<{ models: string[]; chair?: string }> =>
     (await import('../onboarding/ask-bench.ts')).askForBench();
-  const council = await reviewCouncilOptions(options, prepared.briefing, askForBench);
+  const council = await reviewCouncilOptions(options, prepared, askForBench);
   if (flags['dry-run']) for (const path of prepared.paths) printNotice(`Would send ${JSON.stringify(path)}`);
   else if (!flags.json && !flags.quiet) printNotice(`Reviewing ${plural(prepared.paths.length, 'file')}.`);
   return presentCouncil(council, prepared.extras, flags);

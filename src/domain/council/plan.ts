@@ -34,6 +34,8 @@ export interface CouncilPlan {
   thinking?: Thinking;
   claudeReview: { prose: string; overall: string; findings: ReviewFinding[] } | null;
   toolbox?: ToolboxSpec;
+  /** The state of the project that the tools read, when what is under review is not the working tree. */
+  toolsRead?: 'index' | { revision: string };
   /** Null when the gate does not decide the exit code. */
   failOn: FailOn | null;
   gateway: GatewayChoice;

@@ -7,11 +7,11 @@ interface Reason {
   nextStep: string;
 }
 
-const DROP_THE_PATH = 'leave it out of the paths that you name';
+const LEAVE_OUT = 'leave it out with --exclude';
 
 const REASONS = {
-  credentials: { label: 'credentials', nextStep: `credential files are never sent, so ${DROP_THE_PATH}` },
-  binary: { label: 'binary', nextStep: `a binary file cannot be reviewed, so ${DROP_THE_PATH}` },
+  credentials: { label: 'credentials', nextStep: `credential files are never sent, so ${LEAVE_OUT}` },
+  binary: { label: 'binary', nextStep: `a binary file cannot be reviewed, so ${LEAVE_OUT}` },
   generated: { label: 'generated', nextStep: 'name the file as a path to review it' },
   'lock-file': { label: 'lock file', nextStep: 'name the file as a path to review it' },
   link: { label: 'symbolic link', nextStep: 'name the file that the link points to' },
@@ -27,7 +27,9 @@ const REASONS = {
     label: 'the diff does not show its change',
     nextStep: 'review the change in a checkout, where amicus reads the files itself',
   },
-  undecodable: { label: 'could not be decoded', nextStep: 'save the file as UTF-8' },
+  undecodable: { label: 'could not be decoded', nextStep: `save the file as UTF-8, or ${LEAVE_OUT}` },
+  'user-glob': { label: 'excluded on request', nextStep: 'do not exclude it' },
+  'team-glob': { label: 'excluded by .amicus/config.json', nextStep: 'name the file as a path to review it' },
   ignored: { label: 'ignored by git', nextStep: 'name the files in it one by one' },
   'not-utf-8': { label: 'not UTF-8', nextStep: 'save the file as UTF-8' },
   'too-large': { label: 'over the size cap', nextStep: 'review them by path, or raise --max-bytes' },

@@ -33,6 +33,7 @@ function shown(value: unknown): string {
 export function fromText({ type }: Pick<Option, 'type'>, value: unknown): unknown {
   if (!isText(value)) return value;
   if (type === 'list') return value.split(/[,\n]/).flatMap((item) => item.trim() || []);
+  if (type === 'repeated') return value.split('\n').flatMap((item) => item.trim() || []);
   const word = type === 'boolean' && matchChoice(['true', 'false'], value);
   if (word) return word === 'true';
   const isNumber = (type === 'number' || type === 'integer') && value.trim() !== '' && !Number.isNaN(Number(value));

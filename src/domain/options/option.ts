@@ -1,8 +1,8 @@
 /** What a user can launch. `resume` takes up a session, and `councilResume` a council. */
 export type Operation = 'council' | 'review' | 'councilResume' | 'demo' | 'fanout' | 'start' | 'continue' | 'resume';
 
-/** Where a user can set an option. `config` is the user's config.json. */
-export type Face = 'cli' | 'mcp' | 'library' | 'pack' | 'config' | 'action';
+/** Where a user can set an option. `config` is the user's config.json, and `team` a repository's .amicus/config.json. */
+export type Face = 'cli' | 'mcp' | 'library' | 'pack' | 'config' | 'team' | 'action';
 
 export interface ValueByType {
   boolean: boolean;

@@ -19,7 +19,7 @@ type Execution = Pick<
   'plan' | 'nonce' | 'earlierJournal' | 'earlierStages' | 'earlierEvents' | 'reopens' | 'decided'
 >;
 
-export async function executeCouncil(execution: Execution, options: ExecutionOptions): Promise<CouncilRun> {
+async function carryOut(execution: Execution, options: ExecutionOptions): Promise<CouncilRun> {
   const { runId: id, project, runDir: dir, labels } = execution.plan;
   const { signal, onEvent, onNotice } = options;
   const { scripted } = labels;
@@ -43,4 +43,15 @@ export async function executeCouncil(execution: Execution, options: ExecutionOpt
   const run = await done;
   await completeRun(options, run, { taskId: id, project, resultFile: join(dir, 'run.json') });
   return run;
+}
+
+/** When a commit or the index is under review, the tools read a copy of it, which lasts as long as this process's run. */
+export async function executeCouncil(execution: Execution, options: ExecutionOptions): Promise<CouncilRun> {
+  const { plan } = execution;
+  const { toolbox, toolsRead } = plan;
+  if (!toolbox || !toolsRead) return carryOut(execution, options);
+  const { withProjectCopy } = await import('../../store/copy/project-copy.ts');
+  const inCopy = (project: string): Promise<CouncilRun> =>
+    carryOut({ ...execution, plan: { ...plan, toolbox: { ...toolbox, project } } }, options);
+  return withProjectCopy(plan.project, toolsRead, inCopy, options.signal);
 }

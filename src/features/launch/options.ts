@@ -1,3 +1,4 @@
+import type { CouncilPlan } from '../../domain/council/plan.ts';
 import type { Note } from '../../domain/documents/note.ts';
 import type { RunEvent } from '../../domain/documents/runs/event.ts';
 import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
@@ -53,6 +54,7 @@ export interface CouncilExtras {
   materialTruncated?: boolean;
   /** What became of each file of a review. */
   coverage?: FileCoverage[];
+  toolsRead?: CouncilPlan['toolsRead'];
   /** Defaults to the briefing's first line. */
   title?: string;
   /** Seats on a scripted provider: no config, key or catalog is read, and no ledger is written. */

@@ -18,7 +18,9 @@ const MIN_TELLING_LINE_CHARS = 8;
 const MAX_SECRETS = 500;
 
 function tellingLines(lines: readonly string[]): string[] {
-  return lines.map((line) => line.trim()).filter((line) => line.length >= MIN_TELLING_LINE_CHARS && line[0] !== '#');
+  const trimmed = lines.map((line) => line.trim());
+  // Comments, and the first and last lines of a key, are the same in many files.
+  return trimmed.filter((line) => line.length >= MIN_TELLING_LINE_CHARS && !/^(?:#|-----)/.test(line));
 }
 
 function secretIn(line: string): string | undefined {
@@ -34,10 +36,12 @@ export function holdsCredentials({ path, from, oldPath }: DiffFile): boolean {
 
 /** What a project's credential files hold, so that it is recognised under any other name. */
 export class CredentialContent {
-  readonly secrets = new Set<string>();
+  readonly secrets: Set<string>;
   private readonly lines = new Set<string>();
 
-  constructor(files: readonly CredentialFile[]) {
+  /** `ownKeys` are the user's provider keys. */
+  constructor(files: readonly CredentialFile[], ownKeys: readonly string[]) {
+    this.secrets = new Set(ownKeys);
     for (const { text } of files.filter(({ path }) => !TEMPLATE.test(path))) {
       for (const line of tellingLines(text.split('\n'))) {
         this.lines.add(line);

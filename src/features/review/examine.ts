@@ -4,7 +4,7 @@ import type { CoverageReason } from '../../domain/material/coverage.ts';
 import type { DiffFile } from '../../domain/material/diff.ts';
 import { isCodePath } from '../../domain/material/file-kinds.ts';
 import { hunksOf, type MaterialFile, writeMaterialFile } from '../../domain/material/line-format.ts';
-import { CredentialContent, holdsCredentials } from './credential-content.ts';
+import { type CredentialContent, holdsCredentials } from './credential-content.ts';
 import { GeneratedFiles } from './generated.ts';
 import type { Source } from './sources.ts';
 
@@ -29,7 +29,15 @@ export interface LeftOutFile {
 export type ReviewFile = ShownFile | LeftOutFile;
 
 /** Only these are reasons that a user would agree to. */
-const NEEDS_NO_REVIEW: readonly CoverageReason[] = ['credentials', 'binary', 'generated', 'lock-file', 'link'];
+const NEEDS_NO_REVIEW: readonly CoverageReason[] = [
+  'credentials',
+  'binary',
+  'generated',
+  'lock-file',
+  'link',
+  'team-glob',
+];
+const RULE_FILE = /^\.amicus\/|(?:^|\/)\.gitattributes$/;
 
 function show(file: DiffFile, secrets: readonly string[]): ShownFile {
   const { path, change, from, mode, isStagedOnly, isGuessed = false } = file;
@@ -49,23 +57,37 @@ function show(file: DiffFile, secrets: readonly string[]): ShownFile {
 }
 
 function leaveOut({ path }: DiffFile, reason: CoverageReason, isNamed: boolean): LeftOutFile {
+  // A shell may have expanded a glob into names that the user then excludes.
+  if (reason === 'user-glob') return { status: 'excluded', path, reason };
   // Code is never sent under a credential file's name or with its content, but it does not pass unread either.
   const isWanted = isNamed || (reason === 'credentials' && isCodePath(path));
   return { status: NEEDS_NO_REVIEW.includes(reason) && !isWanted ? 'excluded' : 'unreviewed', path, reason };
 }
 
-export async function* examineFiles(source: Source, knownSecrets: readonly string[]): AsyncGenerator<ReviewFile> {
-  const credentials = new CredentialContent(source.credentialFiles);
-  const secrets = [...knownSecrets, ...credentials.secrets];
+/** The files that the user and the team have asked to leave out. */
+export interface Exclusions {
+  byUser(path: string): boolean;
+  byTeam(path: string): boolean;
+}
+
+export async function* examineFiles(
+  source: Source,
+  credentials: CredentialContent,
+  exclusions: Exclusions,
+): AsyncGenerator<ReviewFile> {
   const generated = new GeneratedFiles(source.readTrusted);
   const reasonToLeaveOut = async (file: DiffFile, isNamed: boolean): Promise<CoverageReason | undefined> => {
+    if (exclusions.byUser(file.path)) return 'user-glob';
+    // A change to the rules is always shown, and moving a file does not excuse the edits that come with the move.
+    const isRuleFile = RULE_FILE.test(file.path);
+    if (!isNamed && !isRuleFile && [file.path, file.from ?? file.path].every(exclusions.byTeam)) return 'team-glob';
     if (holdsCredentials(file)) return 'credentials';
-    const kind = isNamed ? undefined : await generated.kindOf(file);
+    const kind = isNamed || isRuleFile ? undefined : await generated.kindOf(file);
     return kind ?? file.special ?? (credentials.isCopiedIn(file) ? 'credentials' : undefined);
   };
   for await (const file of source.files) {
     const isNamed = source.namedPaths.has(file.path);
     const reason = await reasonToLeaveOut(file, isNamed);
-    yield reason ? leaveOut(file, reason, isNamed) : show(file, secrets);
+    yield reason ? leaveOut(file, reason, isNamed) : show(file, [...credentials.secrets]);
   }
 }

@@ -6,8 +6,8 @@ import { decodeBytes } from '../../domain/text/decode.ts';
 // biome-ignore lint/suspicious/noControlCharactersInRegex: counting them is the purpose
 const CONTROLS = /[\u0000-\u0008\u000e-\u001a\u001c-\u001f\ufffd]/g;
 const SAMPLE_BYTES = 65_536;
-/** Compressed data is about one tenth control characters. Text that is sound Unicode may hold more than other text. */
-const MAX_CONTROL_SHARE = { unicode: 0.1, guessed: 0.02 };
+/** Images and archives are seldom valid Unicode, and from 2% to 10% of their bytes are control characters. */
+const MAX_CONTROL_SHARE = { unicode: 0.1, guessed: 0.005 };
 
 export interface Content {
   lines: string[];

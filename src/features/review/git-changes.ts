@@ -9,10 +9,11 @@ import { hunksOf } from '../../domain/material/line-format.ts';
 import { option } from '../../domain/options/options.ts';
 import { phrase } from '../../domain/phrase.ts';
 import { decodeLines } from '../../domain/text/decode.ts';
+import type { CopySource } from '../../store/copy/project-copy.ts';
 import { CONTEXT_LINES, compareBinaryFiles } from './binary-changes.ts';
 import { Git } from './git.ts';
-import { commitOf, emptyTreeOf, listFiles, nestedRepositoryOf } from './repository.ts';
-import type { Target, TargetEnd } from './target.ts';
+import { commitOf, emptyTreeOf, headOf, listFiles, nestedRepositoryOf } from './repository.ts';
+import type { Comparison } from './target.ts';
 import { foldToolDirectories, readWorkingFiles } from './working-files.ts';
 
 const DIFF_FORMAT = [
@@ -31,13 +32,13 @@ interface Scope {
   maxChars: number;
 }
 
-function diffCommand(start: string, end: TargetEnd): string[] {
+function diffCommand(start: string, end: CopySource): string[] {
   if (typeof end === 'object') return ['diff-tree', ...DIFF_FORMAT, start, end.revision];
   return ['diff-index', ...DIFF_FORMAT, ...(end === 'index' ? ['--cached'] : []), start];
 }
 
 /** A submodule's own changes stand in for its one line. Without its commits at hand, it stays unreviewed. */
-async function* submoduleChanges({ git, maxChars }: Scope, file: DiffFile, end: TargetEnd): AsyncGenerator<DiffFile> {
+async function* submoduleChanges({ git, maxChars }: Scope, file: DiffFile, end: CopySource): AsyncGenerator<DiffFile> {
   const { before, after } = submoduleCommits(file);
   if (after === undefined) return yield file.change === 'deleted' ? { ...file, special: undefined } : file;
   const nested = new Git(join(git.directory, file.path), true);
@@ -45,13 +46,13 @@ async function* submoduleChanges({ git, maxChars }: Scope, file: DiffFile, end: 
   const start = before === undefined ? await emptyTreeOf(nested) : await commitOf(nested, before);
   const revision = await commitOf(nested, after);
   if (!start || !revision) return yield file;
-  const target: Target = { start, end: end === 'working-tree' ? end : { revision } };
+  const target: Comparison = { start, end: end === 'working-tree' ? end : { revision } };
   for await (const each of changedFiles({ git: nested, paths: [], maxChars }, target)) {
     yield { ...each, path: `${file.path}/${each.path}`, from: each.from && `${file.path}/${each.from}` };
   }
 }
 
-async function* trackedChanges(scope: Scope, start: string, end: TargetEnd): AsyncGenerator<DiffFile> {
+async function* trackedChanges(scope: Scope, start: string, end: CopySource): AsyncGenerator<DiffFile> {
   const { git, paths, maxChars } = scope;
   // Git does not look for a path inside a submodule.
   const pathspecs = paths.map((path) => nestedRepositoryOf(git.directory, path) ?? path);
@@ -89,8 +90,9 @@ function undonePart(staged: DiffFile, working: DiffFile | undefined): DiffFile |
 
 async function* uncommittedChanges(scope: Scope, start: string): AsyncGenerator<DiffFile> {
   const { git } = scope;
+  const head = await headOf(git);
   const [stagedPaths, unstagedPaths] = await Promise.all([
-    git.list(['diff-index', '-z', '--name-only', '--cached', '--diff-filter=u', '--ignore-submodules=none', start]),
+    git.list(['diff-index', '-z', '--name-only', '--cached', '--diff-filter=u', '--ignore-submodules=none', head]),
     git.list(['diff-files', '-z', '--name-only', '--ignore-submodules=dirty']),
   ]);
   const unstaged = new Set(unstagedPaths);
@@ -109,7 +111,7 @@ async function* uncommittedChanges(scope: Scope, start: string): AsyncGenerator<
   }
 }
 
-export async function* changedFiles(scope: Scope, { start, end }: Target): AsyncGenerator<DiffFile> {
+export async function* changedFiles(scope: Scope, { start, end }: Comparison): AsyncGenerator<DiffFile> {
   if (end === 'working-tree') return yield* uncommittedChanges(scope, start);
   if (end === 'index' && (await scope.git.list(['ls-files', '-z', '--unmerged', '--', ...scope.paths])).length > 0) {
     throw badArgs(

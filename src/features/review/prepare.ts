@@ -1,9 +1,9 @@
-// The steps from a request to a briefing: open the source, give each file its status, fit the cap, write.
-
+// The steps from a request to a briefing: open the source, read the rules, give each file its status, fit the cap, write.
 import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { filesWith, listFiles, nextSteps } from '../../domain/material/coverage.ts';
 import { formatNote } from '../../domain/notes.ts';
+import type { AnyOptions } from '../../domain/options/options.ts';
 import { OPTIONS } from '../../domain/options/table.ts';
 import { knownSecrets } from '../../store/config/credentials.ts';
 import { resolveProject } from '../../store/paths.ts';
@@ -11,10 +11,14 @@ import type { CouncilExtras } from '../launch/options.ts';
 import { applyPack } from '../packs/apply.ts';
 import { writeBriefing } from './briefing.ts';
 import { coverageNotes, coverageOf } from './coverage.ts';
-import { examineFiles, type LeftOutFile } from './examine.ts';
+import { CredentialContent } from './credential-content.ts';
+import { type Exclusions, examineFiles, type LeftOutFile } from './examine.ts';
+import { gatherGuidance } from './guidance.ts';
 import type { ReviewOptions } from './options.ts';
+import { exclusionMatcher } from './path-choice.ts';
 import { fitUnderCap } from './size-cap.ts';
-import { type FetchedChange, openSource } from './sources.ts';
+import { type FetchedChange, openSource, type Source } from './sources.ts';
+import { loadTeamRules } from './team-rules.ts';
 import { titleOfReview } from './title.ts';
 
 /** What a face adds to the user's options. */
@@ -26,36 +30,64 @@ export interface ReviewContext {
 
 export interface PreparedReview {
   briefing: string;
+  /** What the team's rules add to the user's options. */
+  teamOptions: AnyOptions;
   extras: CouncilExtras;
   omissions: LeftOutFile[];
   /** The files that the models see. */
   paths: string[];
 }
 
+/** A glob with a slash may be meant from the root, as paths are shown, or from where the user stands. */
+function exclusionsOf({ prefix }: Source, byUser: readonly string[], byTeam: readonly string[]): Exclusions {
+  const matches = exclusionMatcher(byUser);
+  return {
+    byUser: (path) => matches(path) || (path.startsWith(prefix) && matches(path.slice(prefix.length))),
+    byTeam: exclusionMatcher(byTeam),
+  };
+}
+
 /** Builds the briefing and calls no model. Null when no file needs a review. */
 export async function prepareReview(given: ReviewOptions, context: ReviewContext = {}): Promise<PreparedReview | null> {
   const { options } = await applyPack('council', given);
-  const { maxBytes = OPTIONS.maxBytes.default } = options;
+  const { maxBytes = OPTIONS.maxBytes.default, exclude = [], onNotice } = options;
   const project = resolveProject(options.project);
   const source = await openSource({ ...options, project, maxBytes }, context.fetched);
-  const selection = await fitUnderCap(examineFiles(source, knownSecrets()), maxBytes);
+  const team = await loadTeamRules(source, options);
+  const credentials = new CredentialContent(source.credentialFiles, knownSecrets());
+  const exclusions = exclusionsOf(source, exclude, team.exclude);
+  const selection = await fitUnderCap(examineFiles(source, credentials, exclusions), team.options.maxBytes ?? maxBytes);
   const coverage = coverageOf(selection);
-  const notes = coverageNotes(coverage);
+  const notes = [...coverageNotes(coverage), ...team.notes];
   const unreviewed = filesWith('unreviewed', coverage);
-  if (selection.shown.length > 0) {
-    const paths = [...new Set(selection.shown.map(({ path }) => path))];
-    const title = await titleOfReview(options, project, paths);
-    return {
-      briefing: writeBriefing(source.subject, selection, options.focus),
-      extras: { notes, materialTruncated: unreviewed.length > 0, coverage, title },
-      omissions: selection.leftOut,
-      paths,
-    };
+  if (selection.shown.length === 0) {
+    if (unreviewed.length > 0) {
+      for (const note of team.notes) onNotice?.(formatNote(note));
+      throw badArgs(`No file can be reviewed: ${listFiles(unreviewed)}.`, `Try: ${nextSteps(unreviewed)}.`);
+    }
+    for (const note of notes) onNotice?.(formatNote(note));
+    context.onSkipped?.(coverage);
+    return null;
   }
-  if (unreviewed.length > 0) {
-    throw badArgs(`No file can be reviewed: ${listFiles(unreviewed)}.`, `Try: ${nextSteps(unreviewed)}.`);
-  }
-  for (const note of notes) options.onNotice?.(formatNote(note));
-  context.onSkipped?.(coverage);
-  return null;
+  const paths = [...new Set(selection.shown.map(({ path }) => path))];
+  const { guidance, notes: guidanceNotes } = await gatherGuidance(source, {
+    paths,
+    instructions: team.instructions,
+    isExcluded: exclusions.byUser,
+    secrets: [...credentials.secrets],
+  });
+  if (team.benchNotice) onNotice?.(team.benchNotice);
+  return {
+    briefing: writeBriefing(source.subject, { ...selection, guidance }, team.options.focus),
+    teamOptions: team.options,
+    extras: {
+      notes: [...notes, ...guidanceNotes],
+      materialTruncated: unreviewed.length > 0,
+      coverage,
+      toolsRead: source.end === 'working-tree' ? undefined : source.end,
+      title: await titleOfReview(options, project, paths),
+    },
+    omissions: selection.leftOut,
+    paths,
+  };
 }

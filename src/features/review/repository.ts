@@ -7,8 +7,9 @@ import { type CredentialFile, MAX_CREDENTIAL_BYTES } from './credential-content.
 import { Git } from './git.ts';
 
 const MAX_CREDENTIAL_BLOBS = 50;
+const MAX_COMMIT_MESSAGES = 100;
 
-export interface TreeEntry {
+interface TreeEntry {
   mode: string;
   id: string;
 }
@@ -61,12 +62,24 @@ export async function treeOf(git: Git, revision: string): Promise<Tree> {
   return tree;
 }
 
-/** Every version of a credential file in `tree`, in the index, and in the commits of `range`. */
-export async function committedCredentials(git: Git, tree: Tree, range?: string): Promise<CredentialFile[]> {
+/** Oldest first, without those of merges. */
+export async function commitMessagesOf(git: Git, commits: readonly string[]): Promise<string> {
+  const format = ['log', '-z', '--no-merges', '--reverse', '--no-notes', '--encoding=UTF-8', '--format=%B'];
+  const messages = await git.list([...format, `--max-count=${MAX_COMMIT_MESSAGES}`, ...commits, '--']);
+  return messages.map((message) => message.trim()).join('\n\n');
+}
+
+/** Every version of a credential file in `start`, in the index, and in `range`, which holds arguments of `git log`. */
+export async function committedCredentials(
+  git: Git,
+  start: string,
+  range?: readonly string[],
+): Promise<CredentialFile[]> {
   const log = ['log', '-z', '--raw', '--no-abbrev', '--no-renames', '--no-color', '--format='];
-  const [index, commits] = await Promise.all([
+  const [tree, index, commits] = await Promise.all([
+    treeOf(git, start),
     git.list(['ls-files', '-z', '--stage']),
-    range ? git.list([...log, range, '--']) : [],
+    range ? git.list([...log, ...range, '--']) : [],
   ]);
   // The log gives each path as an entry of its own, after one that ends in the new blob's id and a letter.
   const logged = commits.flatMap((path, at) => (at % 2 === 1 ? `${commits[at - 1]}\t${path}` : []));

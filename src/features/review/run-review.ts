@@ -6,7 +6,7 @@ import { runCouncil } from '../council/run-council.ts';
 import type { CouncilOptions } from '../launch/options.ts';
 import { applyPack } from '../packs/apply.ts';
 import type { ReviewOptions } from './options.ts';
-import { prepareReview, type ReviewContext } from './prepare.ts';
+import { type PreparedReview, prepareReview, type ReviewContext } from './prepare.ts';
 
 type AskForBench = () => Promise<{ models: string[]; chair?: string }>;
 
@@ -14,13 +14,13 @@ function refuseWithoutBench(): never {
   throw badArgs('No models are named for the review.', 'Name two or more, or run amicus setup to choose a bench.');
 }
 
-/** The options of a review's council. Its bench is the one named, else the pack's, else config `council`, else asked for. */
+/** The options of a review's council. Its bench is the one named, else the pack's, else the team's, else config `council`, else asked for. */
 export async function reviewCouncilOptions(
   options: ReviewOptions,
-  briefing: string,
+  { briefing, teamOptions }: PreparedReview,
   askForBench: AskForBench = refuseWithoutBench,
 ): Promise<CouncilOptions> {
-  const council = { ...options, prompt: briefing };
+  const council = { ...options, ...teamOptions, prompt: briefing };
   const { options: packed } = await applyPack('council', council);
   if (packed.models !== undefined || packed.council !== undefined) return council;
   const saved = loadConfig().council;
@@ -32,7 +32,7 @@ export async function reviewCouncilOptions(
 /** Null when there is nothing to review. */
 export async function runReview(options: ReviewOptions, context?: ReviewContext): Promise<CouncilRun | null> {
   const prepared = await prepareReview(options, context);
-  return prepared && runCouncil(await reviewCouncilOptions(options, prepared.briefing), prepared.extras);
+  return prepared && runCouncil(await reviewCouncilOptions(options, prepared), prepared.extras);
 }
 
 /** The estimate of a review's council, with the files that it would send. Null when there is nothing to review. */
@@ -40,6 +40,6 @@ export async function estimateReview(options: ReviewOptions): Promise<(CouncilEs
   const prepared = await prepareReview(options);
   if (!prepared) return null;
   const { estimateCouncil } = await import('../council/estimate.ts');
-  const council = await reviewCouncilOptions(options, prepared.briefing);
+  const council = await reviewCouncilOptions(options, prepared);
   return { ...(await estimateCouncil(council, prepared.extras)), files: prepared.paths };
 }

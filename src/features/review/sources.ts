@@ -6,24 +6,26 @@ import { badArgs } from '../../domain/errors.ts';
 import type { DiffFile } from '../../domain/material/diff.ts';
 import { option } from '../../domain/options/options.ts';
 import { phrase } from '../../domain/phrase.ts';
-import { pathExists, realPath } from '../../store/files/inspect.ts';
+import type { CopySource } from '../../store/copy/project-copy.ts';
+import { pathExists, pathWithin, realPath } from '../../store/files/inspect.ts';
 import type { ReviewSubject } from './briefing.ts';
 import { type CredentialFile, holdsCredentials } from './credential-content.ts';
 import { Git } from './git.ts';
 import { changedFiles } from './git-changes.ts';
 import { givenFiles, readGivenDiff } from './given-diff.ts';
 import type { ReviewOptions } from './options.ts';
+import { choosePath, isWithin, type PathChoice } from './path-choice.ts';
 import {
+  commitMessagesOf,
   committedCredentials,
   findRepository,
   hasUncommittedChanges,
   headOf,
   listFiles,
   nestedRepositoryOf,
-  treeOf,
 } from './repository.ts';
-import { resolveTarget } from './target.ts';
-import { filesAtRevision, filesOnDisk, type ReadTrustedFile } from './trusted-files.ts';
+import { resolveTarget, targetOptionsIn } from './target.ts';
+import { filesInCommit, filesOnDisk, type ReadTrustedFile } from './trusted-files.ts';
 import {
   credentialsOnDisk,
   foldToolDirectories,
@@ -40,7 +42,17 @@ export interface Source {
   namedPaths: ReadonlySet<string>;
   /** Read only so that their content is recognised elsewhere. */
   credentialFiles: CredentialFile[];
+  /** Reads the files that set the rules, from a state that the change has not touched. */
   readTrusted: ReadTrustedFile;
+  /** That state in words, such as "the base". It is empty when no change is under review. */
+  trustedName: string;
+  /** Reads a file as the change leaves it, where that is known. What it gives must not weaken the review. */
+  readProposed: ReadTrustedFile;
+  /** The state of the repository that is under review. A diff and whole files have none. */
+  end?: CopySource;
+  commitMessages: string;
+  /** Where the project lies below the root, as in `packages/api/`. */
+  prefix: string;
 }
 
 /** What a caller knows of a diff that it fetched itself, as the GitHub Action does. */
@@ -51,30 +63,42 @@ export interface FetchedChange {
 
 type Request = ReviewOptions & { project: string; maxBytes: number };
 
-function isWithin(path: string, named: string): boolean {
-  return named === '.' || `${path}/`.startsWith(`${named}/`);
-}
-
-/** Keeps the files at or under `paths`. A path that is neither in the change nor on disk is a typing mistake. */
+/** Keeps the files that the user chose. `checkUnmatched` hears of each choice that no file of the change answers. */
 async function* narrow(
   files: Source['files'],
-  paths: readonly string[],
-  checkUnmatched: (path: string) => void,
+  choices: readonly PathChoice[],
+  checkUnmatched: (choice: PathChoice) => void | Promise<void>,
 ): AsyncGenerator<DiffFile> {
-  const unmatched = new Set(paths);
+  const unmatched = new Set(choices);
   for await (const file of files) {
     const names = [file.path, file.from ?? file.path];
     // A submodule that could not be opened stands for the paths inside it.
-    const matched = paths.filter((path) => names.some((name) => isWithin(name, path)) || isWithin(path, file.path));
-    for (const path of matched) unmatched.delete(path);
-    if (paths.length === 0 || matched.length > 0) yield file;
+    const matched = choices.filter(({ path, matches }) => names.some(matches) || isWithin(path, file.path));
+    for (const choice of matched) unmatched.delete(choice);
+    if (choices.length === 0 || matched.length > 0) yield file;
   }
-  for (const path of unmatched) checkUnmatched(path);
+  for (const choice of unmatched) await checkUnmatched(choice);
+}
+
+function choicesIn(root: string, { project, paths = [] }: Request): PathChoice[] {
+  const exists = (path: string): boolean => pathExists(join(root, path));
+  return paths.map((typed) => choosePath(typed, (each) => pathFromRoot(root, project, each), exists));
+}
+
+function namedPathsOf(choices: readonly PathChoice[]): Set<string> {
+  return new Set(choices.flatMap(({ path, isGlob }) => (isGlob ? [] : path)));
+}
+
+function prefixOf(root: string, project: string): string {
+  return pathWithin(root, realPath(project))?.replace(/.$/, '$&/') ?? '';
+}
+
+function matchesNothing({ typed }: PathChoice): Error {
+  return badArgs(`No file matches ${typed}.`, 'Check the glob. Files that git ignores are not searched.');
 }
 
 async function fromDiff(request: Request, fetched?: FetchedChange): Promise<Source> {
-  const { project, maxBytes } = request;
-  const paths = (request.paths ?? []).map((path) => posix.join(path.replaceAll('\\', '/'), '.').replace(/\/$/, ''));
+  const { project, paths = [], maxBytes } = request;
   const diff = await readGivenDiff(request, fetched?.diff ?? request.diff);
   const credentialFiles = credentialsOnDisk([project]);
   const changed = new Set<string | undefined>();
@@ -83,14 +107,29 @@ async function fromDiff(request: Request, fetched?: FetchedChange): Promise<Sour
     if (!holdsCredentials(file)) continue;
     credentialFiles.push({ path: file.path, text: file.lines.map(({ text }) => text).join('\n') });
   }
-  const files = narrow(givenFiles(diff, maxBytes), paths, (path) => {
-    if (pathExists(resolve(project, path))) return;
-    throw badArgs(`${path} is neither in the diff nor in the project.`, 'Check the path.');
+  const asInDiff = (typed: string): string => posix.join(typed.replaceAll('\\', '/'), '.').replace(/\/$/, '');
+  const choices = paths.map((typed) => choosePath(typed, asInDiff, (path) => changed.has(path)));
+  const files = narrow(givenFiles(diff, maxBytes), choices, (choice) => {
+    if (choice.isGlob) throw matchesNothing(choice);
+    if (pathExists(resolve(project, choice.path))) return;
+    throw badArgs(`${choice.typed} is neither in the diff nor in the project.`, 'Check the path.');
   });
-  const readTrusted =
-    fetched?.readTrusted ??
-    filesOnDisk((await findRepository(project)).git?.directory ?? realPath(project), (path) => changed.has(path));
-  return { subject: 'change', files, namedPaths: new Set(paths), credentialFiles, readTrusted };
+  const root = (await findRepository(project)).git?.directory ?? realPath(project);
+  // The diff may have been made in any directory above the file, so only the end of a path can be compared.
+  const isInDiff = (path: string): boolean =>
+    [...changed].some((each) => each && (`/${each}`.endsWith(`/${path}`) || `/${path}`.endsWith(`/${each}`)));
+  const readTrusted = fetched?.readTrusted ?? filesOnDisk(root, isInDiff);
+  return {
+    subject: 'change',
+    files,
+    namedPaths: namedPathsOf(choices),
+    credentialFiles,
+    readTrusted,
+    trustedName: fetched ? 'the base' : 'the project before the diff',
+    readProposed: fetched ? readTrusted : filesOnDisk(root),
+    commitMessages: '',
+    prefix: '',
+  };
 }
 
 async function filesUnder(root: string, git: Git | undefined, directory: string): Promise<string[]> {
@@ -108,27 +147,28 @@ async function filesUnder(root: string, git: Git | undefined, directory: string)
   return [...tracked, ...foldToolDirectories(untracked, tracked, [directory])].sort();
 }
 
-async function fromPaths({ project, paths: typed = [], maxBytes }: Request): Promise<Source> {
+async function fromPaths(request: Request): Promise<Source> {
+  const { project, maxBytes } = request;
   const { git } = await findRepository(project);
   const root = git?.directory ?? realPath(project);
+  const choices = choicesIn(root, request);
   const listed: string[][] = [];
   const ignored: DiffFile[] = [];
-  const paths = typed.map((path) => pathFromRoot(root, project, path));
-  for (const [index, path] of paths.entries()) {
+  for (const choice of choices) {
+    const { typed, path, isGlob, matches } = choice;
     const kind = kindOfPath(root, path);
     if (kind === 'missing') {
-      throw badArgs(
-        `${typed[index]} does not exist.`,
-        phrase`Check the path. To review a branch, use ${option('base')}.`,
-      );
+      throw badArgs(`${typed} does not exist.`, phrase`Check the path. To review a branch, use ${option('base')}.`);
     }
-    const found = kind === 'other' ? [path] : await filesUnder(root, git, path);
+    const found = (kind === 'other' ? [path] : await filesUnder(root, git, path)).filter(matches);
     listed.push(found);
-    if (found.length === 0 && readdirSync(join(root, path)).some((name) => name !== '.git')) {
+    if (found.length > 0) continue;
+    if (isGlob) throw matchesNothing(choice);
+    if (readdirSync(join(root, path)).some((name) => name !== '.git')) {
       ignored.push({ path: `${path}/`, change: 'whole file', lines: [], special: 'ignored' });
     }
   }
-  const committed = git ? await committedCredentials(git, await treeOf(git, await headOf(git))) : [];
+  const committed = git ? await committedCredentials(git, await headOf(git)) : [];
   function* files(): Generator<DiffFile> {
     yield* readWorkingFiles(root, [...new Set(listed.flat())], 'whole file', maxBytes);
     yield* ignored;
@@ -136,14 +176,18 @@ async function fromPaths({ project, paths: typed = [], maxBytes }: Request): Pro
   return {
     subject: 'files',
     files: files(),
-    namedPaths: new Set(paths),
+    namedPaths: namedPathsOf(choices),
     credentialFiles: [...committed, ...credentialsOnDisk([root, project])],
     readTrusted: filesOnDisk(root),
+    trustedName: '',
+    readProposed: filesOnDisk(root),
+    commitMessages: '',
+    prefix: prefixOf(root, project),
   };
 }
 
 async function fromRepository(request: Request): Promise<Source> {
-  const { project, paths: typed = [], base, maxBytes, onNotice } = request;
+  const { project, base, uncommitted, maxBytes, onNotice } = request;
   const { git, problem } = await findRepository(project);
   if (!git) {
     const cause = problem.includes('not a git repository') ? 'it is not in a git repository' : problem;
@@ -153,34 +197,43 @@ async function fromRepository(request: Request): Promise<Source> {
     );
   }
   const root = git.directory;
-  const paths = typed.map((path) => pathFromRoot(root, project, path));
+  const choices = choicesIn(root, request);
   const target = await resolveTarget(git, request);
-  const tree = await treeOf(git, target.start);
-  const [committed, leavesWorkOut] = await Promise.all([
-    committedCredentials(git, tree, target.commits),
-    base !== undefined && hasUncommittedChanges(git),
+  const { start, end, trusted, commits } = target;
+  const [committed, commitMessages, leavesWorkOut] = await Promise.all([
+    committedCredentials(git, start, commits),
+    commits ? commitMessagesOf(git, commits) : '',
+    base !== undefined && !uncommitted && hasUncommittedChanges(git),
   ]);
-  if (leavesWorkOut) onNotice?.('Note: --base reviews commits, so your uncommitted work is not part of this review.');
-  const files = narrow(changedFiles({ git, paths, maxChars: maxBytes }, target), paths, (path) => {
-    if (kindOfPath(root, path) === 'missing') throw badArgs(`${path} does not exist.`, 'Check the path.');
+  if (leavesWorkOut) {
+    onNotice?.('Note: --base reviews commits, so your uncommitted work is left out. Add --uncommitted to include it.');
+  }
+  const scope = { git, paths: choices.map(({ path }) => path), maxChars: maxBytes };
+  const files = narrow(changedFiles(scope, target), choices, async (choice) => {
+    const { typed, path, isGlob, matches } = choice;
+    if (kindOfPath(root, path) === 'missing') throw badArgs(`${typed} does not exist.`, 'Check the path.');
+    if (isGlob && !(await filesUnder(root, git, path)).some(matches)) throw matchesNothing(choice);
   });
   return {
     subject: 'change',
     files,
-    namedPaths: new Set(paths),
+    namedPaths: namedPathsOf(choices),
     credentialFiles: [...committed, ...credentialsOnDisk([root, project])],
-    readTrusted: filesAtRevision(git, tree),
+    readTrusted: filesInCommit(git, trusted),
+    trustedName: commits ? 'the base' : 'the last commit',
+    readProposed: typeof end === 'object' ? filesInCommit(git, end.revision) : filesOnDisk(root),
+    end,
+    commitMessages,
+    prefix: prefixOf(root, project),
   };
 }
 
 export function openSource(request: Request, fetched?: FetchedChange): Promise<Source> {
-  const { staged, base, diff, diffFile, paths = [] } = request;
-  const chosen = [staged || undefined, base, diff, diffFile].filter((choice) => choice !== undefined);
-  if (chosen.length > 1)
-    throw badArgs(
-      phrase`${option('staged')}, ${option('base')} and ${option('diffFile')} each choose what to review.`,
-      'Pass one of them.',
-    );
+  const { diff, diffFile, paths = [] } = request;
+  const [first, second] = targetOptionsIn(request);
+  if (first && second) {
+    throw badArgs(phrase`${option(first)} and ${option(second)} each choose what to review.`, 'Pass one of them.');
+  }
   if (fetched || diff !== undefined || diffFile !== undefined) return fromDiff(request, fetched);
-  return chosen.length === 0 && paths.length > 0 ? fromPaths(request) : fromRepository(request);
+  return !first && paths.length > 0 ? fromPaths(request) : fromRepository(request);
 }

@@ -7,7 +7,7 @@ import { MEGABYTE } from '../../domain/units.ts';
 import { isFile, pathWithin, realPath } from '../../store/files/inspect.ts';
 import { readStart } from '../../store/files/read.ts';
 import type { Git } from './git.ts';
-import type { Tree } from './repository.ts';
+import { type Tree, treeOf } from './repository.ts';
 
 const MAX_FILE_BYTES = MEGABYTE;
 const LINK_MODE = '120000';
@@ -18,7 +18,10 @@ const LINK_MODE = '120000';
  */
 export type ReadTrustedFile = (path: string) => Promise<string | undefined>;
 
-export const NO_TRUSTED_FILES: ReadTrustedFile = async () => undefined;
+/** A file under .amicus/, such as `config.json`. Pass a source's `readTrusted`, so that a change cannot excuse itself. */
+export function readTeamFile(read: ReadTrustedFile, name: string): Promise<string | undefined> {
+  return read(`.amicus/${name}`);
+}
 
 function textOf(bytes: Uint8Array, size: number): string {
   if (size > MAX_FILE_BYTES) throw new Error(`it is over ${MAX_FILE_BYTES / MEGABYTE} MB`);
@@ -28,7 +31,7 @@ function textOf(bytes: Uint8Array, size: number): string {
 }
 
 /** A link is followed once, within the commit, as from CLAUDE.md to AGENTS.md. */
-export function filesAtRevision(git: Git, tree: Tree): ReadTrustedFile {
+function filesAtRevision(git: Git, tree: Tree): ReadTrustedFile {
   const read = async (path: string, mayBeLink: boolean): Promise<string | undefined> => {
     const entry = tree.get(path);
     if (!entry || isCredentialPath(path) || (entry.mode === LINK_MODE && !mayBeLink)) return undefined;
@@ -38,6 +41,15 @@ export function filesAtRevision(git: Git, tree: Tree): ReadTrustedFile {
     return entry.mode === LINK_MODE ? read(posix.join(posix.dirname(path), text), false) : text;
   };
   return (path) => read(path, true);
+}
+
+/** Lists the commit's files only when one is asked for. */
+export function filesInCommit(git: Git, revision: string): ReadTrustedFile {
+  let tree: Promise<Tree> | undefined;
+  return async (path) => {
+    tree ??= treeOf(git, revision);
+    return filesAtRevision(git, await tree)(path);
+  };
 }
 
 /** For a review with no base. A file that `isUnderReview` is not read, nor is one behind a link out of the project. */

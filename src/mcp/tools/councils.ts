@@ -65,7 +65,7 @@ async function launchCouncil(
 const review = defineLaunchTool({
   name: 'review',
   description:
-    "Have a council of models review the project's uncommitted work, or paths, staged or base, and check each other's findings blind. With no models it takes the user's default bench. Returns a runId at once.",
+    "Have a council of models review the project's uncommitted work, or paths or commits, and check each other's findings blind. With no models it takes the user's default bench. Returns a runId at once.",
   annotations: CONSULTS,
   operations: ['review'],
   renamed: { timeoutMinutes: 'timeoutMinutes' },

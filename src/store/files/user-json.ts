@@ -13,14 +13,18 @@ function parseLeniently(text: string, name: string): unknown {
   throw badArgs(`${name} is not valid JSON at line ${line}: ${problem.toLowerCase()}.`, 'Mend that line.');
 }
 
-/** JSON as people save it: any encoding, comments, trailing commas. An error names the line. */
-export function readUserJson(path: string, what: string): unknown {
-  const text = readUserText(path, what, MAX_JSON_BYTES);
+/** JSON as people write it, with comments and trailing commas. An error starts with `name`, and names the line. */
+export function parseUserJson(text: string, name: string): unknown {
   try {
     // The lenient parser is much the slower.
-    return parseJson(text) ?? parseLeniently(text, `${what} ${path}`);
+    return parseJson(text) ?? parseLeniently(text, name);
   } catch (error) {
-    if (error instanceof RangeError) throw badArgs(`${what} ${path} is nested too deeply.`, 'Check the file.');
+    if (error instanceof RangeError) throw badArgs(`${name} is nested too deeply.`, 'Check the file.');
     throw error;
   }
+}
+
+/** The file may have any encoding. */
+export function readUserJson(path: string, what: string): unknown {
+  return parseUserJson(readUserText(path, what, MAX_JSON_BYTES), `${what} ${path}`);
 }
