@@ -46,7 +46,7 @@ export function resolveProject(project?: string): string {
 
 /** Of a council that is given no directory. `runsDir` is the config's. */
 export function defaultRunDir(project: string, runId: string, runsDir = '.'): string {
-  return resolve(project, runsDir.replace(/^~(?=$|[\\/])/, homedir), `council-${runId}`);
+  return resolve(project, runsDir.trim().replace(/^~(?=$|[\\/])/, homedir), `council-${runId}`);
 }
 
 export function sessionStoreDir(project: string): string {

@@ -1,6 +1,6 @@
 // Trouble with the disk, and with other processes that share it.
 import { spawn, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { type Override, scriptedCouncil } from '../support/council.ts';
 import { CLI, until } from '../support/sandbox.ts';
@@ -32,6 +32,9 @@ function hangingOnce(pattern: RegExp): Override {
     return { text: 'So far', end: 'hang' };
   };
 }
+
+/** In one step, since removing it file by file would race with the run's writes. */
+const takeAway = (box, dir: string) => renameSync(box.path(dir), box.path('..', 'deleted'));
 
 async function killAtCall(box, args: string[], calls: number) {
   const { child, done } = box.start(args);
@@ -111,7 +114,7 @@ test.each([
 
 test.each(['council-r', '.claude'])('when %s is deleted under a council, its answers are printed', async (dir) => {
   const box = await scriptedCouncil(({ legId }) => {
-    if (legId === 'r-s2-1') rmSync(box.path(dir), { recursive: true, maxRetries: 10 });
+    if (legId === 'r-s2-1') takeAway(box, dir);
     return undefined;
   });
   const { code, stderr } = await box.council();
@@ -216,7 +219,7 @@ test.each([
   { args: ['start', '--prompt', 'Hello', '--model', 'a', '--no-ui'] },
 ])('when the sessions are deleted under $args.0, the answer is printed', async ({ args }) => {
   const box = await scriptedCouncil(() => {
-    rmSync(box.path('.claude'), { recursive: true, maxRetries: 10 });
+    takeAway(box, '.claude');
     return { text: 'A paid answer.' };
   });
   const { code, stdout, stderr } = await box.run(args);
