@@ -24,6 +24,8 @@ export interface CallRequest {
   /** Where an agent seat works, and what it may do there. */
   project: string;
   mode: AgentMode;
+  /** The directory that the leg's tools read. It is not the project when a commit is under review. */
+  readFrom?: string;
 }
 
 export type FailureClass =

@@ -66,7 +66,8 @@ function withProjectPaths(text: string, copy: string, request: CallRequest): str
 
 async function copyFor(request: CallRequest, signal: AbortSignal): Promise<ProjectCopy> {
   try {
-    return await makeProjectCopy(request.project, willRead(request) ? 'working-tree' : 'empty', signal);
+    const { project, readFrom = project } = request;
+    return await makeProjectCopy(readFrom, willRead(request) ? 'working-tree' : 'empty', signal);
   } catch (error) {
     if (!(error instanceof AmicusError)) throw error;
     throw new CallError({
