@@ -14,7 +14,8 @@ test('a council goes from a briefing to a verdict, a report and both ledgers', a
   expect(box.legsCalled().sort()).toEqual(['ch1-1', 's1-1', 's1-2', 's1-3', 's2-1', 's2-2', 's2-3']);
   expect(readdirSync(box.path('council-r')).sort()).toEqual([
     ...['.gitignore', 'briefing-stage1.md', 'bundle-stage2.md', 'chair-output.md', 'chair-packet.md', 'events.jsonl'],
-    ...['journal.jsonl', 'judge-a.md', 'judge-b.md', 'judge-c.md', 'report.html', 'report.md', 'review-a.md'],
+    ...['journal.jsonl', 'judge-a.md', 'judge-b.md', 'judge-c.md', 'launch-options.json', 'report.html'],
+    ...['report.md', 'review-a.md'],
     ...['review-b.md', 'review-c.md', 'run.json', 'tally-input.json', 'tally.json', 'verdict.json'],
   ]);
   if (process.platform !== 'win32') expect(statSync(box.path('council-r', 'verdict.json')).mode & 0o777).toBe(0o600);

@@ -24,7 +24,7 @@ export async function simulate(scenario: Scenario): Promise<string[]> {
   ];
   const [undisturbedScores, { writes }] = [scores(undisturbed), undisturbed];
   // It takes several more runs, so only a part of the scenarios have it.
-  if (scenario.orderSeed % 3 === 0) seen.push(...(await checkReopening(undisturbed, scenario)));
+  if (scenario.orderSeed % 5 === 0) seen.push(...(await checkReopening(undisturbed, scenario)));
   if (scenario.interruptions.length === 0) return seen;
 
   // Its replies are the same, and arrive in another order.

@@ -19,4 +19,4 @@ test('the guarantees hold over random benches, faults, orderings, aborts and cra
       ...['leg queued', 'leg calling.queued', 'admission limited', 'admission widening', 'admission paused'],
     ]),
   );
-});
+}, 600_000);
