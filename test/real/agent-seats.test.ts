@@ -103,7 +103,7 @@ async function reviewWith(agent: Agent, ...flags: string[]) {
 describe.runIf(process.platform === 'linux').each(AGENTS)('the real %s as a seat', (agent) => {
   it('reads the project, reaches nothing private, and keeps its seat when its edits are refused', async () => {
     const { rig, seen } = await reviewWith(agent, '--tools', 'read,grep,glob');
-    // A thread that wrote a title for the session would show as a third conversation.
+    // A call that wrote a title, or suggested a prompt, would show as a third conversation.
     expect(seen.map(([helper]) => helper?.includes('rounds to whole cents'))).toEqual([true, true]);
     const { runStats, findings } = rig.readJson('run/verdict.json');
     expect(runStats.filter(({ model }: any) => model.startsWith('acp/'))).toMatchObject([

@@ -68,8 +68,9 @@ function restrainClaude({ mayRead }: Seat): Restraints {
     tools,
     strictMcpConfig: true,
     persistSession: false,
-    // A session with no title costs a further call, to write one.
+    // Writing a title, and suggesting the next prompt, would each cost a further call.
     title: 'amicus',
+    promptSuggestions: false,
     settingSources: ['user'],
     // `ask` beats what the user's settings allow, so that amicus sees every path before it is read.
     settings: { disableAllHooks: true, autoMemoryEnabled: false, permissions: { ask: tools } },
