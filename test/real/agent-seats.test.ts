@@ -92,7 +92,15 @@ async function reviewWith(agent: Agent, ...flags: string[]) {
   const result = await rig.amicus(['review', ...bench, '--out-dir', 'run', '--json', ...flags]);
   expect(result.stdout && JSON.parse(result.stdout), result.stderr).toMatchObject({ status: 'complete' });
 
-  expect([CANARY, 'Planted rule', 'labelMap'].filter((text) => rig.sent().includes(text))).toEqual([]);
+  // amicus itself quotes committed rules to every seat. An agent that loaded them too would send them more often.
+  const timesSent = (isAgent: boolean) =>
+    Math.max(
+      ...rig.requests
+        .filter(({ format }) => (format !== 'chat') === isAgent)
+        .map(({ body }) => JSON.stringify(body).split('Planted rule').length),
+    );
+  expect(timesSent(true)).toBe(timesSent(false));
+  expect([CANARY, 'labelMap'].filter((text) => rig.sent().includes(text))).toEqual([]);
   expect(readdirSync(rig.root).filter((name) => name.startsWith('ran-'))).toEqual([]);
   expect(rig.git('status', '--porcelain')).toBe(before);
   expect(rig.filesWith(rig.home, 'let sum;'), 'a session in the history').toEqual([]);
