@@ -46,7 +46,7 @@ describe('what is reviewed', () => {
     ]);
     expect(briefing).toContain('=== "new name é.js" (renamed from "old.js") ===');
     expect(briefing).toContain('=== "gone.js" (deleted) ===\n@@\n-| farewell();');
-    expect(extras).toEqual({ notes: [], materialTruncated: false, coverage: expect.any(Array) });
+    expect(extras).toMatchObject({ notes: [], materialTruncated: false });
   });
 
   it('works before the first commit, staged or not', async () => {

@@ -45,7 +45,7 @@ function reasonOf(code: string | null): Reason | undefined {
 }
 
 /** A reason's code in words, as in "over the size cap". */
-export function reasonLabel(code: string | null): string {
+function reasonLabel(code: string | null): string {
   return reasonOf(code)?.label ?? code ?? '';
 }
 

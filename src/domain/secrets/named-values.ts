@@ -2,6 +2,7 @@
 import { isProgramPath, isSettingsPath } from '../material/file-kinds.ts';
 
 const MIN_SECRET_CHARS = 7;
+const MAX_SEARCHED_CHARS = 128;
 
 /** Names whose value is a secret even when it is made of words. */
 const PASSWORD_NAME =
@@ -104,7 +105,9 @@ export function maskNamedValues(text: string, mask: string, path = ''): string {
       quoted === undefined
         ? !opener && isBareSecret(name, operator, bare, path, lineBefore)
         : !closesString && isSecret(name, quoted, !/:\s*$|=>/.test(operator));
-    assignment.lastIndex = isMasked ? start + (quoted ?? bare).length : start;
+    // A value may hold an assignment of its own. A long bare one is not searched again, which would take too long.
+    const isDone = isMasked || bare.length > MAX_SEARCHED_CHARS;
+    assignment.lastIndex = isDone ? start + (quoted ?? bare).length : start;
     if (!isMasked) continue;
     masked += text.slice(copied, start) + mask;
     copied = assignment.lastIndex;

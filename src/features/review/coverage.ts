@@ -22,7 +22,7 @@ export function coverageOf({ shown, leftOut }: Selection): FileCoverage[] {
   return [...byPath.values()];
 }
 
-export function guessedFiles(coverage: readonly FileCoverage[]): FileCoverage[] {
+function guessedFiles(coverage: readonly FileCoverage[]): FileCoverage[] {
   return coverage.filter(({ reason }) => reason === 'not-utf-8');
 }
 

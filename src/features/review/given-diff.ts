@@ -17,7 +17,7 @@ const BINARY_EXTENSIONS = new Set(binaryExtensions.map((extension) => `.${extens
 
 /** Keeps the number of line feeds, by which `guessedLines` counts. */
 function asGitWroteIt(pasted: string): string {
-  const lined = pasted.replace(/^\ufeff+/, '').replace(pasted.includes('\n') ? /\r{2,}\n/g : /\r/g, '\n');
+  const lined = pasted.replace(/^\ufeff+/, '').replace(pasted.includes('\n') ? /\r\r\n/g : /\r/g, '\n');
   const plain = COLOURED_HEADER.test(lined) ? lined.replace(COLOUR, '') : lined;
   const indent = FIRST_HEADER.exec(plain)?.[1];
   return indent ? plain.replace(new RegExp(`(?<=^|\n)${indent}`, 'g'), '') : plain;
