@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { runStatSchema } from '../council/run-stat.ts';
 import { basisSchema, evidenceSchema, raisedFindingSchema, severitySchema, tierSchema, voteSchema } from './finding.ts';
 import { gateSchema } from './gate.ts';
+import { proofSchema } from './proof.ts';
 import { tallyMetaSchema } from './tally-input.ts';
 
 export const talliedFindingSchema = raisedFindingSchema.extend({
@@ -32,6 +33,8 @@ export const issueSchema = z.object({
   basis: basisSchema,
   evidence: evidenceSchema,
   recommended: z.boolean(),
+  /** Present when a prover was asked to reproduce the issue. */
+  proof: proofSchema.optional(),
 });
 export type Issue = z.infer<typeof issueSchema>;
 
