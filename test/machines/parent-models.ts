@@ -40,8 +40,8 @@ export const waveModel: Model = {
 
 const [healed, failed, refused] = [
   { status: 'complete' },
-  { status: 'error' },
-  { status: 'error', stoppedBy: 'ceiling' },
+  { status: 'error', calls: [] },
+  { status: 'error', stoppedBy: 'ceiling', calls: [] },
 ];
 const UNIT_ENDS = [
   { legs: [healed, healed], end: 'recovered' },
@@ -68,7 +68,7 @@ export const retryUnitModel: Model = {
   },
 };
 
-const answer = (text: string) => ({ legs: [{ status: 'complete', text }], deadReason: null });
+const answer = (text: string) => ({ legs: [{ status: 'complete', text, calls: [] }], deadReason: null });
 const NO_ANSWERS = [[failed], [refused], []].map((legs) => ({ legs, deadReason: legs.length > 0 ? null : 'no room' }));
 const waveInHand = (snapshot) => snapshot.children.wave?.options.input.plan.waveId;
 
