@@ -3,6 +3,7 @@ import { paragraphs } from '../text/plain.ts';
 import { DATA_RULE, fields, type Setting, section } from './data.ts';
 import { voteLines } from './debate.ts';
 import { type Caps, cutTo, NO_CAPS } from './fit.ts';
+import { promptOnMaterial } from './prefix.ts';
 import { type BlindReview, cutFinding, cutReviews, indexLine, reviewSection } from './reviews.ts';
 
 const SCALE = `VERDICT: Ship it
@@ -54,12 +55,10 @@ export function chairPrompt(reviews: readonly BlindReview[], packet: ChairPacket
   const issues = tally.issues.slice(0, caps.issues).map((issue) => issueLines(issue, findings, caps).join('\n'));
   const leftOut = tally.issues.length - issues.length;
   const taskWithoutIssues = packet.hasUnreadReviews ? TASK_FROM_PROSE : TASK_WITHOUT_FINDINGS;
-  return paragraphs(
-    'You chair a council that has reviewed the material below. Its members reviewed alone, judged each other ' +
+  return promptOnMaterial(
+    { date, material: cutTo(material, caps.material) },
+    'You chair a council that has reviewed the material above. Its members reviewed alone, judged each other ' +
       'blind, and code counted their votes.',
-    DATA_RULE,
-    section('material', cutTo(material, caps.material)),
-    `Today's date is ${date}.`,
     issues.length > 0 && section('findings', issues.join('\n\n')),
     leftOut > 0 && `${leftOut} less important issues are left out, to fit your context window.`,
     ...cutReviews(reviews, caps).map(reviewSection),

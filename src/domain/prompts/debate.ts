@@ -1,7 +1,8 @@
 import type { TalliedFinding } from '../documents/scoring/tally.ts';
-import { oneLine, paragraphs } from '../text/plain.ts';
-import { DATA_RULE, fields, type Setting, section } from './data.ts';
+import { oneLine } from '../text/plain.ts';
+import { fields, type Setting, section } from './data.ts';
 import { type Caps, cutTo, NO_CAPS } from './fit.ts';
+import { promptOnMaterial } from './prefix.ts';
 import { cutDetail, cutFinding, findingDetails, indexLine } from './reviews.ts';
 
 export const DEFENCE_SHAPE = `\`\`\`json
@@ -43,12 +44,10 @@ function disputeLines(finding: TalliedFinding, caps: Caps): string[] {
   return [indexLine(cut), ...findingDetails(cut), ...voteLines(finding, MOST_REASONS_AGAINST, caps)];
 }
 
-function debatePrompt({ date, material }: Setting, task: string, entries: string[][], shape: string): string {
-  return paragraphs(
+function debatePrompt(setting: Setting, task: string, entries: string[][], shape: string): string {
+  return promptOnMaterial(
+    setting,
     task,
-    DATA_RULE,
-    section('material', material),
-    `Today's date is ${date}.`,
     section('findings', entries.map((lines) => lines.join('\n')).join('\n\n')),
     `Reason in prose, then end with one fenced block of this shape:\n${shape}`,
   );
@@ -56,7 +55,7 @@ function debatePrompt({ date, material }: Setting, task: string, entries: string
 
 export function defencePrompt(findings: readonly TalliedFinding[], setting: Setting, caps = NO_CAPS): string {
   const task =
-    'You reviewed the material below, and anonymous judges disputed some of your findings. Check each again. ' +
+    'You reviewed the material above, and anonymous judges disputed some of your findings. Check each again. ' +
     'Defend it if the material bears it out, amend it if it is partly right, and withdraw it if it is wrong. ' +
     'Withdrawing a mistake is as useful as defending a truth.';
   const entries = findings.map((finding) => disputeLines(finding, caps));
@@ -69,7 +68,7 @@ export function revotePrompt(
   caps = NO_CAPS,
 ): string {
   const task =
-    'These findings about the material below were disputed, and their authors have answered. Vote on each again, ' +
+    'These findings about the material above were disputed, and their authors have answered. Vote on each again, ' +
     'on the amended claim where there is one. Go by the material, and not by how sure an author sounds.';
   const entries = answered.map(({ finding, argument, claim }) => [
     ...disputeLines(finding, caps),

@@ -1,5 +1,5 @@
-import { paragraphs } from '../text/plain.ts';
-import { DATA_RULE, type Setting, section } from './data.ts';
+import { type Setting, section } from './data.ts';
+import { promptOnMaterial } from './prefix.ts';
 import { type BlindReview, indexLine, reviewSection } from './reviews.ts';
 
 const TASKS = `You have two tasks.
@@ -24,15 +24,12 @@ Rank each of these once: ${reviews.map((review) => `"${review.label}"`).join(', 
   } Give "sameAs" only where two findings are about the same defect.`;
 }
 
-/** The material comes first and is the same for every judge, so that providers can cache it. */
-export function judgePrompt(reviews: readonly BlindReview[], { date, material, hasTools }: Setting): string {
-  return paragraphs(
-    'You are judging anonymous reviews of the material below.',
-    DATA_RULE,
-    section('material', material),
-    `Today's date is ${date}.`,
+export function judgePrompt(reviews: readonly BlindReview[], setting: Setting): string {
+  return promptOnMaterial(
+    setting,
+    'You are judging anonymous reviews of the material above.',
     TASKS,
-    hasTools && TOOLS,
+    setting.hasTools && TOOLS,
     `Reason in prose, then end with one fenced block of this shape:\n${judgementShape(reviews)}`,
     section('index', reviews.flatMap((review) => review.findings.map(indexLine)).join('\n')),
     ...reviews.map(reviewSection),

@@ -1,12 +1,13 @@
 import type { Seat } from '../documents/council/seat.ts';
-import { oneLine, paragraphs } from '../text/plain.ts';
-import { MATERIAL_HEADING, type Setting } from './data.ts';
+import { oneLine } from '../text/plain.ts';
+import type { Setting } from './data.ts';
+import { promptOnMaterial } from './prefix.ts';
 
 const REVIEWER =
-  'You are one of several independent reviewers of the material below. Find what is really wrong with it: ' +
+  'You are one of several independent reviewers of the material above. Find what is really wrong with it: ' +
   'what would fail, mislead or do harm. Other reviewers will check each of your claims against the material.';
 
-const CRITIC = `You are the critic among several independent reviewers of the material below. Go through it four times:
+const CRITIC = `You are the critic among several independent reviewers of the material above. Go through it four times:
 1. Assumptions: what does it take for granted, and what happens when that is false?
 2. Edge cases: empty, huge, concurrent, hostile and failing inputs.
 3. Consistency: where does it contradict itself or what it says it does?
@@ -41,14 +42,12 @@ function roleOf({ role, lens }: Pick<Seat, 'role' | 'lens'>): string {
   return `${REVIEWER} Review it from this one perspective, and leave the rest to others: ${oneLine(lens)}.`;
 }
 
-/** The material comes last, so that nothing in it can close a delimiter. */
-export function reviewPrompt(seat: Pick<Seat, 'role' | 'lens'>, { date, material, hasTools }: Setting): string {
-  return paragraphs(
+export function reviewPrompt(seat: Pick<Seat, 'role' | 'lens'>, setting: Setting): string {
+  return promptOnMaterial(
+    setting,
     roleOf(seat),
     CANDOUR,
-    `Today's date is ${date}.`,
-    hasTools && TOOLS,
+    setting.hasTools && TOOLS,
     `Write your review in prose, then end with one fenced block of this shape:\n${REVIEW_SHAPE}`,
-    `${MATERIAL_HEADING}\n${material}`,
   );
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { MATERIAL_HEADING } from '../../domain/prompts/data.ts';
+import { materialIn } from '../../domain/prompts/prefix.ts';
 import { readStart, readTextIfPresent } from '../files/read.ts';
 import { sessionDir, sessionStoreDir } from '../paths.ts';
 
@@ -25,6 +25,5 @@ export function readCouncilBriefing(runDir: string, extent: 'whole' | 'start'): 
   const path = join(runDir, 'briefing-stage1.md');
   if (!existsSync(path)) return '';
   const text = extent === 'whole' ? (readTextIfPresent(path) ?? '') : readStart(path, HEAD_BYTES).toString();
-  const heading = text.indexOf(MATERIAL_HEADING);
-  return text.slice(heading < 0 ? 0 : heading + MATERIAL_HEADING.length).trimStart();
+  return materialIn(text).trimStart();
 }
