@@ -22,6 +22,9 @@ inputs:
     description: Give this seat an adversarial brief.
   lenses:
     description: One perspective for each seat.
+  quick:
+    description: One round of reviews and no chair; judges see only a lone finding that could fail the gate.
+    default: "false"
   debate:
     description: Let raisers answer disputes, and judges vote again.
     default: "false"
@@ -97,6 +100,7 @@ runs:
         INPUT_CHAIR: ${{ inputs.chair }}
         INPUT_CRITIC: ${{ inputs.critic }}
         INPUT_LENSES: ${{ inputs.lenses }}
+        INPUT_QUICK: ${{ inputs.quick }}
         INPUT_DEBATE: ${{ inputs.debate }}
         INPUT_FAIL_ON: ${{ inputs.fail_on }}
         INPUT_THINKING: ${{ inputs.thinking }}

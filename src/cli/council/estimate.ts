@@ -3,7 +3,7 @@ import { formatCost, formatDollars } from '../../domain/text/format.ts';
 import { oneLine } from '../../domain/text/plain.ts';
 import { formatTable } from '../table.ts';
 
-export function describeEstimate({ seats, chair, calls, cost, maxCost, notices }: CouncilEstimate): string {
+export function describeEstimate({ seats, chair, calls, quick, cost, maxCost, notices }: CouncilEstimate): string {
   const rows = [...seats, ...(chair ? [chair] : [])].map(({ id, role, model, gateway, fallbacks, estimate }) => [
     id,
     role,
@@ -15,7 +15,7 @@ export function describeEstimate({ seats, chair, calls, cost, maxCost, notices }
     maxCost === null ? 'No ceiling is set; --max-cost sets one.' : `The ceiling is ${formatDollars(maxCost)}.`;
   return [
     formatTable(['Seat', 'Role', 'Model', 'Route', 'Estimate'], rows),
-    ...(chair ? [] : ['The best-ranked seat chairs.']),
+    ...(chair || quick ? [] : ['The best-ranked seat chairs.']),
     '',
     `Estimated cost: ${formatCost(cost)} for ${calls} calls. ${ceiling}`,
     ...notices.map(oneLine),

@@ -30,6 +30,8 @@ export interface CouncilPlan {
   /** Null leaves the chair to the best-ranked seat. */
   chair: Route | null;
   debate: boolean;
+  /** One round of reviews and no chair. Judges see only a lone finding that could fail the gate. */
+  quick?: true;
   /** For every call of the run. Unset leaves it to each model. */
   thinking?: Thinking;
   claudeReview: { prose: string; overall: string; findings: ReviewFinding[] } | null;

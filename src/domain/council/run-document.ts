@@ -58,6 +58,7 @@ export function runningCouncil(state: CouncilState, { stages, calls, owner, paus
     budgetRefusals: budgetRefusals.length > 0 ? budgetRefusals : undefined,
     chairAttempts: state.chairAttempts,
     debate: state.debateSummary,
+    quick: plan.quick,
   };
 }
 

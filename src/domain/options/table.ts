@@ -208,6 +208,15 @@ export const OPTIONS = {
   },
 
   // How they work
+  quick: {
+    type: 'boolean',
+    help: 'One round of reviews and no chair; judges see only a lone finding that could fail the gate',
+    operations: COUNCILS,
+    faces: EVERYWHERE,
+    cli: { negatable: true },
+    mcp: { help: 'One round, no chair; same gate' },
+    action: { default: 'false' },
+  },
   debate: {
     type: 'boolean',
     help: 'Let raisers answer disputes, and judges vote again',

@@ -32,8 +32,9 @@ export function reachesLevel({ severity }: { severity: Severity }, failOn: FailO
   return severityRank(severity) <= severityRank(failOn);
 }
 
-function twoJudgesRanked({ judged }: GateInput): Gap | null {
-  if (judged) return null;
+/** A quick run has no rankings. It needs the same votes as any other, on every finding that could fail the gate. */
+function twoJudgesRanked({ judged, meta }: GateInput): Gap | null {
+  if (judged || meta.quick) return null;
   return {
     reason: 'fewer than two judges cross-reviewed the findings',
     nextStep: 'run it again with at least two seats that finish judging',
@@ -80,13 +81,23 @@ function hasVote({ by, peerVotes }: SeatedFinding): boolean {
   );
 }
 
-function everySeriousFindingVotedOn({ findings, issues, failOn }: GateInput): Gap | null {
+/** The issues with a finding at the gate's level that no second model has raised or voted on. */
+export function unvotedIssues({
+  findings,
+  issues,
+  failOn,
+}: Pick<GateInput, 'findings' | 'issues' | 'failOn'>): Issue[] {
   const serious = new Map(findings.filter((f) => reachesLevel(f, failOn) && !isWithdrawn(f)).map((f) => [f.id, f]));
-  const unvoted = issues.filter((issue) => {
+  return issues.filter((issue) => {
     const members = issue.findingIds.flatMap((id) => serious.get(id) ?? []);
     const hasSecondRaiser = reachesLevel(issue, failOn) && new Set(members.map(({ by }) => by.model)).size > 1;
     return !hasSecondRaiser && !members.every(hasVote);
   });
+}
+
+function everySeriousFindingVotedOn(input: GateInput): Gap | null {
+  const { failOn } = input;
+  const unvoted = unvotedIssues(input);
   if (unvoted.length === 0) return null;
   const ids = named(unvoted.map(({ id }) => id));
   return {

@@ -4,9 +4,9 @@ import type { FailOn } from '../documents/scoring/gate.ts';
 import type { Tally } from '../documents/scoring/tally.ts';
 import type { TallyInput } from '../documents/scoring/tally-input.ts';
 import { benchOf } from './bench.ts';
-import { gateOf } from './gate.ts';
+import { gateOf, unvotedIssues } from './gate.ts';
 import { issuesOf } from './issues.ts';
-import { seatFinder } from './speakers.ts';
+import { type SeatedFinding, seatFinder } from './speakers.ts';
 import { streetCredOf } from './street-cred.ts';
 import { countTiers, scoreFinding, voterOf } from './tiers.ts';
 
@@ -15,13 +15,24 @@ export interface TallyOptions {
   failOn?: FailOn;
 }
 
+function seated({ meta, runStats, findings }: Pick<Tally, 'meta' | 'findings' | 'runStats'>): SeatedFinding[] {
+  const seatsOf = seatFinder(benchOf(meta, runStats));
+  return findings.map((finding) => ({ ...finding, ...seatsOf(finding, finding.adjudications) }));
+}
+
+/** The ids of the findings that keep the gate from passing until another model has voted on them. */
+export function findingsAwaitingVotes(tally: Tally): Set<string> {
+  const { issues, gate } = tally;
+  const unvoted = unvotedIssues({ findings: seated(tally), issues, failOn: gate.failOn });
+  return new Set(unvoted.flatMap(({ id, findingIds }) => (gate.blocking.includes(id) ? [] : findingIds)));
+}
+
 export function issuesAndGate(
   scores: Pick<Tally, 'meta' | 'judged' | 'findings' | 'runStats'>,
   failOn: FailOn = 'blocker',
 ): Pick<Tally, 'issues' | 'gate'> {
   const bench = benchOf(scores.meta, scores.runStats);
-  const seatsOf = seatFinder(bench);
-  const findings = scores.findings.map((finding) => ({ ...finding, ...seatsOf(finding, finding.adjudications) }));
+  const findings = seated(scores);
   const issues = issuesOf(findings);
   return { issues, gate: gateOf({ ...scores, findings, issues, bench, failOn }) };
 }

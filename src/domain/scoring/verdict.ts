@@ -70,6 +70,7 @@ export function buildVerdict(tally: Tally, outcome: RunOutcome & { decisions?: r
     ...(durationMs !== undefined && { durationMs }),
     ...(scripted && { scripted }),
     ...(debate && { debate }),
+    ...(meta.quick && { quick: true }),
     ...(meta.materialTruncated && { materialTruncated: true }),
     ...(meta.coverage && { coverage: meta.coverage }),
   };

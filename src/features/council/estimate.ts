@@ -6,9 +6,9 @@ import { formatDollars } from '../../domain/text/format.ts';
 import type { CouncilExtras, CouncilOptions } from '../launch/options.ts';
 import { planCouncil } from './plan.ts';
 
-function estimateOf({ material, bench, chair, limits }: CouncilPlan): Omit<CouncilEstimate, 'notices'> {
+function estimateOf({ material, bench, chair, limits, quick }: CouncilPlan): Omit<CouncilEstimate, 'notices'> {
   const benchRoutes = bench.map(({ route }) => route);
-  const { total: amount, ...costs } = estimateCouncilCost(material.length, benchRoutes, chair);
+  const { total: amount, ...costs } = estimateCouncilCost(material.length, benchRoutes, chair, quick);
   const seats = bench.map(({ seat: { id, role }, route, fallbacks }, index) => ({
     id,
     role,
@@ -31,7 +31,8 @@ function estimateOf({ material, bench, chair, limits }: CouncilPlan): Omit<Counc
       estimate: costs.chair,
     },
     materialChars: material.length,
-    calls: bench.length * 2 + 1,
+    calls: quick ? bench.length : bench.length * 2 + 1,
+    quick,
     maxCost: limits.maxCost,
     cost: { amount, currency: 'USD', source: amount === null ? 'unknown' : 'estimated' },
     unpriced: [...new Set(routes.flatMap((route) => (route.price ? [] : route.model)))],
@@ -46,6 +47,7 @@ export async function estimateCouncil(options: CouncilOptions, extras: CouncilEx
   if (maxCost !== null && (estimate.cost.amount ?? 0) > maxCost) {
     notices.push(`The estimate is over the ceiling of ${formatDollars(maxCost)}, so the run may be cut short.`);
   }
+  if (plan.quick) notices.push('A lone finding that could fail the gate adds a call for each other seat.');
   if (plan.debate) notices.push('A debate adds up to two calls for each seat, which the estimate leaves out.');
   if (plan.thinking && plan.thinking !== 'none') {
     notices.push('Thinking is billed as output, and the estimate does not allow for more of it.');

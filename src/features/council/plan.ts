@@ -5,10 +5,13 @@ import type { Config } from '../../domain/config/config.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
 import { COUNCIL_PART } from '../../domain/council/stage-table.ts';
 import { windowNotices } from '../../domain/council/window-notices.ts';
+import { badArgs } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
 import { READ_TOOLS, type ToolboxSpec } from '../../domain/leg/tools.ts';
 import { maskKnownSecrets } from '../../domain/mask-secrets.ts';
+import { option } from '../../domain/options/options.ts';
 import { OPTIONS } from '../../domain/options/table.ts';
+import { phrase } from '../../domain/phrase.ts';
 import { briefingTitle } from '../../domain/run-title.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { issuedTokens } from '../../store/config/token-command.ts';
@@ -43,6 +46,12 @@ function configFor({ scripted }: CouncilExtras): Config {
 export async function planCouncil(given: CouncilOptions, extras: CouncilExtras): Promise<PlannedCouncil> {
   const { options, pack } = await applyPack('council', given);
   const { failOn = null, claudeReviewFile, tag, template } = options;
+  if (options.quick && options.debate) {
+    throw badArgs(
+      'A quick run has no cross-review, so it has nothing to debate.',
+      phrase`Pass ${option('debate', false)} for a quick run, or ${option('quick', false)} for a debate.`,
+    );
+  }
   const project = resolveProject(options.project);
   const config = configFor(extras);
   const limits = launchLimits(options, config);
@@ -72,6 +81,7 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
     coverage: extras.coverage,
     claudeReview,
     debate: options.debate ?? false,
+    quick: options.quick || undefined,
     thinking: options.thinking,
     gateway: options.gateway ?? OPTIONS.gateway.default,
     notes: [...(extras.notes ?? []), ...droppedNotes(dropped, options.council)],

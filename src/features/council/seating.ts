@@ -25,6 +25,7 @@ function outsideChairNotices(bench: readonly BenchSeat[], chair: Route | null): 
 
 /** The configured chair stands aside when it could not serve; a named one is refused. */
 function chairOf(options: CouncilOptions, members: readonly string[], { chair }: Config): string | undefined {
+  if (options.quick) return undefined;
   if (options.chair !== undefined) return options.chair;
   const isTaken = chair && (members.includes(chair) || (chair === CLAUDE && options.claudeReviewFile !== undefined));
   return isTaken ? undefined : chair;
@@ -64,6 +65,7 @@ export async function seatCouncil(options: CouncilOptions, config: Config): Prom
   checkMonthlyBudget(routes, config);
   if (options.costGate !== false) checkPriceCap(routes, config);
   const ofChair = options.chair === undefined ? outsideChairNotices(bench, chair) : [];
+  if (options.quick && options.chair) ofChair.push(`A quick run has no chair, so ${options.chair} is not called.`);
   return { bench, chair, dropped, notices: [...router.notices, ...unpricedNotices(routes), ...ofChair] };
 }
 

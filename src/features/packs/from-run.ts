@@ -18,7 +18,7 @@ export interface PackSettings {
 }
 
 function councilSettings(runDir: string): PackSettings {
-  const { bench, chair, critic, lenses, template, options, debate } = readCouncilRun(runDir);
+  const { bench, chair, critic, lenses, template, options, debate, quick } = readCouncilRun(runDir);
   const { timeout, maxCost, gateway } = options;
   return {
     kind: 'council',
@@ -28,7 +28,7 @@ function councilSettings(runDir: string): PackSettings {
     critic: critic ?? undefined,
     lenses: lenses ?? undefined,
     template,
-    options: { timeout, maxCost: maxCost ?? undefined, gateway, debate: debate?.enabled },
+    options: { timeout, maxCost: maxCost ?? undefined, gateway, debate: debate?.enabled, quick },
   };
 }
 

@@ -60,9 +60,9 @@ export function isTally(written: unknown): boolean {
 
 export function parseVerdict(written: unknown, what: string): Verdict {
   const stored = conform(storedVerdictSchema, written, what, 'Pass a run’s verdict.json.');
-  const { runId, council: models, seats, materialTruncated, coverage, runStats = [], issues, gate } = stored;
+  const { runId, council: models, seats, quick, materialTruncated, coverage, runStats = [], issues, gate } = stored;
   const scores = {
-    meta: { runId, models, seats, materialTruncated, coverage },
+    meta: { runId, models, seats, quick, materialTruncated, coverage },
     judged: stored.streetCred.filter((row) => row.peersOnly !== null).length >= 2,
     findings: stored.findings.map((finding) => ({ ...finding, tierOverride: null })),
     runStats,

@@ -17,6 +17,7 @@ import { STAGES } from '../stage-table.ts';
 import type { CouncilState } from '../state.ts';
 import { type Assignment, councilWave, deadReasonOf, failureOf, isAnswer, legOf, type Speaker } from '../waves.ts';
 import { chairAndDeputy, packetFor } from './chair-packet.ts';
+import { skippedStage } from './quick.ts';
 
 /** The number of each step, which gives its wave id and its phase. */
 const STEPS = { firstTry: 1, secondTry: 2, deputy: 3, verdictLine: 4 } as const;
@@ -135,6 +136,7 @@ function conclude(
 }
 
 export function chairStage(state: CouncilState): StagePlan<CouncilState> {
+  if (state.plan.quick) return skippedStage('chair', state);
   const { chair, deputy } = chairAndDeputy(state);
   const packet = packetFor(state, chair);
   const secondPacket = (first: LegResult | undefined): Fitted | undefined =>

@@ -20,9 +20,10 @@ import { readSeatReply, retryWave, type SeatReply } from '../retries.ts';
 import { legRows, replyRows, withJudging } from '../run-stats.ts';
 import { twinId } from '../seats.ts';
 import { STAGES } from '../stage-table.ts';
-import { type CouncilState, type Review, survivors } from '../state.ts';
+import type { CouncilState, Review } from '../state.ts';
 import { councilWave, legOf, stageTerms } from '../waves.ts';
 import { missingVoteRules } from './missing-votes.ts';
+import { reviewsCutToLoneFindings, skippedStage } from './quick.ts';
 
 const { calls } = STAGES.stage2;
 const REPAIRS = 2;
@@ -77,14 +78,16 @@ function conclude(
   stop: RunStop | null,
 ): StageConclusion<CouncilState> {
   const { plan } = before;
-  const rankings = all.flatMap((judged) => rankingOf(judged, before.reviews));
+  const usable = all.filter(({ repair }) => repair?.reading.ok).length;
+  // A quick run's judges saw only parts of some reviews, so their order says nothing of the seats.
+  const rankings = plan.quick ? [] : all.flatMap((judged) => rankingOf(judged, before.reviews));
   const notes = all.flatMap((judged) => {
     const { leg, loss, repair } = judged;
     if (repair?.reading.ok) return loss ? healNote(loss, 'judge') : [];
     return (loss ? stop === 'abort' : isAccountedFor(leg, stop)) ? [] : droppedNote(log, judged);
   });
   const unaffordable = all.every(({ leg, loss }) => !loss && leg?.stoppedBy === 'ceiling');
-  if (rankings.length < 2 && stop !== 'abort' && !unaffordable) notes.push(thinNote(rankings.length));
+  if (usable < 2 && !plan.quick && stop !== 'abort' && !unaffordable) notes.push(thinNote(usable));
   const runStats = all.reduce(
     (rows, { member, repair }) => withJudging(rows, member.seat, repair?.conformance ?? 'none'),
     before.runStats,
@@ -96,22 +99,31 @@ function conclude(
   const next = { ...before, runStats, rankings, adjudications: all.flatMap(votesOf) };
   const state = mergeStageResults(next, log, stop, { name: 'The cross-review', hadWork: true, notes, rows });
   const files = answerFiles(plan, calls.answerPrefix, all);
-  if (!unaffordable) return { status: stageStatus(log, all.length, rankings.length), state, files };
+  if (!unaffordable) return { status: stageStatus(log, all.length, usable), state, files };
   const message = `The cost ceiling left no room for the cross-review. The reviews are in ${plan.runDir}.`;
   return { status: 'error', state: { ...state, error: ceilingError(plan.runId, message, log.legs) }, files };
 }
 
 export function judgeStage(state: CouncilState): StagePlan<CouncilState> {
-  const { plan, reviews } = state;
-  const judges = survivors(state);
-  const terms = stageTerms(plan, calls, judges);
-  const ballots = judges.map((speaker, own) => {
+  const { plan } = state;
+  const reviews = plan.quick ? reviewsCutToLoneFindings(state) : state.reviews;
+  const isShown = ({ findings }: Review): boolean => !plan.quick || findings.length > 0;
+  const judges = reviews.flatMap(({ author, label }, own) => {
     // Rotated, so that each review stands in each position once.
-    const others = [...reviews.slice(own + 1), ...reviews.slice(0, own)];
+    const others = [...reviews.slice(own + 1), ...reviews.slice(0, own)].filter(isShown);
+    return author && (others.length > 0 || !plan.quick) ? { speaker: author, ownLabel: label, others } : [];
+  });
+  if (plan.quick && judges.length === 0) return skippedStage('stage2', state);
+  const terms = stageTerms(
+    plan,
+    calls,
+    judges.map(({ speaker }) => speaker),
+  );
+  const ballots = judges.map(({ speaker, ownLabel, others }) => {
     const labels = others.map((review) => review.label);
     const findingIds = others.flatMap((review) => review.findings.map((finding) => finding.id));
     const responseSchema = judgementReplySchema(labels, findingIds);
-    const ballot = { labels, findingIds, ownLabel: reviews[own]?.label };
+    const ballot = { labels, findingIds, ownLabel };
     const rules: RepairRules<Reading<Judgement>> = {
       plan,
       speaker,
@@ -136,7 +148,7 @@ export function judgeStage(state: CouncilState): StagePlan<CouncilState> {
     });
   return {
     name: 'stage2',
-    files: { 'bundle-stage2.md': judgePrompt(reviews, settingOf(plan)) },
+    files: { 'bundle-stage2.md': judgePrompt(reviews.filter(isShown), settingOf(plan)) },
     waves: [wave],
     repairs: (log) => repairsDue(replies(log)),
     retryUnits: (log) => retryWave(plan, log, { name: 's2', assignments: ballots }, calls, terms),

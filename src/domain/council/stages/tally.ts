@@ -22,6 +22,7 @@ export function tallyInput(state: CouncilState): TallyInput {
     claudeInCouncil,
     models: [...seats.map((seat) => seat.alias), ...(claudeInCouncil ? [CLAUDE] : [])],
     chair: state.chair?.alias ?? plan.chair?.modelInput ?? null,
+    quick: plan.quick,
     materialTruncated: plan.materialTruncated || undefined,
     coverage: plan.coverage,
   };

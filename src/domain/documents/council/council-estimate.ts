@@ -22,6 +22,8 @@ export const councilEstimateSchema = z
     materialChars: z.number(),
     /** Without repairs, retries, tool steps or a debate. */
     calls: z.number(),
+    /** One round of reviews, and no chair. */
+    quick: z.boolean().optional(),
     cost: z.object({
       amount: z.number().nullable(),
       currency: z.literal('USD'),

@@ -96,6 +96,8 @@ export const councilRunSchema = z
       )
       .optional(),
     debate: debateSummarySchema.optional(),
+    /** The run had one round of reviews, no rankings and no chair. */
+    quick: z.boolean().optional(),
   })
   .meta({ title: 'council-run' });
 export type CouncilRun = z.infer<typeof councilRunSchema>;

@@ -14,6 +14,8 @@ export const tallyMetaSchema = z.object({
   runType: z.string().optional(),
   date: z.string().optional(),
   seats: z.array(seatSchema).optional(),
+  /** The run had one round of reviews, no rankings and no chair. */
+  quick: z.boolean().optional(),
   materialTruncated: z.boolean().optional(),
   coverage: coverageSchema.optional(),
 });

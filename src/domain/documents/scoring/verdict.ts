@@ -57,6 +57,8 @@ export const verdictSchema = z
     /** The replies came from a script, as in `amicus demo`. */
     scripted: z.boolean().optional(),
     debate: debateSummarySchema.optional(),
+    /** The run had one round of reviews, no rankings and no chair. */
+    quick: z.boolean().optional(),
     materialTruncated: z.boolean().optional(),
     /** In a review, what became of each changed or named file. */
     coverage: coverageSchema.optional(),

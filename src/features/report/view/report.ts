@@ -76,7 +76,10 @@ function factsOf(verdict: Verdict, legs: LegView[], wave?: ReportWave): ReportVi
   return [
     ['Cost', unpriced > 0 && total !== '?' ? `${total} + ${plural(unpriced, 'unpriced leg')}` : total],
     ['Time', durationMs === undefined ? '—' : formatDuration(durationMs)],
-    ['Seats', seats ? `${seats.reviewed} of ${seats.of} reviewed` : String(council.length)],
+    [
+      'Seats',
+      seats ? `${seats.reviewed} of ${seats.of} reviewed${verdict.quick ? ' (quick)' : ''}` : String(council.length),
+    ],
     ['Findings', findings.length > 0 ? `${findings.length} in ${plural(issues.length, 'issue')}` : none],
   ];
 }
@@ -130,7 +133,9 @@ export function reportView(verdict: Verdict, wave?: ReportWave, name: Namer = on
     title: oneLine(verdict.title ?? ''),
     date: oneLine(verdict.date ?? ''),
     scripted: verdict.scripted === true,
-    headline: headlineOf(verdict.overallVerdict, verdict.gate.status) ?? 'No verdict from the chair',
+    headline:
+      headlineOf(verdict.overallVerdict, verdict.gate.status) ??
+      (verdict.quick ? 'The quick check found nothing that blocks' : 'No verdict from the chair'),
     todo: todoOf(verdict.gate, issues),
     coverage: describeCoverage(verdict),
     chair: name(verdict.chair ?? ''),
