@@ -2,7 +2,7 @@ import { maskIssuedTokens } from './secrets/issued-tokens.ts';
 import { maskNamedValues } from './secrets/named-values.ts';
 import { maskPrivateKeys } from './secrets/private-keys.ts';
 
-const MASK = '[masked]';
+export const MASK = '[masked]';
 
 /** Shorter ones, such as a local server's "ollama", would blank out ordinary words. */
 const MIN_KNOWN_SECRET_CHARS = 8;

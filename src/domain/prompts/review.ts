@@ -30,12 +30,13 @@ export const REVIEW_SHAPE = `\`\`\`json
       "claim": "one defect, in one sentence",
       "location": "path:line, or the section",
       "rationale": "why it is wrong, and what follows from it",
-      "quote": "a short excerpt of the material, copied exactly"
+      "quote": "a short excerpt of the material, copied exactly",
+      "suggestion": "the text that should replace the quote"
     }
   ]
 }
 \`\`\`
-Number the ids from 1. "severity" is one word: blocker (must not ship), major (a real defect), minor (worth mending) or nit (taste). Code looks each "quote" up in the material, so copy it exactly, or leave it out. With nothing to report, give "findings": [].`;
+Number the ids from 1. "severity" is one word: blocker (must not ship), major (a real defect), minor (worth mending) or nit (taste). Code looks each "quote" up in the material, so copy it exactly, or leave it out. Give a "suggestion" only when putting it in place of the quote is the whole fix: it is applied as written, so it holds no advice and no line numbers. With nothing to report, give "findings": [].`;
 
 function roleOf({ role, lens }: Pick<Seat, 'role' | 'lens'>): string {
   if (lens === null) return role === 'critic' ? CRITIC : REVIEWER;

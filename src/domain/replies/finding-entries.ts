@@ -16,12 +16,15 @@ const SEVERITY_KEYS = keys('severity priority level');
 const CLAIM_KEYS = keys('claim title issue problem finding defect summary message description comment text');
 const RATIONALE_KEYS = keys('rationale reason reasoning explanation why details detail description impact body');
 const QUOTE_KEYS = keys('quote excerpt snippet codesnippet');
+const SUGGESTION_KEYS = keys('suggestion replacement suggestedcode');
 const LOCATION_KEYS = keys('location locations where loc');
 const PATH_KEYS = keys('file path filepath filename section function symbol');
 const LINE_KEYS = keys('line lines linenumber startline linestart start');
 
 /** Small models copy the prompt's example. Several such copies would merge into an issue that fails the gate. */
 export const EXAMPLE_CLAIM = /^\W*one defect,? in (?:a|one) sentence\W*$/i;
+
+const EXAMPLE_SUGGESTION = /^the text that should replace the quote/i;
 
 /** An entry of a list of findings. It is sound when it has no problems. */
 export interface FindingEntry extends Omit<ReviewFinding, 'severity'> {
@@ -62,6 +65,20 @@ function locationOf(fields: LooseObject): string {
   return path ? `${path}:${line}` : `line ${line}`;
 }
 
+/** A sentence of advice, such as "Check the amount first.", which models put where the replacement belongs. */
+const ADVICE = /^[A-Z][a-z]+ [^\n]{3,2000}(?:[\w)`]\.|[a-z] [a-z]+ [a-z]+)$/;
+
+/** Its indentation is kept. */
+function suggestionOf(fields: LooseObject, quote: string): string | undefined {
+  const lines = fields.first(SUGGESTION_KEYS).slice(0, 1).flat();
+  if (!lines.every((line) => typeof line === 'string')) return undefined;
+  const written = lines.join('\n');
+  const text = /^\s*```[\w+-]{0,20}\n(.*)\n```\s*$/s.exec(written)?.[1] ?? written;
+  const isAdvice = ADVICE.test(text.trim()) && /[;{}=()]/.test(quote) && !/^[A-Z]/.test(quote.trim());
+  // "null" and "None" are code as well as placeholders, but seldom the whole of a replacement.
+  return text.trim() === '' || isPlaceholder(text) || isAdvice || EXAMPLE_SUGGESTION.test(text) ? undefined : text;
+}
+
 function entryOf(fields: LooseObject, listSeverity: Severity | undefined): FindingEntry {
   const problems: ReplyError[] = [];
   const labels = fields.first(SEVERITY_KEYS);
@@ -82,6 +99,7 @@ function entryOf(fields: LooseObject, listSeverity: Severity | undefined): Findi
   if (claimProblem) problems.push({ code: 'MISSING_FIELD', detail: claimProblem });
   const rationales = fields.all(RATIONALE_KEYS).map((value) => textOf(value, ' '));
   const quote = textOf(fields.first(QUOTE_KEYS)[0], '\n');
+  const suggestion = suggestionOf(fields, quote);
   return {
     id: Number.parseInt(
       textOf(
@@ -95,7 +113,7 @@ function entryOf(fields: LooseObject, listSeverity: Severity | undefined): Findi
     location: locationOf(fields),
     rationale:
       rationales.find((text) => text && text !== claim) ?? (fields.has(['rationale']) ? (rationales[0] ?? '') : ''),
-    ...(quote && !isPlaceholder(quote) && { quote }),
+    ...(quote && !isPlaceholder(quote) && { quote, ...(suggestion && { suggestion }) }),
     problems,
     hasClaimKey: fields.has(['claim']),
   };

@@ -26,7 +26,7 @@ const FINDING = object(
     location: text(200),
     rationale: text(800),
   },
-  { quote: text(400, 0) },
+  { quote: text(400, 0), suggestion: text(1200, 0) },
 );
 
 export const REVIEW_REPLY_SCHEMA = object({

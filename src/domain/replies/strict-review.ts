@@ -85,13 +85,13 @@ function reviewErrors({ overall, findings }: JsonObject): ReplyError[] {
 function checkReview(review: JsonObject, prose: string): Reading<ReviewReply> {
   const errors = reviewErrors(review);
   const findings = (errors.length === 0 ? (review.findings as ReviewFinding[]) : []).map(
-    ({ id, severity, claim, location, rationale, quote }) => ({
+    ({ id, severity, claim, location, rationale, quote, suggestion }) => ({
       id,
       severity,
       claim,
       location,
       rationale,
-      ...(nonBlank(quote) ? { quote } : {}),
+      ...(nonBlank(quote) ? { quote, ...(nonBlank(suggestion) ? { suggestion } : {}) } : {}),
     }),
   );
   return readingOf({ overall: nonBlank(review.overall) ?? '', findings }, errors, prose);

@@ -2,6 +2,7 @@
 // standings and the judges' reasons stay in the report.
 import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { oneLine, paragraphs } from '../../domain/text/plain.ts';
+import { diffText } from '../report/view/fix.ts';
 import { EVIDENCE_LABELS, type IssueView } from '../report/view/issues.ts';
 import { SCRIPTED_WARNING } from '../report/view/outcome.ts';
 import { explainNoRecommendation, reportView } from '../report/view/report.ts';
@@ -18,7 +19,8 @@ function inFull(issue: IssueView): string {
     Support: `raised by ${issue.raiser}; ${issue.support}; ${EVIDENCE_LABELS[issue.evidence.status]}`,
   };
   const lines = Object.entries(details).flatMap(([label, text]) => (text ? `  ${label}: ${oneLine(text)}` : []));
-  return [[headline(issue), ...issue.remarks].join(' '), ...lines].join('\n');
+  const fix = issue.fix ? [`  ${issue.fix.label}:`, diffText(issue.fix).replace(/^/gm, '    ')] : [];
+  return [[headline(issue), ...issue.remarks].join(' '), ...lines, ...fix].join('\n');
 }
 
 function withPlace(issue: IssueView): string {

@@ -38,11 +38,11 @@ export function markdownText(text: string): string {
 }
 
 /** A fenced block that nothing inside it can close. */
-export function markdownBlock(text: string): string {
+export function markdownBlock(text: string, language = ''): string {
   const code = plainText(text);
   const longestRun = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longestRun + 1);
-  return `${fence}\n${code}\n${fence}`;
+  return `${fence}${language}\n${code}\n${fence}`;
 }
 
 function blockToMarkdown(block: Block): string {

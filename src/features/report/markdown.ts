@@ -2,6 +2,7 @@ import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { formatCost, formatDuration, formatRank } from '../../domain/text/format.ts';
 import { paragraphs } from '../../domain/text/plain.ts';
 import { markdownBlock, markdownCode, markdownProse, markdownText as text } from './markdown-text.ts';
+import { diffText } from './view/fix.ts';
 import { countBySeverity, EVIDENCE_LABELS, type IssueView, STANCE_LABELS } from './view/issues.ts';
 import type { ReportWave } from './view/legs.ts';
 import { MATRIX_LEGEND } from './view/matrix.ts';
@@ -51,6 +52,7 @@ function issueEntry(issue: IssueView, hashes: string): string {
     ),
     issue.quote && markdownBlock(issue.quote),
     markdownProse(issue.rationale),
+    issue.fix && `**${issue.fix.label}**\n\n${markdownBlock(diffText(issue.fix), 'diff')}`,
     bullets([
       `${markdownCode(issue.raiser)} raised it (${dotted(text(issue.id), text(issue.findingIds.join(', ')))})`,
       ...voices,

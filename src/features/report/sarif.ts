@@ -26,17 +26,30 @@ function fileAndLine({ evidence, place }: IssueView): { path: string; line?: num
   return path ? { path, line: Number(line) || undefined } : undefined;
 }
 
-function locationsOf(issue: IssueView): object[] {
-  const { path = '', line } = fileAndLine(issue) ?? {};
+function artifactOf(path: string): object | undefined {
   // Through UTF-8 and back, because encodeURIComponent throws on half of a surrogate pair.
   const segments = new TextDecoder().decode(new TextEncoder().encode(path)).split(/[\\/]/);
-  if (segments[0] === '' || segments.includes('..')) {
-    return issue.place ? [{ logicalLocations: [{ name: issue.place }] }] : [];
-  }
-  const uri = segments.map(encodeURIComponent).join('/');
+  if (segments[0] === '' || segments.includes('..')) return undefined;
+  return { uri: segments.map(encodeURIComponent).join('/'), uriBaseId: '%SRCROOT%' };
+}
+
+function locationsOf(issue: IssueView): object[] {
+  const { path = '', line } = fileAndLine(issue) ?? {};
+  const artifactLocation = artifactOf(path);
+  if (!artifactLocation) return issue.place ? [{ logicalLocations: [{ name: issue.place }] }] : [];
   const snippet = issue.evidence.status === 'verified' && issue.quote ? { text: issue.quote } : undefined;
   const region = line ? { startLine: line, snippet } : undefined;
-  return [{ physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region } }];
+  return [{ physicalLocation: { artifactLocation, region } }];
+}
+
+/** A region with no columns is whole lines, without the last one's line end. */
+function fixesOf({ fix }: IssueView): object[] | undefined {
+  const edit = fix?.suggestedEdit;
+  const artifactLocation = edit && artifactOf(edit.path);
+  if (!artifactLocation) return undefined;
+  const deletedRegion = { startLine: edit.line, endLine: edit.line + edit.old.split('\n').length - 1 };
+  const replacements = [{ deletedRegion, insertedContent: { text: edit.new } }];
+  return [{ description: { text: 'Suggested by a reviewer' }, artifactChanges: [{ artifactLocation, replacements }] }];
 }
 
 function resultOf(issue: IssueView): object {
@@ -55,6 +68,7 @@ function resultOf(issue: IssueView): object {
       ),
     },
     locations: locationsOf(issue),
+    fixes: fixesOf(issue),
     suppressions: decision === 'denied' ? [{ kind: 'external', status: 'accepted' }] : [],
     properties: { id, severity, tier, recommended, blocking, evidence: issue.evidence.status, findingIds, decision },
   };

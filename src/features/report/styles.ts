@@ -95,6 +95,8 @@ summary::-webkit-details-marker { display: none; }
   padding: 5px 12px; border-bottom: 1px solid var(--line); background: var(--well); font-size: 12.5px; }
 .excerpt > div { display: flex; gap: 16px; padding: 9px 12px; }
 .excerpt.not-found { border-style: dashed; } .excerpt.not-found pre { color: var(--soft); }
+.diff pre { padding: 6px 0; } .diff pre span { display: block; padding: 0 12px; color: var(--tone); }
+.diff pre :is(.good, .bad) { background: color-mix(in srgb, var(--tone) 9%, transparent); }
 .line { flex: none; color: var(--soft); font-size: 13px; user-select: none; }
 .remarks { color: var(--soft); font-size: 14px; font-style: italic; }
 .voices { display: grid; gap: 5px; padding: 0; font-size: 14px; color: var(--soft); }

@@ -3,6 +3,7 @@ import type { Seat } from '../../documents/council/seat.ts';
 import type { Note } from '../../documents/note.ts';
 import type { RaisedFinding } from '../../documents/scoring/finding.ts';
 import { createEvidenceChecker } from '../../evidence/check.ts';
+import { createSuggestionPlacer } from '../../evidence/suggested-edit.ts';
 import type { RunStop } from '../../leg/plan.ts';
 import { blindFinding, masker } from '../../prompts/blind.ts';
 import type { ReviewReading, ReviewReply } from '../../replies/review.ts';
@@ -47,17 +48,24 @@ function writtenReviews(plan: CouncilPlan, outcomes: readonly SeatOutcome[]): Wr
 function labelReviews(plan: CouncilPlan, outcomes: readonly SeatOutcome[]): Pick<CouncilState, 'reviews' | 'findings'> {
   const excerpts = outcomes.flatMap(({ leg }) => leg?.filesRead ?? []);
   const evidenceOf = createEvidenceChecker(plan.material, excerpts);
+  const placeSuggestion = createSuggestionPlacer(plan.material, excerpts);
   const lowerCaseMaterial = plan.material.toLowerCase();
   const findings: RaisedFinding[] = [];
   const reviews = writtenReviews(plan, outcomes).map(({ seat, author, prose, overall, ...written }, index): Review => {
     const letter = String.fromCharCode(65 + index);
-    const own = written.findings.map((finding) => ({
-      ...finding,
-      id: `${letter}${finding.id}`,
-      raiser: seat.alias,
-      raiserSeat: twinId(seat),
-      evidence: evidenceOf(finding.quote, finding.location),
-    }));
+    const own = written.findings.map((finding) => {
+      const evidence = evidenceOf(finding.quote, finding.location);
+      const suggestedEdit = placeSuggestion(finding, evidence);
+      const id = `${letter}${finding.id}`;
+      return {
+        ...finding,
+        id,
+        raiser: seat.alias,
+        raiserSeat: twinId(seat),
+        evidence,
+        ...(suggestedEdit && { suggestedEdit }),
+      };
+    });
     for (const finding of own) findings.push(finding);
     const mask = masker(author ? [author.route, ...author.fallbacks] : [CLAUDE_NAMES], lowerCaseMaterial);
     return {

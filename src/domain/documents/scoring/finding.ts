@@ -30,8 +30,23 @@ export const reviewFindingSchema = z.object({
   location: z.string(),
   rationale: z.string(),
   quote: z.string().optional(),
+  /** The text that should replace the quote. */
+  suggestion: z.string().optional(),
 });
 export type ReviewFinding = z.infer<typeof reviewFindingSchema>;
+
+/** A suggestion as an edit of whole lines of the reviewed code. `old` and `new` have no final line end. */
+const suggestedEditSchema = z.object({
+  path: z.string(),
+  /** The first line of `old`. */
+  line: z.number(),
+  old: z.string(),
+  new: z.string(),
+  /** The lines next to `old`, by which it is recognised once it has moved. */
+  above: z.string().optional(),
+  below: z.string().optional(),
+});
+export type SuggestedEdit = z.infer<typeof suggestedEditSchema>;
 
 /** A finding once it belongs to a run. */
 export const raisedFindingSchema = z.object({
@@ -45,6 +60,9 @@ export const raisedFindingSchema = z.object({
   rationale: z.string().optional(),
   quote: z.string().optional(),
   evidence: evidenceSchema.optional(),
+  suggestion: z.string().optional(),
+  /** Computed from `suggestion`, when the quote has one certain place in the code. */
+  suggestedEdit: suggestedEditSchema.optional(),
   debate: z
     .object({ action: z.enum(['defended', 'amended', 'withdrawn', 'no-response']), previousTier: tierSchema })
     .optional(),

@@ -23,6 +23,29 @@ function Excerpt({ issue: { place, quote, evidence } }: { issue: IssueView }): V
   );
 }
 
+const LINE_TONES: Record<string, string> = { '-': 'bad', '+': 'good' };
+
+function Fix({ issue: { fix } }: { issue: IssueView }): VNode | null {
+  if (!fix) return null;
+  return (
+    <>
+      {fix.hunks.map(({ place, lines }) => (
+        <figure class="excerpt diff">
+          <figcaption>
+            <span class="place">{place}</span>
+            <b>{fix.label}</b>
+          </figcaption>
+          <pre>
+            {lines.map((line) => (
+              <span class={LINE_TONES[line.charAt(0)] ?? 'quiet'}>{`${line}\n`}</span>
+            ))}
+          </pre>
+        </figure>
+      ))}
+    </>
+  );
+}
+
 function Voices({ voices }: { voices: IssueView['voices'] }): VNode | null {
   if (voices.length === 0) return null;
   return (
@@ -60,6 +83,7 @@ function IssueCard({ issue, open, actions }: { issue: IssueView; open: boolean; 
         <Excerpt issue={issue} />
         {issue.rationale && <Prose text={issue.rationale} />}
         {issue.remarks.length > 0 && <p class="remarks">{issue.remarks.join(' ')}</p>}
+        <Fix issue={issue} />
         <Voices voices={issue.voices} />
       </div>
       <footer>

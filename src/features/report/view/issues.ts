@@ -6,6 +6,7 @@ import { SEVERITIES, VOTES, type VoteKind } from '../../../domain/scoring/scales
 import { isWithdrawn, raiserSeatOf, voterOf } from '../../../domain/scoring/tiers.ts';
 import { matchChoice } from '../../../domain/text/choice.ts';
 import { oneLine, plainText, plural } from '../../../domain/text/plain.ts';
+import { type FixView, fixView } from './fix.ts';
 import type { Namer } from './seats.ts';
 
 /** What one seat had to say about an issue. */
@@ -35,6 +36,7 @@ export interface IssueView {
   quote: string;
   evidence: Evidence;
   rationale: string;
+  fix: FixView | undefined;
   raiser: string;
   voices: Voice[];
   /** As in "2 agree, 1 disputes". */
@@ -142,6 +144,7 @@ function issueView(issue: Issue, members: VerdictFinding[], gate: Verdict['gate'
       quote: plainText(quoting.quote ?? '').trimEnd(),
       evidence: issue.evidence,
       rationale: plainText(lead.rationale ?? '').trim(),
+      fix: fixView(issue, [lead, ...members]),
       raiser: name(raiserSeatOf(lead)),
       voices: voicesOn([lead, ...members.filter((member) => member !== lead)], lead, name),
       support: describeSupport(issue.basis),
