@@ -79,7 +79,7 @@ export async function planRetry(
   if (given)
     throw badArgs(
       `A retry takes its prompt, context, models and tag from ${waveId}.`,
-      phrase`Leave out ${option(given)}.`,
+      phrase`Leave out ${option(given, options[given] === false ? false : undefined)}.`,
     );
   const wave = finishedWave(waveId, from);
   const { project, prompt, tag, pack, retriedBy = [] } = wave;

@@ -13,7 +13,6 @@ const DEFAULT_INTERVAL_MS = 2000;
 const SHORT_POLL_MS = 100;
 /** A terminal event is written just after the result, so a run that has only now ended may still owe one. */
 const LAST_EVENT_GRACE_MS = 1500;
-const KNOWN_EVENTS = /^(run|stage|retry|wave|leg)-/;
 
 export interface FollowOptions extends StatusOptions {
   intervalMs?: number;
@@ -46,7 +45,7 @@ function newEvents(tail: LineTail, { id, dir, ownerDir }: RunLocation): RunEvent
   const events: RunEvent[] = [];
   tail.read((line) => {
     const event = parseJsonLine<RunEvent>(line);
-    if (!event || !KNOWN_EVENTS.test(String(event.event))) return;
+    if (!event?.machine) return;
     if (dir === ownerDir || event.id === id || event.legId === id) events.push(event);
   });
   const resumedAt = events.findLastIndex((event) => event.event === 'run-resumed');
