@@ -73,8 +73,9 @@ export function startCouncil(
     abortExitCode: () => abortExitCode(signal),
   });
   record.begin();
-  const { earlierWaves } = run.journal;
-  const input = { plan: { ...plan, earlierWaves }, deadlineMs, earlierWaves };
+  const { earlierWaves, isPastParts } = run.journal;
+  const spentUsd = run.budget?.spentUsd;
+  const input = { plan: { ...plan, earlierWaves }, deadlineMs, earlierWaves, isPastParts, spentUsd };
   const resumed = earlierJournal.length > 0;
   const { actor, abort, done } = drive(run, wireCouncil(run, record), input, { ...launch, resumed });
   const closeAfterDefect = (error: unknown): Promise<CouncilRun> => {

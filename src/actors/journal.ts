@@ -1,3 +1,4 @@
+import { groupBy } from '../domain/collections.ts';
 import { wroteUnasked } from '../domain/council/failures.ts';
 import type { RunHistory } from '../domain/council/history.ts';
 import { lastPhaseBeside } from '../domain/council/stage-table.ts';
@@ -39,8 +40,8 @@ export class Journal {
   readonly #legs = new Map<string, LegHistory>();
   readonly #waves = new Map<string, Entry<'wave'>>();
   readonly #supersededCalls: CallRecord[][] = [];
-  /** In this round. */
-  #latestPhase = 0;
+  /** In this round, for each part. The key `undefined` stands for the run as a whole. */
+  readonly #latestPhases = new Map<number | undefined, number>();
   #round = 0;
 
   constructor(earlier: readonly JournalEntry[]) {
@@ -54,7 +55,7 @@ export class Journal {
     else if (entry.kind === 'ledger') this.reachedLedger = true;
     else if (entry.kind === 'wave') {
       this.#waves.set(entry.waveId, entry);
-      this.#latestPhase = Math.max(this.#latestPhase, entry.phase);
+      this.#latestPhases.set(entry.part, Math.max(this.#latestPhases.get(entry.part) ?? 0, entry.phase));
     } else this.#addToLeg(this.leg(entry.legId), entry);
   }
 
@@ -64,18 +65,30 @@ export class Journal {
     if (!reopens) return;
     for (const leg of this.#legs.values()) leg.result &&= { round: this.#round, ...leg.result };
     this.#round += 1;
-    this.#latestPhase = 0;
+    this.#latestPhases.clear();
+  }
+
+  /** A part has come as far as its own waves, or as the run's once the parts are over. */
+  #latestPhase(part: number | undefined): number {
+    return Math.max(this.#latestPhases.get(part) ?? 0, this.#latestPhases.get(undefined) ?? 0);
+  }
+
+  /** Whether this round has made a call that belongs to no part. */
+  get isPastParts(): boolean {
+    return this.#latestPhases.has(undefined);
   }
 
   #takeResult(leg: LegHistory, result: LegResult): void {
     leg.result = result;
     const wave = this.#round > 0 && isAnswer(result) ? this.#waves.get(result.waveId ?? '') : undefined;
-    if (wave) this.#supersedeAfter(lastPhaseBeside(wave.phase));
+    if (wave) this.#supersedeAfter(lastPhaseBeside(wave.phase), wave.part);
   }
 
-  /** Forgets the waves of later phases, so that they run again. What they cost is kept. */
-  #supersedeAfter(phase: number): void {
-    const later = [...this.#waves.values()].filter((wave) => wave.phase > phase).map(({ waveId }) => waveId);
+  /** Forgets the waves of later phases, but for those of other parts, so that they run again. What they cost is kept. */
+  #supersedeAfter(phase: number, part: number | undefined): void {
+    const later = [...this.#waves.values()]
+      .filter((wave) => wave.phase > phase && (wave.part ?? part) === part)
+      .map(({ waveId }) => waveId);
     for (const waveId of later) this.#waves.delete(waveId);
     this.earlierWaves.splice(0, Infinity, ...this.earlierWaves.filter((waveId) => !later.includes(waveId)));
     for (const [legId, { calls, result }] of this.#legs) {
@@ -112,9 +125,8 @@ export class Journal {
   /** Whether some call failed or was stopped, and no further try made up for it. */
   get hasLostCalls(): boolean {
     const results = [...this.#legs.values()].flatMap((leg) => leg.result ?? []);
-    const answers = results.filter(isAnswer);
-    const answersTo = (waveId: string): LegResult[] =>
-      answers.filter((answer) => taskOf(answer.waveId ?? '') === taskOf(waveId));
+    const answers = groupBy(results.filter(isAnswer), (answer) => taskOf(answer.waveId ?? ''));
+    const answersTo = (waveId: string): LegResult[] => answers.get(taskOf(waveId)) ?? [];
     return (
       results.some((leg) => !answersTo(leg.waveId ?? '').some(({ seat }) => seat?.id === leg.seat?.id)) ||
       [...this.#waves.values()].some(({ waveId, deadReason }) => deadReason && answersTo(waveId).length === 0)
@@ -126,8 +138,8 @@ export class Journal {
     return [...this.#legs.values()].flatMap((leg) => leg.unsettled ?? []);
   }
 
-  #failureStands({ phase, callAgain }: Replay, interrupted: boolean): boolean {
-    return this.#latestPhase > phase || !(interrupted || callAgain);
+  #failureStands({ phase, part, callAgain }: Replay, interrupted: boolean): boolean {
+    return this.#latestPhase(part) > phase || !(interrupted || callAgain);
   }
 
   standingResult({ legId, replay }: LegPlan): LegResult | undefined {
@@ -138,7 +150,8 @@ export class Journal {
 
   standingDeath({ waveId, replay }: WavePlan): string | undefined {
     // An older version of amicus may have gone on without a retry or a repair that this one would make.
-    if (!this.#waves.has(waveId) && this.#latestPhase > replay.phase) return 'The run had gone on without this call';
+    if (!this.#waves.has(waveId) && this.#latestPhase(replay.part) > replay.phase)
+      return 'The run had gone on without this call';
     return this.#failureStands(replay, false) ? this.#waves.get(waveId)?.deadReason : undefined;
   }
 }

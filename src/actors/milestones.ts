@@ -1,4 +1,5 @@
 // What the line for a transition says.
+
 import type { MachineName, RunEvent } from '../domain/documents/runs/event.ts';
 import type { AdmissionState } from '../domain/leg/admission.ts';
 import type { LegState } from '../domain/leg/state.ts';
@@ -6,6 +7,7 @@ import { waveCounts, waveExitCode, waveStatus, waveUsage } from '../domain/wave/
 import { firstWaveId } from '../domain/wave/stage.ts';
 import type { ChairContext } from '../machines/chair.ts';
 import type { CouncilContext } from '../machines/council.ts';
+import type { PartContext } from '../machines/part.ts';
 import type { RepairContext } from '../machines/repair.ts';
 import type { RetryUnitContext } from '../machines/retry-unit.ts';
 import type { StageContext } from '../machines/stage.ts';
@@ -108,8 +110,16 @@ function chairDetails({ current }: ChairContext, transition: Transition, run: Ru
 }
 
 function stageDetails({ plan, runId }: StageContext, transition: Transition): Details {
-  const base = { event: eventName('stage', transition), id: runId, actor: `${runId}:${plan.name}` };
+  const { part } = plan;
+  const actor = `${runId}:${part ? `part${part}:` : ''}${plan.name}`;
+  const base = { event: eventName('stage', transition), id: runId, actor, part };
   return { ...base, stage: plan.name, waveId: firstWaveId(plan), status: transition.final ? transition.to : undefined };
+}
+
+function partDetails({ state: { plan }, reason }: PartContext, transition: Transition): Details {
+  const { runId: id, part } = plan;
+  const base = { event: eventName('part', transition), id, actor: `${id}:part${part}`, part };
+  return transition.final ? { ...base, status: transition.to, reason } : base;
 }
 
 function councilDetails({ state: { plan }, run }: CouncilContext, transition: Transition): Details {
@@ -128,6 +138,8 @@ export function milestoneOf(transition: Transition, run: RunIdentity): Milestone
     repair: () => repairDetails(context as RepairContext, transition, run),
     chair: () => chairDetails(context as ChairContext, transition, run),
     stage: () => stageDetails(context as StageContext, transition),
+    part: () => partDetails(context as PartContext, transition),
+    parts: (): Details => ({ event: eventName('parts', transition), id: run.id, actor: `${run.id}:parts` }),
     council: () => councilDetails(context as CouncilContext, transition),
   }[machine]();
   return { ...details, machine, from, to };

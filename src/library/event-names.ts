@@ -4,6 +4,8 @@ export interface EventNames {
   'council':
     | 'run-started'
     | 'run-terminal'
+    | 'run-starting'
+    | 'run-parts'
     | 'run-stage1'
     | 'run-stage2'
     | 'run-tally-provisional'
@@ -14,6 +16,20 @@ export interface EventNames {
     | 'run-verdict'
     | 'run-closing'
     | 'run-resumed';
+  'parts':
+    | 'parts-started'
+    | 'parts-terminal'
+    | 'parts-running'
+    | 'parts-joining';
+  'part':
+    | 'part-started'
+    | 'part-terminal'
+    | 'part-stage1'
+    | 'part-stage2'
+    | 'part-tally-provisional'
+    | 'part-debate-defense'
+    | 'part-debate-revote'
+    | 'part-closing';
   'stage':
     | 'stage-started'
     | 'stage-terminal'

@@ -1,23 +1,33 @@
 import { assign, enqueueActions, raise, setup } from 'xstate';
 import type { CouncilPlan } from '../domain/council/plan.ts';
-import { STAGES, type StageName } from '../domain/council/stage-table.ts';
 import { chairStage } from '../domain/council/stages/chair.ts';
 import { defenceStage } from '../domain/council/stages/defence.ts';
 import { judgeStage } from '../domain/council/stages/judge.ts';
 import { reviewStage } from '../domain/council/stages/review.ts';
 import { revoteStage } from '../domain/council/stages/revote.ts';
-import { debatable, provisionalTallyStage, tallyStage } from '../domain/council/stages/tally.ts';
+import { provisionalTallyStage, tallyStage } from '../domain/council/stages/tally.ts';
 import { verdictStage } from '../domain/council/stages/verdict.ts';
 import { type CouncilState, initialCouncil } from '../domain/council/state.ts';
 import type { CouncilRun } from '../domain/documents/council/council-run.ts';
-import { toAmicusError } from '../domain/errors.ts';
 import type { RunStop } from '../domain/leg/plan.ts';
-import type { StagePlan } from '../domain/wave/stage.ts';
 import { delayOrNever, effect, type StopEvent } from './effects.ts';
-import { type StageInput, stageMachine } from './stage.ts';
+import { type PartsInput, partsMachine } from './parts.ts';
+import { stageMachine } from './stage.ts';
+import {
+  closeOnError,
+  debating,
+  disputed,
+  halted,
+  ifDisputed,
+  ifHalted,
+  output,
+  stage,
+  takeState,
+  withError,
+} from './stage-states.ts';
 import { strongerStop } from './wave-parent.ts';
 
-export interface CouncilInput {
+export interface CouncilInput extends Partial<Pick<PartsInput, 'spentUsd' | 'isPastParts'>> {
   plan: CouncilPlan;
   /** Zero is no deadline. */
   deadlineMs: number;
@@ -37,14 +47,11 @@ const council = setup({
     output: {} as CouncilRun,
     events: {} as StopEvent,
   },
-  actors: { stage: stageMachine, closeRun: effect<CouncilContext, CouncilRun>() },
+  actors: { stage: stageMachine, parts: partsMachine, closeRun: effect<CouncilContext, CouncilRun>() },
   actions: {
     takeState: assign((_, state: CouncilState) => ({ state })),
     takeRun: assign((_, run: CouncilRun) => ({ run })),
-    takeError: assign(({ context }, error: unknown) => {
-      const { code, message, hint } = toAmicusError(error);
-      return { state: { ...context.state, error: { code, message, hint } } };
-    }),
+    takeError: assign((scope, error: unknown) => withError(scope, error)),
     stopAtDeadline: raise({ type: 'stop', cause: 'deadline' }),
     stopStage: enqueueActions(({ context, event, enqueue }) => {
       enqueue.assign({ stop: strongerStop(context.stop, event.cause) });
@@ -52,9 +59,10 @@ const council = setup({
     }),
   },
   guards: {
-    halted: ({ context }, state: CouncilState) => context.stop === 'abort' || state.error !== null,
-    debating: ({ context }) => context.state.plan.debate,
-    disputed: (_, state: CouncilState) => debatable(state.tally).length > 0,
+    halted: (scope, state: CouncilState) => halted(scope, state),
+    debating: (scope) => debating(scope),
+    disputed: (scope, state: CouncilState) => disputed(scope, state),
+    inParts: ({ context }) => context.state.plan.parts !== undefined,
     complete: (_, run: CouncilRun) => run.status === 'complete',
     partial: (_, run: CouncilRun) => run.status === 'partial',
     aborted: (_, run: CouncilRun) => run.status === 'aborted',
@@ -62,50 +70,7 @@ const council = setup({
   delays: { deadline: ({ context }) => delayOrNever(context.deadlineMs) },
 });
 
-const output = <Output>({ event }: { event: { output: Output } }): Output => event.output;
-const takeState = { type: 'takeState', params: output<CouncilState> } as const;
 const takeRun = { type: 'takeRun', params: output<CouncilRun> } as const;
-const ifHalted = { guard: { type: 'halted', params: output<CouncilState> }, target: 'closing' } as const;
-const closeOnError = {
-  target: 'closing',
-  actions: { type: 'takeError', params: ({ event }: { event: { error: unknown } }) => event.error },
-} as const;
-
-interface StageState<Transition> {
-  description: string;
-  invoke: {
-    id: 'stage';
-    src: 'stage';
-    input(scope: { context: CouncilContext }): StageInput;
-    onDone: (Transition & { actions: typeof takeState })[];
-    onError: typeof closeOnError;
-  };
-  on: { stop: { actions: 'stopStage' } };
-}
-
-/** A state that runs one stage, then takes the first of `next` whose guard holds. */
-function stage<const Next extends readonly object[]>(
-  name: StageName,
-  planOf: (state: CouncilState) => StagePlan<CouncilState>,
-  ...next: Next
-): StageState<Next[number]> {
-  return {
-    description: STAGES[name].description,
-    invoke: {
-      id: 'stage',
-      src: 'stage',
-      input: ({ context: { state, stop, earlierWaves } }) => ({
-        runId: state.plan.runId,
-        stop,
-        earlierWaves,
-        plan: planOf(state),
-      }),
-      onDone: next.map((transition: Next[number]) => ({ ...transition, actions: takeState })),
-      onError: closeOnError,
-    },
-    on: { stop: { actions: 'stopStage' } },
-  };
-}
 
 export const councilMachine = council.createMachine({
   id: 'council',
@@ -113,9 +78,33 @@ export const councilMachine = council.createMachine({
     'Runs a council, stage by stage. An abort ends it after the stage in hand. At the deadline it goes on, but calls no more models.',
   context: ({ input: { plan, ...rest } }) => ({ ...rest, state: initialCouncil(plan), stop: null, run: null }),
   output: ({ context }) => context.run as CouncilRun,
-  initial: 'stage1',
+  initial: 'starting',
   after: { deadline: { actions: 'stopAtDeadline' } },
   states: {
+    starting: {
+      description: 'A change that is too large for one prompt goes in parts.',
+      always: [{ guard: 'inParts', target: 'parts' }, { target: 'stage1' }],
+    },
+    parts: {
+      description: 'Each part is reviewed and judged by itself, and the results are joined.',
+      invoke: {
+        id: 'stage',
+        src: 'parts',
+        input: ({ context: { state, stop, earlierWaves, spentUsd = 0, isPastParts = false } }) => ({
+          state,
+          stop,
+          earlierWaves,
+          spentUsd,
+          isPastParts,
+        }),
+        onDone: [
+          { ...ifHalted, actions: takeState },
+          { target: 'tally', actions: takeState },
+        ],
+        onError: closeOnError,
+      },
+      on: { stop: { actions: 'stopStage' } },
+    },
     stage1: stage('stage1', reviewStage, ifHalted, { target: 'stage2' }),
     stage2: stage(
       'stage2',
@@ -124,13 +113,7 @@ export const councilMachine = council.createMachine({
       { guard: 'debating', target: 'tally-provisional' },
       { target: 'tally' },
     ),
-    'tally-provisional': stage(
-      'tally-provisional',
-      provisionalTallyStage,
-      ifHalted,
-      { guard: { type: 'disputed', params: output<CouncilState> }, target: 'debate-defense' },
-      { target: 'tally' },
-    ),
+    'tally-provisional': stage('tally-provisional', provisionalTallyStage, ifHalted, ifDisputed, { target: 'tally' }),
     'debate-defense': stage('debate-defense', defenceStage, ifHalted, { target: 'debate-revote' }),
     'debate-revote': stage('debate-revote', revoteStage, ifHalted, { target: 'tally' }),
     tally: stage('tally', tallyStage, ifHalted, { target: 'chair' }),

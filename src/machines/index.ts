@@ -4,6 +4,8 @@ import { admissionMachine } from './admission.ts';
 import { chairMachine } from './chair.ts';
 import { councilMachine } from './council.ts';
 import { legMachine } from './leg.ts';
+import { partMachine } from './part.ts';
+import { partsMachine } from './parts.ts';
 import { repairMachine } from './repair.ts';
 import { retryUnitMachine } from './retry-unit.ts';
 import { stageMachine } from './stage.ts';
@@ -11,6 +13,8 @@ import { waveMachine } from './wave.ts';
 
 export const machines: Record<MachineName, AnyStateMachine> = {
   council: councilMachine,
+  parts: partsMachine,
+  part: partMachine,
   stage: stageMachine,
   repair: repairMachine,
   chair: chairMachine,

@@ -4,9 +4,21 @@ import { machines } from '../../src/machines/index.ts';
 import { admissionModel } from './admission-model.ts';
 import { legModel } from './leg-model.ts';
 import { chairModel, councilModel, repairModel, retryUnitModel, stageModel, waveModel } from './parent-models.ts';
+import { partModel, partsModel } from './part-models.ts';
 import { walk } from './walk.ts';
 
-const MODELS = [admissionModel, legModel, waveModel, retryUnitModel, repairModel, chairModel, stageModel, councilModel];
+const MODELS = [
+  partModel,
+  partsModel,
+  admissionModel,
+  legModel,
+  waveModel,
+  retryUnitModel,
+  repairModel,
+  chairModel,
+  stageModel,
+  councilModel,
+];
 
 test.each(Object.keys(machines))('every state and transition of the %s chart is reached, and can end', (name) => {
   const model = MODELS.find(({ machine }) => machine === machines[name]);

@@ -3,12 +3,16 @@ import { expect } from 'vitest';
 import { readReply } from '../../src/domain/council/repair.ts';
 import { initialCouncil } from '../../src/domain/council/state.ts';
 import { machines } from '../../src/machines/index.ts';
-import { councilPlan, legPlan, routeOf } from '../support/plans.ts';
+import { councilPlan, legPlan, partOf, routeOf } from '../support/plans.ts';
 import { endings, type Model } from './walk.ts';
 
-const ABORT = { type: 'stop', cause: 'abort' };
+export const ABORT = { type: 'stop', cause: 'abort' };
 const wavePlan = (waveId: string) => ({ waveId, legs: [1, 2].map((n) => legPlan({ legId: `${waveId}-${n}` })) });
-const childDone = (actorId: string, output: unknown) => ({ type: `xstate.done.actor.${actorId}`, actorId, output });
+export const childDone = (actorId: string, output: unknown) => ({
+  type: `xstate.done.actor.${actorId}`,
+  actorId,
+  output,
+});
 const statuses = (legs) => legs.map((leg) => leg.status).sort();
 
 export const waveModel: Model = {
@@ -189,7 +193,7 @@ export const stageModel: Model = {
   },
 };
 
-function stageEndings(plan) {
+export function stageEndings(plan) {
   const tally = { judged: true, findings: [], issues: [], streetCred: [], tierCounts: {}, gate: { blocking: [] } };
   const reviews = plan.bench.map((author, index) => ({
     label: `Review ${'AB'[index]}`,
@@ -208,8 +212,8 @@ function stageEndings(plan) {
 
 export const councilModel: Model = {
   machine: machines.council,
-  inputs: [false, true].map((debate) => ({
-    plan: councilPlan({ models: ['a', 'b'] }, { debate, chair: routeOf('boss') }),
+  inputs: [{}, { debate: true }, { parts: [partOf(1), partOf(2)] }].map((changes) => ({
+    plan: councilPlan({ models: ['a', 'b'] }, { ...changes, chair: routeOf('boss') }),
     deadlineMs: 1,
     earlierWaves: [],
   })),
@@ -217,6 +221,7 @@ export const councilModel: Model = {
   events: (snapshot) => [
     ABORT,
     ...endings(snapshot, 'stage', stageEndings(snapshot.context.state.plan), { fails: true }),
+    ...endings(snapshot, 'parts', stageEndings(snapshot.context.state.plan), { fails: true }),
     ...endings(
       snapshot,
       'closeRun',

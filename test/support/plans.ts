@@ -30,3 +30,9 @@ export const councilPlan = (seating: Seating, changes: Partial<CouncilPlan> = {}
   bench: mintSeats(seating).map((seat) => ({ seat, route: routeOf(seat.alias), fallbacks: [] })),
   ...changes,
 });
+
+export const partOf = (number: number) => ({
+  number,
+  material: `Part ${number}.\n${MATERIAL}`,
+  paths: [`${number}.js`],
+});

@@ -1,24 +1,30 @@
 import { fromPromise } from 'xstate';
-import { answerFileNames } from '../../domain/council/files.ts';
+import { plannedFileNames } from '../../domain/council/files.ts';
 import { canBeCompleted, pausedMs, type RunHistory } from '../../domain/council/history.ts';
-import type { CouncilPlan } from '../../domain/council/plan.ts';
+import { partRecord } from '../../domain/council/parts/part.ts';
+import type { CouncilPlan, PartPlan } from '../../domain/council/plan.ts';
 import { completionHint } from '../../domain/council/resume-hints.ts';
 import { councilOutcome, runningCouncil } from '../../domain/council/run-document.ts';
 import { STAGE_FILES } from '../../domain/council/stage-table.ts';
+import type { EndedPart } from '../../domain/council/stages/join.ts';
 import { type CouncilState, initialCouncil } from '../../domain/council/state.ts';
 import type { CouncilRun, StageRecord } from '../../domain/documents/council/council-run.ts';
+import type { PartRecord } from '../../domain/documents/council/part.ts';
 import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { formatNote } from '../../domain/notes.ts';
 import { councilLedgerRows } from '../../domain/scoring/ledger-rows.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import type { WavePlan } from '../../domain/wave/plan.ts';
-import { firstWaveId, type RunFiles, type StageConclusion, type StagePlan } from '../../domain/wave/stage.ts';
+import type { RunFiles, StageConclusion, StagePlan } from '../../domain/wave/stage.ts';
 import { chairMachine } from '../../machines/chair.ts';
 import { type CouncilContext, councilMachine } from '../../machines/council.ts';
+import { partMachine } from '../../machines/part.ts';
+import { partsMachine } from '../../machines/parts.ts';
 import { repairMachine } from '../../machines/repair.ts';
 import { retryUnitMachine } from '../../machines/retry-unit.ts';
 import { stageMachine } from '../../machines/stage.ts';
 import type { RunContext } from '../run-context.ts';
+import { StageRecords } from './stage-records.ts';
 import { wireWave } from './wave.ts';
 
 export interface CouncilHooks {
@@ -33,7 +39,8 @@ export interface CouncilHooks {
 export class CouncilRecord {
   readonly #run: RunContext;
   readonly #hooks: CouncilHooks;
-  readonly #stages: StageRecord[] = [];
+  readonly #stages: StageRecords;
+  readonly #parts = new Map<number, PartRecord>();
   readonly #written = new Set<string>();
   #state: CouncilState;
 
@@ -41,21 +48,27 @@ export class CouncilRecord {
     this.#run = run;
     this.#hooks = hooks;
     this.#state = initialCouncil(plan);
+    this.#stages = new StageRecords(plan, hooks.earlierStages, () => run.now());
   }
 
   #document(): CouncilRun {
     const { journal, world } = this.#run;
     return runningCouncil(this.#state, {
-      stages: this.#stages,
+      stages: this.#stages.all,
+      parts: this.#parts,
       calls: journal.callsByLeg,
       owner: world.owner,
       pausedMs: pausedMs(journal.history.pauses),
     });
   }
 
-  #update(change: Partial<StageRecord>): void {
-    const stage = this.#stages.pop();
-    if (stage) this.#stages.push({ ...stage, ...change });
+  #writeRunFile(): void {
+    this.#run.keepGoing(() => this.#run.world.store.writeRunFiles({ 'run.json': this.#document() }));
+  }
+
+  #updatePart(number: number | undefined, recordOf: (part: PartPlan) => PartRecord): void {
+    const part = this.#state.plan.parts?.find((planned) => planned.number === number);
+    if (part) this.#parts.set(part.number, recordOf(part));
   }
 
   #writeFiles(files: RunFiles): void {
@@ -65,35 +78,46 @@ export class CouncilRecord {
 
   /** Every stage writes its files again in each process, so any other is left from an earlier round. */
   #removeStaleFiles(): void {
-    const names = [...STAGE_FILES, ...answerFileNames(this.#state.plan.bench.map(({ seat }) => seat))];
+    const names = [...STAGE_FILES, ...plannedFileNames(this.#state.plan)];
     const stale = names.filter((name) => !this.#written.has(name));
     this.#run.world.store.writeRunFiles(Object.fromEntries(stale.map((name) => [name, null])));
   }
 
   begin(): void {
     this.#run.world.store.writeRunFiles({ 'run.json': this.#document() });
+    const { parts, material } = this.#state.plan;
+    // Each part saves its own briefing. This one tells those who list runs what the whole is about.
+    if (parts) this.#writeFiles({ 'briefing-stage1.md': material });
     for (const note of this.#state.notes) this.#hooks.onNotice?.(formatNote(note));
   }
 
   async openStage(plan: StagePlan<CouncilState>): Promise<RunHistory> {
-    const { name, files } = plan;
-    const { startedAt = this.#run.now(), completedAt } =
-      this.#hooks.earlierStages.find((stage) => stage.name === name) ?? {};
-    this.#stages.push({ name, status: 'running', startedAt, completedAt, waveId: firstWaveId(plan) ?? undefined });
-    this.#run.keepGoing(() => this.#writeFiles(files));
+    this.#stages.open(plan);
+    this.#updatePart(plan.part, ({ number, paths }) => ({ number, files: paths.length, status: 'running' }));
+    this.#run.keepGoing(() => this.#writeFiles(plan.files));
     return this.#run.journal.history;
   }
 
-  addWave({ waveId, legs }: WavePlan, replayed: boolean): void {
-    const { waveIds = [], taskIds = [] } = this.#stages.at(-1) ?? {};
-    this.#update({ waveIds: [...waveIds, waveId], taskIds: [...taskIds, ...legs.map((leg) => leg.legId)] });
-    if (replayed) return;
-    this.#update({ completedAt: undefined });
-    this.#run.keepGoing(() => this.#run.world.store.writeRunFiles({ 'run.json': this.#document() }));
+  addWave(plan: WavePlan, replayed: boolean): void {
+    this.#stages.addWave(plan, replayed);
+    if (!replayed) this.#writeRunFile();
+  }
+
+  /** Resolves to what the run has spent. */
+  async closePart({ state, reason }: EndedPart): Promise<number> {
+    this.#updatePart(state.plan.part, (part) => partRecord(part, reason));
+    this.#writeRunFile();
+    return this.#run.budget?.spentUsd ?? 0;
   }
 
   async recordStage({ status, state, files }: StageConclusion<CouncilState>): Promise<void> {
     const run = this.#run;
+    const { part } = state.plan;
+    if (part !== undefined) {
+      // Its notes, and any fault of the disk, are reported when the parts are joined.
+      run.keepGoing(() => this.#writeFiles(files));
+      return this.#stages.conclude(part, status);
+    }
     for (const note of state.notes.slice(this.#state.notes.length)) this.#hooks.onNotice?.(formatNote(note));
     this.#state = state;
     run.throwIfFaulty();
@@ -105,7 +129,7 @@ export class CouncilRecord {
       run.record({ kind: 'ledger' });
       run.world.ledgers.appendCouncilRows(councilLedgerRows(state.tally), mayExist);
     }
-    this.#update({ status, completedAt: this.#stages.at(-1)?.completedAt ?? run.now() });
+    this.#stages.conclude(undefined, status);
   }
 
   /** With no disk to keep them, the answers that were paid for go to the user directly. */
@@ -118,7 +142,7 @@ export class CouncilRecord {
   async close({ state, stop }: Pick<CouncilContext, 'state' | 'stop'>): Promise<CouncilRun> {
     const run = this.#run;
     await run.world.ledgers.drained();
-    if (this.#stages.at(-1)?.status === 'running') this.#update({ status: 'error', completedAt: run.now() });
+    this.#stages.failRunning();
     const ended = (): CouncilRun => {
       const { code, message, hint } = run.fault ?? {};
       const error = code && message ? { code, message, hint } : state.error;
@@ -148,5 +172,11 @@ export function wireCouncil(run: RunContext, record: CouncilRecord): typeof coun
       recordStage: fromPromise(({ input }) => record.recordStage(input)),
     },
   });
-  return councilMachine.provide({ actors: { stage, closeRun: fromPromise(({ input }) => record.close(input)) } });
+  const part = partMachine.provide({
+    actors: { stage, closePart: fromPromise(({ input }) => record.closePart(input)) },
+  });
+  const parts = partsMachine.provide({ actors: { stage, part } });
+  return councilMachine.provide({
+    actors: { stage, parts, closeRun: fromPromise(({ input }) => record.close(input)) },
+  });
 }

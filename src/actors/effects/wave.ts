@@ -32,11 +32,11 @@ export function wireWave(run: RunContext, hooks: WaveHooks): typeof waveMachine 
       world.store.openWave(openWaveMetadata(plan, scope, world.owner, run.now()), scope.briefing);
     } catch (error) {
       const deadReason = `The wave's directory could not be made: ${messageOf(error)}`;
-      run.record({ kind: 'wave', waveId, phase: replay.phase, deadReason });
+      run.record({ kind: 'wave', waveId, phase: replay.phase, part: replay.part, deadReason });
       throw new Error(deadReason);
     }
     openedAt.set(waveId, run.now());
-    run.record({ kind: 'wave', waveId, phase: replay.phase });
+    run.record({ kind: 'wave', waveId, phase: replay.phase, part: replay.part });
     hooks.onOpened?.(plan, false);
   }
 

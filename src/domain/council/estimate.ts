@@ -1,5 +1,6 @@
 import { estimateCall } from '../leg/pricing.ts';
 import type { Price } from '../route.ts';
+import type { CouncilPlan, PartPlan } from './plan.ts';
 
 const INSTRUCTION_CHARS = 2000;
 /** What a judge reads of one review: its prose and findings, but not its reasoning. */
@@ -41,4 +42,18 @@ export function estimateCouncilCost(
   const chairing = (chair ? [chair] : bench).flatMap((candidate) => call(candidate, bench.length) ?? []);
   const chairCost = chairing.length > 0 ? Math.max(...chairing) : null;
   return { seats, chair: chairCost, total: sumKnown([...seats, chairCost]) };
+}
+
+function costOn({ bench, chair, quick }: CouncilPlan, material: string): CouncilCost {
+  const routes = bench.map(({ route }) => route);
+  return estimateCouncilCost(material.length, routes, chair, quick);
+}
+
+/** Of the whole material, or of `parts` and one chair, which reads about as much as the first part holds. */
+export function estimatePlan(plan: CouncilPlan, parts: readonly PartPlan[] | undefined = plan.parts): CouncilCost {
+  if (!parts) return costOn(plan, plan.material);
+  const costs = parts.map(({ material }) => costOn(plan, material));
+  const seats = plan.bench.map((_, index) => sumKnown(costs.map((cost) => cost.seats[index] ?? null)));
+  const { chair } = costOn(plan, plan.parts?.[0]?.material ?? '');
+  return { seats, chair, total: sumKnown([...seats, chair]) };
 }

@@ -25,5 +25,6 @@ export function pausedMs(pauses: readonly Pause[], untilMs = Infinity): number {
 
 /** Whether a run that reached its verdict lacks something that further calls could supply. */
 export function canBeCompleted({ status, degrades = [] }: CouncilRun, hasLostCalls: boolean): boolean {
-  return status === 'partial' && (hasLostCalls || degrades.some(({ channel }) => channel === 'deadline'));
+  const hasUnmadeCalls = degrades.some(({ channel }) => channel === 'deadline' || channel === 'parts-left-out');
+  return status === 'partial' && (hasLostCalls || hasUnmadeCalls);
 }

@@ -16,13 +16,29 @@ export interface BenchSeat {
   fallbacks: Route[];
 }
 
+/** A share of a change that is too large for one prompt. */
+export interface PartPlan {
+  /** From 1. */
+  number: number;
+  /** A whole briefing, with this part's files. */
+  material: string;
+  paths: string[];
+}
+
 /** Everything that was settled before the first call. It heads the journal, and a resumed run starts from it. */
 export interface CouncilPlan {
   runId: string;
   createdAt: string;
   project: string;
   runDir: string;
+  /** In a run with parts, only an overview of the change. */
   material: string;
+  /** Two or more, source first. Absent when the material fits one prompt. */
+  parts?: PartPlan[];
+  /** How many of the parts the user has allowed. Unset allows all. */
+  partLimit?: number;
+  /** Set in the plan that one part runs on, whose `material` is that part's. It is not stored. */
+  part?: number;
   materialTruncated: boolean;
   /** Only a review has it, and journals written by 0.1.0 do not. */
   coverage?: FileCoverage[];

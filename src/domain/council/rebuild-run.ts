@@ -1,21 +1,24 @@
 // What run.json would say, from the journal, for when that file is missing or damaged.
+
 import type { CouncilRun, StageRecord } from '../documents/council/council-run.ts';
 import type { JournalEntry } from '../documents/council/journal.ts';
 import type { RunEvent } from '../documents/runs/event.ts';
 import type { Owner } from '../documents/runs/metadata.ts';
 import type { CallRecord } from '../leg/result.ts';
 import { pausedMs } from './history.ts';
+import { partOfId } from './parts/names.ts';
 import { runningCouncil } from './run-document.ts';
 import { initialCouncil } from './state.ts';
 
-function stagesOf(events: readonly RunEvent[]): StageRecord[] {
+function stagesOf(runId: string, events: readonly RunEvent[]): StageRecord[] {
   const stages = new Map<string, StageRecord>();
-  let current: StageRecord | undefined;
-  for (const { event, stage, ts, id, status, waveId, legIds = [] } of events) {
+  const nameByPart = new Map<number | undefined, string>();
+  for (const { event, stage, part, ts, id, status, waveId, legIds = [] } of events) {
+    const current = stages.get(nameByPart.get(part ?? partOfId(runId, id)) ?? '');
     if (event === 'stage-started' && stage) {
       const name = stage as StageRecord['name'];
-      current = { name, startedAt: ts, waveId: waveId ?? undefined, ...stages.get(name), status: 'running' };
-      stages.set(name, current);
+      stages.set(name, { name, startedAt: ts, waveId: waveId ?? undefined, ...stages.get(name), status: 'running' });
+      nameByPart.set(part, name);
     } else if (current && event === 'stage-terminal') {
       Object.assign(current, { status, completedAt: ts });
     } else if (current && event === 'wave-started' && !current.waveIds?.includes(id)) {
@@ -39,6 +42,6 @@ export function rebuildRunningCouncil(
     if (entry.kind === 'settled') calls.set(entry.legId, [...(calls.get(entry.legId) ?? []), entry.record]);
   }
   const pauses = journal.flatMap((entry) => (entry.kind === 'plan' ? (entry.pause ?? []) : []));
-  const facts = { stages: stagesOf(events), calls: [...calls.values()], owner, pausedMs: pausedMs(pauses) };
+  const facts = { stages: stagesOf(plan.runId, events), calls: [...calls.values()], owner, pausedMs: pausedMs(pauses) };
   return runningCouncil(initialCouncil(plan), facts);
 }

@@ -5,6 +5,7 @@ import { repairPrompt } from '../prompts/repair.ts';
 import type { ReplyError } from '../replies/reading.ts';
 import type { RepairOutcome, StageLog, WavePlan, WaveResult } from '../wave/plan.ts';
 import { wasTooLong, wroteUnasked } from './failures.ts';
+import { waveIdIn } from './parts/names.ts';
 import type { CouncilPlan } from './plan.ts';
 import { type Assignment, councilWave, failureOf, isAnswer, legOf, type Speaker, type WaveTerms } from './waves.ts';
 
@@ -48,7 +49,7 @@ function problemsOf<Reading extends Read>(reading: Reading, rules: RepairRules<R
 }
 
 function waveIdOf({ plan, name }: Repair['rules'], number: number): string {
-  return `${plan.runId}-${name}a${number}`;
+  return waveIdIn(plan, `${name}a${number}`);
 }
 
 /**
@@ -110,7 +111,7 @@ function beforeRepair<Reading extends Read>(answer: LegResult, rules: RepairRule
   if (!readings.has(answer)) readings.set(answer, rules.read(answer.text));
   const original = readings.get(answer) as Reading;
   return {
-    id: `${rules.plan.runId}-${rules.name}:repair`,
+    id: `${waveIdIn(rules.plan, rules.name)}:repair`,
     rules,
     answer,
     original,

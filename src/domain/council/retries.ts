@@ -5,6 +5,7 @@ import type { Fitted } from '../prompts/fit.ts';
 import type { StageLog, WavePlan } from '../wave/plan.ts';
 import { wasTooLong, wroteUnasked } from './failures.ts';
 import { type Loss, lossOf, retryWaveId } from './losses.ts';
+import { waveIdIn } from './parts/names.ts';
 import type { BenchSeat, CouncilPlan } from './plan.ts';
 import { type Read, type ReadReply, type RepairRules, readReply } from './repair.ts';
 import type { StageCalls } from './stage-table.ts';
@@ -59,7 +60,7 @@ export function retryWave(
   { phase, retryPhase = phase }: StageCalls,
   { budgetShare }: WaveTerms,
 ): WavePlan[] {
-  const waveId = `${plan.runId}-${name}`;
+  const waveId = waveIdIn(plan, name);
   const lost = assignments.flatMap((assignment) => {
     const loss = lossOf(log, waveId, assignment.speaker);
     const retry = loss && retryOf(assignment, loss.leg);

@@ -1,4 +1,5 @@
 import type { CouncilRun, StageRecord } from '../documents/council/council-run.ts';
+import type { PartRecord } from '../documents/council/part.ts';
 import type { Owner } from '../documents/runs/metadata.ts';
 import type { CallRecord } from '../leg/result.ts';
 import { MINUTE_MS } from '../units.ts';
@@ -8,6 +9,8 @@ import type { CouncilState, Review } from './state.ts';
 /** What the runtime knows of a run, and its state does not. */
 export interface RunFacts {
   stages: StageRecord[];
+  /** The parts that have begun, by number. */
+  parts?: ReadonlyMap<number, PartRecord>;
   /** Each leg's calls, those before a resume included. */
   calls: readonly (readonly CallRecord[])[];
   owner: Owner;
@@ -20,7 +23,7 @@ function usageOf(calls: RunFacts['calls']): CouncilRun['usage'] {
   return usages.length > 0 ? { ...sumUsage(usages), unknownLegs, costExact: unknownLegs === 0 } : null;
 }
 
-export function runningCouncil(state: CouncilState, { stages, calls, owner, pausedMs }: RunFacts): CouncilRun {
+export function runningCouncil(state: CouncilState, { stages, parts, calls, owner, pausedMs }: RunFacts): CouncilRun {
   const { plan, reviews, notes, budgetRefusals } = state;
   const seats = plan.bench.map(({ seat }) => seat);
   const critic = seats.find((seat) => seat.role === 'critic');
@@ -35,6 +38,9 @@ export function runningCouncil(state: CouncilState, { stages, calls, owner, paus
     status: 'running',
     project: plan.project,
     stages,
+    parts:
+      state.parts ??
+      plan.parts?.map(({ number, paths }) => parts?.get(number) ?? { number, files: paths.length, status: 'waiting' }),
     bench: seats.map((seat) => seat.alias),
     chair: state.chair?.alias ?? plan.chair?.modelInput ?? null,
     critic: critic?.alias ?? null,

@@ -68,6 +68,11 @@ export const STAGES = {
     files: ['revote-bundle.md', 'debate.json'],
     calls: { ids: 'rv\\d*', phase: 4, budgetShare: 0.5, answerPrefix: 'revote' },
   },
+  join: {
+    label: 'Join parts',
+    description: 'The findings and votes of all parts of a large change are put together.',
+    files: ['debate.json'],
+  },
   tally: {
     label: 'Tally',
     description: 'The votes are counted, and findings are grouped into issues.',
@@ -113,5 +118,5 @@ export function lastPhaseBeside(phase: number): number {
 
 const waveNames = descriptors.flatMap(({ calls }) => calls?.ids ?? []).join('|');
 
-/** What follows `<runId>-` in the id of any wave or leg of a council: a name, then a retry, a repair and a leg number. */
-export const COUNCIL_PART = new RegExp(`^(?:${waveNames})(?:r1)?(?:a\\d)?(?:-\\d+)?$`);
+/** What follows `<runId>-` in the id of any wave or leg of a council: a part, a name, then a retry, a repair and a leg number. */
+export const COUNCIL_PART = new RegExp(`^(?:part\\d+-)?(?:${waveNames})(?:r1)?(?:a\\d)?(?:-\\d+)?$`);

@@ -1,5 +1,6 @@
 import type { CouncilRun, DebateSummary } from '../documents/council/council-run.ts';
 import type { DebateRecord } from '../documents/council/debate.ts';
+import type { PartRecord } from '../documents/council/part.ts';
 import type { RunStat } from '../documents/council/run-stat.ts';
 import type { Seat } from '../documents/council/seat.ts';
 import type { Note } from '../documents/note.ts';
@@ -36,6 +37,8 @@ export interface CouncilState {
   findings: RaisedFinding[];
   adjudications: Adjudication[];
   rankings: Ranking[];
+  /** Set once the parts of a large change have been joined. */
+  parts?: PartRecord[];
   tally: Tally | null;
   debate: DebateRecord | null;
   /** The ceiling refused a step of the debate. */

@@ -4,6 +4,7 @@ import type { LegResult } from '../leg/result.ts';
 import type { Route } from '../route.ts';
 import { isFree } from '../usage.ts';
 import type { StageLog, WavePlan } from '../wave/plan.ts';
+import { waveIdIn } from './parts/names.ts';
 import type { BenchSeat, CouncilPlan } from './plan.ts';
 import type { StageCalls } from './stage-table.ts';
 
@@ -43,8 +44,9 @@ export function stageTerms(plan: CouncilPlan, calls: StageCalls, speakers: reado
 }
 
 export function councilWave(plan: CouncilPlan, name: string, assignments: Assignment[], terms: WaveTerms): WavePlan {
-  const waveId = `${plan.runId}-${name}`;
-  const { replay, budgetShare, limits = plan.limits } = terms;
+  const waveId = waveIdIn(plan, name);
+  const { budgetShare, limits = plan.limits } = terms;
+  const replay = { ...terms.replay, part: plan.part };
   const legs = assignments.map(({ speaker, role, prompt, responseSchema, retryOf }, index) => ({
     legId: `${waveId}-${index + 1}`,
     waveId,

@@ -23,6 +23,8 @@ export interface Limits {
 export interface Replay {
   /** Once a later phase has begun it rests on this one's results, so all of them stand. */
   phase: number;
+  /** Parts run side by side, so each goes through the phases by itself. */
+  part?: number;
   /** Until then, a failure is called again. */
   callAgain?: boolean;
 }

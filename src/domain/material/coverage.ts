@@ -8,6 +8,9 @@ interface Reason {
 }
 
 const LEAVE_OUT = 'leave it out with --exclude';
+const RESUME = 'finish the run with amicus council resume';
+const RESUME_WITH_CEILING = `${RESUME}, and give it a --max-cost that pays for the rest`;
+const RESUME_OR_RESEAT = `${RESUME}, or run it again with other models if their replies could not be read`;
 
 const REASONS = {
   credentials: { label: 'credentials', nextStep: `credential files are never sent, so ${LEAVE_OUT}` },
@@ -33,6 +36,12 @@ const REASONS = {
   ignored: { label: 'ignored by git', nextStep: 'name the files in it one by one' },
   'not-utf-8': { label: 'not UTF-8', nextStep: 'save the file as UTF-8' },
   'too-large': { label: 'over the size cap', nextStep: 'review them by path, or raise --max-bytes' },
+  'part-limit': { label: 'past the parts that run without a ceiling', nextStep: RESUME_WITH_CEILING },
+  ceiling: { label: 'stopped by the cost ceiling', nextStep: RESUME_WITH_CEILING },
+  deadline: { label: 'stopped by the deadline', nextStep: RESUME },
+  aborted: { label: 'the run was aborted', nextStep: RESUME },
+  'too-few-seats': { label: 'read by too few seats', nextStep: RESUME_OR_RESEAT },
+  'too-few-judges': { label: 'judged by too few seats', nextStep: RESUME_OR_RESEAT },
 } satisfies Record<string, Reason>;
 
 export type CoverageReason = keyof typeof REASONS;
@@ -45,7 +54,7 @@ function reasonOf(code: string | null): Reason | undefined {
 }
 
 /** A reason's code in words, as in "over the size cap". */
-function reasonLabel(code: string | null): string {
+export function reasonLabel(code: string | null): string {
   return reasonOf(code)?.label ?? code ?? '';
 }
 

@@ -45,7 +45,9 @@ function seatsOfAlias(alias: string, ids: readonly string[], runStats: readonly 
     const review = own.find(hasAnswered) ?? own[0] ?? legsBySeat.get(undefined)?.[index];
     // A model is the same one whether it is reached directly or through the gateway.
     const model = (review?.resolvedModel ?? anyResolved ?? alias).replace(/^openrouter\//, '');
-    return { id, alias, isTwin, review, model, hasUnreadFindings: hasUnreadFindings(review, runStats) };
+    // A review in parts has a leg for each.
+    const isUnread = hasUnreadFindings(review, runStats) || own.some((leg) => leg.findingsUnread);
+    return { id, alias, isTwin, review, model, hasUnreadFindings: isUnread };
   });
 }
 

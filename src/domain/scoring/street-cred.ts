@@ -37,12 +37,16 @@ export function streetCredOf(bench: readonly ScoredSeat[], rankings: readonly Ra
       const isOwn = seat.isTwin && ranking.seat ? ranking.seat === seat.id : ranking.judge === seat.alias;
       return position === null ? [] : [{ judge: voterOf(ranking), position, isOwn }];
     });
+    // A review in parts has a ranking from each judge for each part.
+    const byJudge = [...groupBy(ranks, ({ judge }) => judge)];
     return {
       model: seat.alias,
       ...(seat.isTwin && { seat: seat.id }),
       withSelf: meanOf(ranks.map(({ position }) => position)),
       peersOnly: meanOf(ranks.map(({ position, isOwn }) => (isOwn ? null : position))),
-      perJudgeRank: Object.fromEntries(ranks.map(({ judge, position }) => [judge, position])),
+      perJudgeRank: Object.fromEntries(
+        byJudge.map(([judge, own]) => [judge, meanOf(own.map(({ position }) => position)) ?? 0]),
+      ),
     };
   });
 }

@@ -30,6 +30,8 @@ export interface ChairPlan {
 /** What one stage does, as pure functions of what it has heard. The stage machine carries it out. */
 export interface StagePlan<State> {
   name: StageName;
+  /** Set when it runs for one part of a large change. */
+  part?: number;
   /** Written before any call. */
   files: RunFiles;
   /** Launched together as the stage begins. */

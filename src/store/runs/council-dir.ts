@@ -2,7 +2,7 @@
 
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { answerFileNames } from '../../domain/council/files.ts';
+import { plannedFileNames } from '../../domain/council/files.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
 import { option } from '../../domain/options/options.ts';
@@ -21,6 +21,7 @@ interface CouncilPlace {
   runDir: string;
   /** A first run's. */
   bench?: CouncilPlan['bench'];
+  parts?: CouncilPlan['parts'];
 }
 
 export function checkOutDir(runDir: string, answerFiles: readonly string[] = []): void {
@@ -52,7 +53,7 @@ function ignoreRunFiles(runDir: string, answerFiles: readonly string[]): void {
 }
 
 /** Returns the way to give the directory up. */
-export function claimCouncilDir({ project, runId, runDir, bench = [] }: CouncilPlace, resumed: boolean): () => void {
+export function claimCouncilDir({ project, runId, runDir, bench, parts }: CouncilPlace, resumed: boolean): () => void {
   if (!isWritableDir(runDir)) {
     const hint = resumed
       ? 'Copy it to a place that you can write to, and resume that directory.'
@@ -63,7 +64,7 @@ export function claimCouncilDir({ project, runId, runDir, bench = [] }: CouncilP
   const release = claimRun({ project: home, id: runId, dir: runDir, resumed });
   try {
     if (!resumed) {
-      const answerFiles = answerFileNames(bench.map(({ seat }) => seat));
+      const answerFiles = plannedFileNames({ bench, parts });
       // Another process may have run here since the pre-flight check.
       checkOutDir(runDir, answerFiles);
       // Any journal that is still here is that of a launch that died before it began.

@@ -2,6 +2,7 @@
 
 import { basename, dirname, join } from 'node:path';
 import { answerFileNames } from '../../domain/council/files.ts';
+import { withoutPartNumber } from '../../domain/council/parts/names.ts';
 import { ANSWER_PREFIXES, STAGE_FILES } from '../../domain/council/stage-table.ts';
 import { fieldsOf } from '../../domain/json.ts';
 import { TEMP_SUFFIX } from '../files/write.ts';
@@ -27,7 +28,7 @@ function isSeatsAnswer(name: string, runDir: string): boolean {
 
 export function isCouncilFile(path: string): boolean {
   // Some file systems ignore letter case.
-  const name = basename(path).toLowerCase();
+  const name = withoutPartNumber(basename(path).toLowerCase());
   const isFixed = FIXED_NAMES.has(name) || CLAIM_FILE.test(name) || name.endsWith(TEMP_SUFFIX);
   if (!(isFixed || ANSWER_NAME.test(name)) || councilHeldBy(dirname(path)) === undefined) return false;
   return isFixed || isSeatsAnswer(name, dirname(path));

@@ -5,9 +5,13 @@ import { blindFinding } from '../../prompts/blind.ts';
 import { type ChairPacket, chairPrompt } from '../../prompts/chair.ts';
 import { type Fitted, fitPrompt } from '../../prompts/fit.ts';
 import { bestRankedFirst, hasStandings } from '../../scoring/street-cred.ts';
+import { materialAround } from '../parts/excerpts.ts';
 import { type BenchSeat, settingOf } from '../plan.ts';
 import { benchMasker, type CouncilState, survivors, tallyOf } from '../state.ts';
 import type { Speaker } from '../waves.ts';
+
+/** The reviews of many parts can outgrow any window, so they are fitted even when the chair's is not known. */
+const ASSUMED_WINDOW_TOKENS = 128_000;
 
 /** The caller is usually Claude, and wants another model's summing-up. */
 function isClaude({ route }: BenchSeat): boolean {
@@ -43,6 +47,10 @@ function packetOf(state: CouncilState): ChairPacket {
   const byModel = groupBy(state.reviews, ({ author }) => author && asServed(author, state).route.model);
   return {
     ...settingOf(state.plan),
+    material: materialAround(
+      state.plan,
+      tally.issues.map(({ evidence }) => evidence),
+    ),
     hasUnreadReviews: state.notes.some(({ channel }) => channel === 'unstructured-review'),
     tally: { ...tally, findings: tally.findings.map((finding) => blindFinding(finding, mask)) },
     standings: scored.sort((a, b) => a.rank - b.rank).map(({ label, rank }) => `${label} ${rank.toFixed(2)}`),
@@ -54,5 +62,6 @@ function packetOf(state: CouncilState): ChairPacket {
 
 export function packetFor(state: CouncilState, { route }: Speaker): Fitted {
   const packet = packetOf(state);
-  return fitPrompt(route, (caps) => chairPrompt(state.reviews, packet, caps));
+  const contextTokens = route.contextTokens ?? (state.plan.parts ? ASSUMED_WINDOW_TOKENS : null);
+  return fitPrompt({ contextTokens }, (caps) => chairPrompt(state.reviews, packet, caps));
 }

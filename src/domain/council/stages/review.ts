@@ -1,4 +1,5 @@
 // Stage 1: each seat reviews alone. A lost seat is tried once more, and an unreadable review is repaired.
+
 import type { RunStop } from '../../leg/plan.ts';
 import { REVIEW_SHAPE, reviewPrompt } from '../../prompts/review.ts';
 import { REVIEW_REPLY_SCHEMA } from '../../replies/reply-schemas.ts';
@@ -6,6 +7,7 @@ import { type ReviewReading, readReview } from '../../replies/review.ts';
 import { objectionToRepair, withRepair } from '../../replies/review-repair.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StagePlan } from '../../wave/stage.ts';
+import { waveIdIn } from '../parts/names.ts';
 import { type BenchSeat, type CouncilPlan, settingOf } from '../plan.ts';
 import { type RepairRules, repairsDue } from '../repair.ts';
 import { readSeatReply, retryWave, type SeatGroup } from '../retries.ts';
@@ -57,7 +59,7 @@ export function reviewStage(state: CouncilState): StagePlan<CouncilState> {
   function outcomes(log: StageLog): SeatOutcome[] {
     const seats = groups.flatMap(({ name, assignments }) =>
       assignments.map(({ speaker }) =>
-        readSeatReply(log, `${plan.runId}-${name}`, calls, { ...repairRules(plan, speaker, terms), speaker }),
+        readSeatReply(log, waveIdIn(plan, name), calls, { ...repairRules(plan, speaker, terms), speaker }),
       ),
     );
     return seats.sort((a, b) => a.member.seat.position - b.member.seat.position);

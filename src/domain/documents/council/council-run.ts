@@ -6,6 +6,7 @@ import { ownerSchema } from '../runs/metadata.ts';
 import { packRecordSchema } from '../runs/run.ts';
 import { gateSchema } from '../scoring/gate.ts';
 import { usageSchema } from '../spend/usage.ts';
+import { partRecordSchema } from './part.ts';
 import { seatSchema } from './seat.ts';
 
 export const stageRecordSchema = z.object({
@@ -44,6 +45,8 @@ export const councilRunSchema = z
     project: z.string(),
     /** The stages that have begun, in order. */
     stages: z.array(stageRecordSchema),
+    /** Only in a review that was too large for one prompt. */
+    parts: z.array(partRecordSchema).optional(),
     bench: z.array(z.string()),
     /** Null until the best-ranked seat is known, when no chair was named. */
     chair: z.string().nullable(),

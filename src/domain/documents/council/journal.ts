@@ -35,7 +35,13 @@ export const journalEntrySchema = z
       /** The user's decisions on the verdict that the run had. */
       decided: opaque<Decided>().optional(),
     }),
-    z.object({ kind: z.literal('wave'), waveId: z.string(), phase: z.number(), deadReason: z.string().optional() }),
+    z.object({
+      kind: z.literal('wave'),
+      waveId: z.string(),
+      phase: z.number(),
+      part: z.number().optional(),
+      deadReason: z.string().optional(),
+    }),
     /** Written before a call, and says how it is settled if the process dies first. */
     z.object({ kind: z.literal('reserved'), ...callFields }),
     z.object({

@@ -10,6 +10,8 @@ export const machineNameSchema = z.enum([
   'repair',
   'chair',
   'admission',
+  'parts',
+  'part',
 ]);
 export type MachineName = z.infer<typeof machineNameSchema>;
 
@@ -52,6 +54,8 @@ export const runEventSchema = z
     bench: z.array(z.string()).optional(),
     chair: z.string().nullable().optional(),
     stage: z.string().optional(),
+    /** On the lines of a part, and of its stages. */
+    part: z.number().optional(),
     waveId: z.string().nullable().optional(),
   })
   .meta({ title: 'event' });

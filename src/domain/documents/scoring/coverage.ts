@@ -8,6 +8,8 @@ export const fileCoverageSchema = z.object({
   status: z.enum(['reviewed', 'excluded', 'unreviewed']),
   /** A code such as `lock-file` or `too-large`, and null for a reviewed file. Later versions may add codes. */
   reason: z.string().nullable(),
+  /** In a review that was split, the parts that show the file. */
+  parts: z.array(z.number()).optional(),
 });
 export type FileCoverage = z.infer<typeof fileCoverageSchema>;
 

@@ -54,6 +54,8 @@ export const raisedFindingSchema = z.object({
   /** An alias; `raiserSeat` tells twins apart. */
   raiser: z.string().default(''),
   raiserSeat: z.string().optional(),
+  /** In a review that was split, the part in which it was raised. */
+  part: z.number().optional(),
   severity: severitySchema,
   claim: z.string().optional(),
   location: z.string().optional(),

@@ -62,7 +62,7 @@ function wordingScore(fit: number, finding: SeatedFinding, listPosition: number)
 
 function groupBatch(findings: readonly SeatedFinding[], positions: Map<SeatedFinding, number>): SeatedFinding[][] {
   const likeness = new Likeness(findings);
-  const founding = foundingLikeness(new Set(likeness.seats).size);
+  const founding = foundingLikeness(new Set(findings.map(({ by }) => by.seatId)).size);
   const links = sameAsLinks(findings);
   const clusters = new Clusters(likeness.acrossSeats(), findings.length);
   joinLinked(clusters, links, likeness);

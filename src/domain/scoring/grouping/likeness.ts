@@ -12,14 +12,15 @@ const SAME_PLACE_FACTOR = 1.5;
 /** How alike each two findings are, by their indexes: 0 for nothing in common, NEVER for different places. */
 export class Likeness {
   private readonly values: Float32Array;
-  /** A number for each finding's seat. */
+  /** A number for each finding's seat. A seat reads each part afresh and may repeat itself, so it has one for each part. */
   readonly seats: number[];
 
   constructor(findings: readonly SeatedFinding[]) {
     const count = findings.length;
     const places = findings.map(placeOf);
-    const seatNumbers = new Map(findings.map((finding, index) => [finding.by.seatId, index]));
-    this.seats = findings.map((finding) => seatNumbers.get(finding.by.seatId) ?? 0);
+    const reviews = findings.map(({ by, part }) => `${part} ${by.seatId}`);
+    const seatNumbers = new Map(reviews.map((review, index) => [review, index]));
+    this.seats = reviews.map((review) => seatNumbers.get(review) ?? 0);
     this.values = new Float32Array(count * count);
     for (const { index, cosines, sharedWords } of compareClaims(findings)) {
       const place = places[index];
