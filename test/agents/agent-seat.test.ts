@@ -131,6 +131,14 @@ describe('an agent seat', () => {
     expect(await envOf({ provider: 'opencode', wireModel: 'google/flash' })).not.toHaveProperty('GEMINI_API_KEY');
   });
 
+  it('does not get a key whose address only Gemini CLI would read', async () => {
+    vi.stubEnv('GEMINI_API_KEY', KEY);
+    vi.stubEnv('GOOGLE_GEMINI_BASE_URL', 'http://gateway');
+    const envOf = async (route: object) => (await seat({}, { route })).agent.env();
+    expect(await envOf({ provider: 'gemini' })).toHaveProperty('GEMINI_API_KEY', KEY);
+    expect(await envOf({ provider: 'opencode', wireModel: 'google/flash' })).not.toHaveProperty('GEMINI_API_KEY');
+  });
+
   it('is taken out of a mode that approves everything', async () => {
     const modes = { currentModeId: 'yolo', availableModes: ['yolo', 'default'].map((id) => ({ id, name: id })) };
     const { agent } = await seat({ session: { modes }, steps: [say('ok')] });

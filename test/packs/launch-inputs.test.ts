@@ -81,6 +81,17 @@ describe('a pack', () => {
     await expect(apply({ ...pack, ...change })).rejects.toMatchObject(refusal);
   });
 
+  test.each([
+    [{ failOn: 'major' }, 'failOn belongs under "options"'],
+    [{ deadline: 'Friday' }, 'deadline belongs under "options"'],
+    [{ thinking: 'hard' }, 'thinking belongs under "options"'],
+    [{ tool: 'jira' }, 'tool looks like a slip for tools'],
+  ])('with %j, which 0.1.0 took for a note, opens with a warning', async (change, cause) => {
+    const { options, warnings } = await apply({ ...pack, ...change });
+    expect(options).toEqual((await apply(pack)).options);
+    expect(warnings).toEqual([expect.stringContaining(cause)]);
+  });
+
   test('of another kind, or one that is not there, is refused', async () => {
     await expect(apply(pack, {}, 'fanout')).rejects.toMatchObject({ code: 'PACK_KIND_MISMATCH' });
     await expect(applyPack('solo', { pack: 'none' })).rejects.toMatchObject({ code: 'PACK_NOT_FOUND' });

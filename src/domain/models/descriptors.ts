@@ -52,6 +52,8 @@ interface HostedDescriptor extends ProviderDescriptor {
   baseURL: string;
   keyNames: readonly [string, ...string[]];
   keysPage: string;
+  /** A key that the vendor's own tools send to the address in another variable, with the path that they add to it. */
+  sharedKey?: { keyName: string; addressName: string; apiPath: string };
 }
 
 /** For the servers that know only three levels of effort. */
@@ -153,6 +155,7 @@ const hosted = {
     baseURL: 'https://generativelanguage.googleapis.com/v1beta',
     keyNames: ['GOOGLE_GENERATIVE_AI_API_KEY', 'GEMINI_API_KEY'],
     keysPage: 'https://aistudio.google.com/apikey',
+    sharedKey: { keyName: 'GEMINI_API_KEY', addressName: 'GOOGLE_GEMINI_BASE_URL', apiPath: '/v1beta' },
     keyHeaders: (key) => ({ 'x-goog-api-key': key }),
     badKeyStatus: 400,
     tableId: 'google',

@@ -44,7 +44,7 @@ function configFor({ scripted }: CouncilExtras): Config {
 }
 
 export async function planCouncil(given: CouncilOptions, extras: CouncilExtras): Promise<PlannedCouncil> {
-  const { options, pack } = await applyPack('council', given);
+  const { options, pack, warnings } = await applyPack('council', given);
   const { failOn = null, claudeReviewFile, tag, template } = options;
   if (options.quick && options.debate) {
     throw badArgs(
@@ -98,5 +98,5 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
   if (hasForeignIgnoreFile(runDir)) {
     notices.push(`${runDir} has a .gitignore of its own, so git may list the run's files. They hold the material.`);
   }
-  return { plan, options, notices: [...prompt.notices, ...notices, ...windowNotices(plan)] };
+  return { plan, options, notices: [...warnings, ...prompt.notices, ...notices, ...windowNotices(plan)] };
 }

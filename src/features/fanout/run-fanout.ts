@@ -81,7 +81,7 @@ async function launch(
 
 /** It rejects only before any call is made. */
 export async function runFanout(given: FanoutOptions): Promise<WaveDocument> {
-  const { options, pack } = await applyPack('fanout', given);
+  const { options, pack, warnings } = await applyPack('fanout', given);
   const config = loadConfig();
   const ownLimits = launchLimits(options, config);
   const waveId = checkId(options.waveId ?? randomHex(8), 'wave id');
@@ -101,6 +101,7 @@ export async function runFanout(given: FanoutOptions): Promise<WaveDocument> {
   const routes = planned.legs.flatMap((leg) => (leg.unroutable ? [] : leg.route));
   const promptChars = charsOf(planned.legs[0]?.messages ?? []);
   const notices = [
+    ...warnings,
     ...planned.notices,
     ...ofCeiling,
     ...guardPrices(routes, promptChars, { ...options, maxCost }, config),

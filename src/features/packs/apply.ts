@@ -5,9 +5,9 @@ import type { PackKind } from '../../domain/pack-names.ts';
 export async function applyPack<Options extends { pack?: string }>(
   kind: PackKind,
   options: Options,
-): Promise<{ options: Options; pack?: PackRecord }> {
-  if (options.pack === undefined) return { options };
+): Promise<{ options: Options; pack?: PackRecord; warnings: string[] }> {
+  if (options.pack === undefined) return { options, warnings: [] };
   const { packDefaults } = await import('./defaults.ts');
-  const { defaults, record } = packDefaults(kind, options.pack, options);
-  return { options: { ...options, ...defaults }, pack: record };
+  const { defaults, record, warnings } = packDefaults(kind, options.pack, options);
+  return { options: { ...options, ...defaults }, pack: record, warnings };
 }

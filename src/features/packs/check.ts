@@ -13,26 +13,48 @@ const FOREIGN_FIELDS: Record<PackKind, string[]> = {
   solo: ['bench', 'chair', 'critic', 'lenses'],
 };
 
-/** A field that is like no other is the user's own, or a later version's. */
-function misspelling(field: string, settings: readonly string[]): string[] {
-  const known = [...Object.keys(packSchema.shape), ...settings];
-  const [meant] = known.includes(field) || field.length < 4 ? [] : nearestNames(field, known);
-  return meant ? [`${field} looks like a slip for ${meant}`] : [];
+const LIMITS = ['timeout', 'maxCost', 'gateway'];
+const SESSION_OPTIONS = ['agent', 'thinking', 'summaryLength', 'noContext', 'contextTurns', 'contextMaxTokens'];
+
+/**
+ * The options whose names are refused at the top of a pack. Never add one: a stored pack may use any other name there
+ * for a note of its own, and must still open. Those get a warning.
+ */
+const RESERVED_NAMES: Record<PackKind, string[]> = {
+  council: [...LIMITS, 'debate'],
+  fanout: [...LIMITS, ...SESSION_OPTIONS],
+  solo: [...LIMITS, ...SESSION_OPTIONS, 'noUi'],
+};
+
+/** The top-level fields that are one of these options, or nearly a known name. Any other is the user's own. */
+function strayFields(pack: Pack, options: readonly string[]): string[] {
+  const known = [...Object.keys(packSchema.shape), ...options];
+  return Object.keys(pack).flatMap((field) => {
+    if (options.includes(field)) return `${field} belongs under "options"`;
+    const [meant] = known.includes(field) || field.length < 4 ? [] : nearestNames(field, known);
+    return meant ? `${field} looks like a slip for ${meant}` : [];
+  });
+}
+
+/** For the top-level fields of a valid pack that look like settings, and have no effect. */
+export function packWarnings(pack: Pack): string[] {
+  // Free text at the top of a pack, such as "tags" or "focus", is taken for the user's own note.
+  const settings = packOptions(pack.kind).filter(({ type, choices }) => type !== 'string' || choices);
+  const names = settings.map(({ name }) => name);
+  return strayFields(pack, names).map(
+    (problem) => `Warning: the pack ${pack.name} has a field that is ignored: ${problem}.`,
+  );
 }
 
 /** An option that is misspelt or misplaced is refused, because ignoring it could drop a cost ceiling. */
 function fieldProblems(pack: Pack): string[] {
   const { kind } = pack;
-  const options = packOptions(kind);
-  const names = options.map(({ name }) => name);
-  // Free text at the top of a pack, such as "tags" or "focus", is taken for the user's own note.
-  const settings = options.filter(({ type, choices }) => type !== 'string' || choices).map(({ name }) => name);
+  const names = packOptions(kind).map(({ name }) => name);
   const needed = kind === 'solo' ? 'model' : 'bench';
   return [
     ...(pack[needed] ? [] : [`a ${kind} pack needs a ${needed}`]),
     ...FOREIGN_FIELDS[kind].filter((field) => pack[field] != null).map((field) => `a ${kind} pack has no ${field}`),
-    ...settings.filter((option) => option in pack).map((option) => `${option} belongs under "options"`),
-    ...Object.keys(pack).flatMap((field) => misspelling(field, settings)),
+    ...strayFields(pack, RESERVED_NAMES[kind]),
     ...Object.keys(pack.options)
       .filter((option) => !names.includes(option))
       .map((option) => `a ${kind} pack has no option ${option} (it has ${names.join(', ')})`),

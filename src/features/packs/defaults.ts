@@ -5,6 +5,7 @@ import { readOptions } from '../../domain/options/check.ts';
 import { optionsOn } from '../../domain/options/options.ts';
 import { packOptions } from '../../domain/options/pack-options.ts';
 import { isFileReference, type PackKind } from '../../domain/pack-names.ts';
+import { packWarnings } from './check.ts';
 import { readPack, type StoredPack } from './pack-files.ts';
 
 const COMMANDS: Record<PackKind, string> = {
@@ -33,7 +34,7 @@ export function packDefaults(
   kind: PackKind,
   reference: string,
   given: Record<string, unknown>,
-): { defaults: Record<string, unknown>; record: PackRecord } {
+): { defaults: Record<string, unknown>; record: PackRecord; warnings: string[] } {
   const stored = readPack(reference);
   if (stored.pack.kind !== kind) {
     throw new AmicusError(
@@ -48,5 +49,5 @@ export function packDefaults(
       ({ key, excludes = key }) => packed[key] != null && given[key] === undefined && given[excludes] === undefined,
     )
     .map(({ key }) => [key, packed[key]]);
-  return { defaults: Object.fromEntries(defaults), record: stored.record };
+  return { defaults: Object.fromEntries(defaults), record: stored.record, warnings: packWarnings(stored.pack) };
 }

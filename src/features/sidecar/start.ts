@@ -11,7 +11,7 @@ import { prepareSession } from './prepare.ts';
 
 /** Forks the calling conversation to a model. It throws only before the launch; `done` then holds the outcome. */
 export async function startSession(given: StartOptions): Promise<Session> {
-  const { options, pack } = await applyPack('solo', given);
+  const { options, pack, warnings } = await applyPack('solo', given);
   const project = resolveProject(options.project);
   const taskId = newTaskId(options, project);
   const prompt = await readPrompt(options, project);
@@ -34,7 +34,7 @@ export async function startSession(given: StartOptions): Promise<Session> {
   const { thinking, tag } = options;
   return launch(
     { op: 'start', taskId, project, ...routing, ...prepared, history: [], briefing: prompt.text, thinking, tag, pack },
-    [...prompt.notices, ...routeNotices, ...notices],
+    [...warnings, ...prompt.notices, ...routeNotices, ...notices],
     options,
     config,
   );

@@ -28,8 +28,20 @@ export function localKey({ apiKeyEnv }: LocalProvider): Variable | undefined {
   return apiKeyEnv ? findVariable([apiKeyEnv]) : undefined;
 }
 
+/** The address that the vendor's own tools use with the key in hand. Without it, a gateway's key would go to the vendor. */
+function sharedKeyAddress(provider: HostedProvider): Variable | undefined {
+  const { sharedKey } = HOSTED[provider];
+  const address = sharedKey && findVariable([sharedKey.addressName]);
+  if (!address) return undefined;
+  const key = hostedKey(provider);
+  // A key that was saved for amicus is not meant for an address that the shell happens to hold.
+  if (key?.name !== sharedKey.keyName || (key.source === '.env' && address.source !== '.env')) return undefined;
+  const baseURL = trimBaseURL(address.value);
+  return { ...address, value: baseURL.endsWith(sharedKey.apiPath) ? baseURL : baseURL + sharedKey.apiPath };
+}
+
 export function hostedBaseURL(provider: HostedProvider): string {
-  const override = findVariable([`${provider.toUpperCase()}_BASE_URL`]);
+  const override = findVariable([`${provider.toUpperCase()}_BASE_URL`]) ?? sharedKeyAddress(provider);
   if (!override) return HOSTED[provider].baseURL;
   if (!isHttpUrl(override.value)) {
     throw badArgs(

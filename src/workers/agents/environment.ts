@@ -10,8 +10,11 @@ const SHARED_ADDRESSES = ['anthropic', 'openai'];
 function ownKeys({ provider, wireModel }: Route): NodeJS.ProcessEnv {
   const vendor = BUILTIN_AGENTS[provider]?.vendor ?? wireModel.split('/')[0] ?? '';
   if (!isHosted(vendor)) return {};
-  const keys = Object.fromEntries(HOSTED[vendor].keyNames.map((name) => [name, process.env[name]]));
+  const { keyNames, sharedKey } = HOSTED[vendor];
+  const keys = Object.fromEntries(keyNames.map((name) => [name, process.env[name]]));
   const gateway = process.env[`${vendor.toUpperCase()}_BASE_URL`];
+  // Only Gemini CLI reads that address, so any other agent would send the gateway's key to Google.
+  if (sharedKey && process.env[sharedKey.addressName] && provider !== 'gemini') keys[sharedKey.keyName] = undefined;
   if (!gateway || SHARED_ADDRESSES.includes(vendor) || !Object.values(keys).some(Boolean)) return keys;
   if (provider !== 'gemini') return {};
   // Gemini CLI adds the API's version by itself.
