@@ -86,7 +86,7 @@ describe.each(Object.entries(FORMATS))('the %s text', (_, render) => {
 
   it('points at a blocker that no judge could settle, and not at one that was voted down', () => {
     expect(render(shipped(['blocker'], { verdict: 'neutral' }))).toMatch(
-      /check 1 blocker that.*Reason for the blocker/s,
+      /Finish the check: check issue-1 yourself.*Reason for the blocker/s,
     );
     expect(render(shipped(['blocker'], { verdict: 'dispute' }))).toContain('Nothing must be fixed.');
   });

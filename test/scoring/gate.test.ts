@@ -30,7 +30,11 @@ test.each(
     'nothing was found': {},
     'a minor has no vote': { findings: [finding('A1', 'a', 'minor')] },
     'a major is disputed': { findings: [finding('A1', 'a')], adjudications: [vote('b', 'dispute')] },
-    'a judge could not tell': { findings: [finding('A1', 'a')], adjudications: [vote('b', 'neutral')] },
+    'no judge can tell of a minor': { findings: [finding('A1', 'a', 'minor')], adjudications: [vote('b', 'neutral')] },
+    'one judge cannot tell and one disputes': {
+      findings: [finding('A1', 'a')],
+      adjudications: [vote('b', 'neutral'), vote('c', 'dispute')],
+    },
     'a twin disputes': { meta: TWINS, findings: [ofTwin], adjudications: [vote('a', 'dispute', { seat: 'a#2' })] },
     'a major was withdrawn': {
       findings: [finding('A1', 'a', 'major', { debate: { action: 'withdrawn', previousTier: 'Singleton' } })],
@@ -68,6 +72,16 @@ test.each([
     'an unvoted blocker is merged with minors',
     { findings: [finding('A1', 'a', 'blocker'), finding('B1', 'b', 'minor'), finding('C1', 'c', 'minor')] },
     UNVOTED,
+  ],
+  [
+    'no judge can tell',
+    { findings: [finding('A1', 'a')], adjudications: [vote('b', 'neutral'), vote('c', 'neutral')] },
+    /^no judge could tell whether issue-1 is true/,
+  ],
+  [
+    'a twin agrees and the other model cannot tell',
+    { meta: TWINS, findings: [ofTwin], adjudications: [vote('a', 'agree', { seat: 'a#2' }), vote('b', 'neutral')] },
+    /^no judge could tell/,
   ],
   ['one judge ranked', { rankings: [{ judge: 'a', order: ['b'] }] }, /two judges/],
   [

@@ -106,6 +106,23 @@ function everySeriousFindingVotedOn(input: GateInput): Gap | null {
   };
 }
 
+/** Judges who all cannot tell have not cleared a finding. One with no vote at all is reported above. */
+function everySeriousIssueDecided({ findings, issues, failOn }: GateInput): Gap | null {
+  const byId = new Map(findings.map((finding) => [finding.id, finding]));
+  const undecided = issues.filter((issue) => {
+    const members = issue.findingIds.flatMap((id) => byId.get(id) ?? []).filter((member) => !isWithdrawn(member));
+    const agreeing = members.flatMap(({ peerVotes }) => peerVotes).filter(({ verdict }) => verdict === 'agree');
+    const supporters = new Set([...members, ...agreeing].map(({ by }) => by.model));
+    return reachesLevel(issue, failOn) && issue.basis.d === 0 && supporters.size === 1 && members.every(hasVote);
+  });
+  if (undecided.length === 0) return null;
+  const ids = named(undecided.map(({ id }) => id));
+  return {
+    reason: `no judge could tell whether ${ids} ${undecided.length === 1 ? 'is' : 'are'} true`,
+    nextStep: `check ${ids} yourself, or run it again with other judges`,
+  };
+}
+
 function everyConfirmedQuoteFound({ issues, failOn }: GateInput): Gap | null {
   const isUnfounded = (issue: Issue): boolean =>
     reachesLevel(issue, failOn) && issue.tier === 'Confirmed' && issue.evidence.status === 'not-found';
@@ -122,6 +139,7 @@ const REQUIREMENTS = [
   everyFileShown,
   everyFindingRead,
   everySeriousFindingVotedOn,
+  everySeriousIssueDecided,
   everyConfirmedQuoteFound,
 ];
 
