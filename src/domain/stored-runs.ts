@@ -32,7 +32,11 @@ export function storedUsage(usage: StoredUsage | null | undefined): Usage | unde
   if (!usage) return undefined;
   const amount = usage.cost?.amount ?? null;
   const source = amount === null ? 'unknown' : (usage.cost?.source ?? 'estimated');
-  return { tokens: sumTokens([usage.tokens]), cost: { amount, currency: 'USD', source } };
+  const cacheSaved = usage.cost?.cacheSaved;
+  return {
+    tokens: sumTokens([usage.tokens]),
+    cost: { amount, currency: 'USD', source, ...(cacheSaved && { cacheSaved }) },
+  };
 }
 
 export function storedSession(stored: Partial<SessionMetadata>, project: string, taskId: string): SessionMetadata {

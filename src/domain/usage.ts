@@ -25,7 +25,7 @@ export function totalTokens(tokens: Tokens): number {
 }
 
 /** The known amounts, added. With an unknown cost among them the sum is a lower bound, and its source is `mixed`. */
-export function sumCosts(costs: readonly Pick<Cost, 'amount' | 'source'>[]): Cost {
+export function sumCosts(costs: readonly Omit<Cost, 'currency'>[]): Cost {
   const known = costs.filter((cost) => cost.amount !== null);
   if (known.length === 0) return costs.length === 0 ? ZERO_COST : UNKNOWN_COST;
   const amount = known.reduce((sum, cost) => sum + (cost.amount ?? 0), 0);
@@ -33,7 +33,8 @@ export function sumCosts(costs: readonly Pick<Cost, 'amount' | 'source'>[]): Cos
   const sources = new Set(costs.filter((cost) => cost.amount !== 0).map((cost) => cost.source));
   if (amount === 0 && sources.has('unknown')) return UNKNOWN_COST;
   const [only = 'reported'] = sources;
-  return { amount, currency: 'USD', source: sources.size > 1 ? 'mixed' : only };
+  const cacheSaved = known.reduce((sum, cost) => sum + (cost.cacheSaved ?? 0), 0);
+  return { amount, currency: 'USD', source: sources.size > 1 ? 'mixed' : only, ...(cacheSaved && { cacheSaved }) };
 }
 
 export function sumUsage(all: readonly Usage[]): Usage {
@@ -53,6 +54,13 @@ export function priceTokens(tokens: Tokens, price: Price): number {
     tokens.cacheRead * (rates.cacheRead ?? rates.input) +
     tokens.cacheWrite * (rates.cacheWrite ?? rates.input)
   );
+}
+
+/** How much less these tokens cost than they would have with no cache. */
+export function cacheSaving({ input, cacheRead, cacheWrite }: Tokens, price: Price): number {
+  const rates = ratesFor(price, input + cacheRead + cacheWrite);
+  const savedAt = (rate = rates.input): number => rates.input - rate;
+  return cacheRead * savedAt(rates.cacheRead) + cacheWrite * savedAt(rates.cacheWrite);
 }
 
 export function isFree(price: Price | null): boolean {

@@ -6,6 +6,7 @@ import { ceilingFor, mostPromptTokens, wantedOutputTokens, worstCase } from '../
 import { closedLegMetadata, openLegMetadata } from '../../domain/leg/records.ts';
 import type { LegResult } from '../../domain/leg/result.ts';
 import { type Grant, holdMs, type LegState, mayWaitTurn, type OpenedLeg, turnEnding } from '../../domain/leg/state.ts';
+import { billedPrice } from '../../domain/models/caching.ts';
 import { isFree } from '../../domain/usage.ts';
 import { legMachine } from '../../machines/leg.ts';
 import type { ToolUse } from '../../machines/leg-setup.ts';
@@ -15,7 +16,8 @@ import { callModel } from './call.ts';
 async function reserve(run: RunContext, leg: LegState): Promise<Omit<Grant, 'atMs'>> {
   run.throwIfFaulty();
   const { budget, journal } = run;
-  const { price, model } = leg.route;
+  const { model } = leg.route;
+  const price = billedPrice(leg.route);
   const wantedTokens = wantedOutputTokens(leg);
   if (!budget || !price || isFree(price)) return { tokens: wantedTokens };
   const { legId, budgetShare: share } = leg.plan;

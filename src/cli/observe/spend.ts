@@ -2,7 +2,7 @@ import type { Credit } from '../../domain/documents/spend/credit.ts';
 import type { MonthlyBudgetStatus, SpendBucket, SpendDocument } from '../../domain/documents/spend/spend.ts';
 import type { LedgerRow } from '../../domain/spend/rows.ts';
 import { storedUsage } from '../../domain/stored-runs.ts';
-import { formatCost, formatCount, formatDollars } from '../../domain/text/format.ts';
+import { formatCacheSaving, formatCost, formatCount, formatDollars } from '../../domain/text/format.ts';
 import { oneLine, plural } from '../../domain/text/plain.ts';
 import { totalTokens } from '../../domain/usage.ts';
 import { getSpend, type SpendOptions } from '../../features/spend/spend.ts';
@@ -67,6 +67,12 @@ function creditLine({ limitRemaining, balance }: Credit): string {
   return `OpenRouter credit: ${figures.filter(Boolean).join(', ')}`;
 }
 
+function cacheLines({ cacheSaved, tokens: { input, cacheRead, cacheWrite } }: SpendBucket): string[] {
+  if (cacheRead + cacheWrite === 0) return [];
+  const share = `${Math.round((100 * cacheRead) / (input + cacheRead + cacheWrite))}% of input tokens were cache reads`;
+  return [`Cache: ${[formatCacheSaving(cacheSaved), share].filter(Boolean).join('; ')}`];
+}
+
 function totalLines({ total, wasted, credit }: SpendDocument): string[] {
   const { reported, estimated, unknown } = total.sourceMix;
   const byStatus = Object.entries(wasted.byStatus).map(
@@ -74,6 +80,7 @@ function totalLines({ total, wasted, credit }: SpendDocument): string[] {
   );
   return [
     `Total: ${costOfCalls(total)}, ${formatCount(totalTokens(total.tokens))} tokens`,
+    ...cacheLines(total),
     `Sources: ${reported} reported, ${estimated} estimated, ${unknown} unknown`,
     ...(unknown > 0 ? [`The total leaves out ${plural(unknown, 'call')} of unknown cost.`] : []),
     wasted.runs > 0 ? `Wasted: ${costOfCalls(wasted)} (${byStatus.join('; ')})` : 'Wasted: nothing',

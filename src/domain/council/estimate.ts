@@ -1,6 +1,11 @@
+import { LEAST_CACHED_CHARS } from '../leg/cache-plan.ts';
+import type { LegRole } from '../leg/call.ts';
 import { estimateCall } from '../leg/pricing.ts';
-import type { Price } from '../route.ts';
+import { billedPrice, cacheMarkOf, hasCheaperReads } from '../models/caching.ts';
+import type { Price, Route } from '../route.ts';
+import { CHARS_PER_TOKEN, cacheSaving, NO_TOKENS } from '../usage.ts';
 import type { CouncilPlan, PartPlan } from './plan.ts';
+import { sharesPrefix } from './waves.ts';
 
 const INSTRUCTION_CHARS = 2000;
 /** What a judge reads of one review: its prose and findings, but not its reasoning. */
@@ -44,16 +49,44 @@ export function estimateCouncilCost(
   return { seats, chair: chairCost, total: sumKnown([...seats, chairCost]) };
 }
 
-function costOn({ bench, chair, quick }: CouncilPlan, material: string): CouncilCost {
-  const routes = bench.map(({ route }) => route);
-  return estimateCouncilCost(material.length, routes, chair, quick);
+/** What the cache should save in one call. A review pays for the write, so its saving can be negative. */
+function savingIn(plan: CouncilPlan, material: string, route: Route, role: LegRole): number {
+  const price = billedPrice(route);
+  if (!price || material.length < LEAST_CACHED_CHARS || !sharesPrefix(plan, route, role)) return 0;
+  const tokens = Math.ceil(material.length / CHARS_PER_TOKEN);
+  if (role === 'seat') return cacheMarkOf(route) ? cacheSaving({ ...NO_TOKENS, cacheWrite: tokens }, price) : 0;
+  return hasCheaperReads(route) ? cacheSaving({ ...NO_TOKENS, cacheRead: tokens }, price) : 0;
+}
+
+/** In US dollars, with the saving already taken off the amount. */
+interface Share {
+  amount: number | null;
+  saved: number;
+}
+
+function costOn(plan: CouncilPlan, material: string): { seats: Share[]; chair: Share } {
+  const routes = plan.bench.map(({ route }) => route);
+  const uncached = estimateCouncilCost(material.length, routes, plan.chair, plan.quick);
+  const share = (amount: number | null | undefined, route: Route | undefined, ...roles: LegRole[]): Share => {
+    if (typeof amount !== 'number' || !route) return { amount: null, saved: 0 };
+    const saved = roles.reduce((sum, role) => sum + savingIn(plan, material, route, role), 0);
+    return { amount: amount - saved, saved };
+  };
+  const dearestSeat = routes[uncached.seats.indexOf(Math.max(...uncached.seats.map((amount) => amount ?? 0)))];
+  return {
+    seats: routes.map((route, index) => share(uncached.seats[index], route, 'seat', 'judge')),
+    chair: share(uncached.chair, plan.chair ?? dearestSeat, 'chair'),
+  };
 }
 
 /** Of the whole material, or of `parts` and one chair, which reads about as much as the first part holds. */
-export function estimatePlan(plan: CouncilPlan, parts: readonly PartPlan[] | undefined = plan.parts): CouncilCost {
-  if (!parts) return costOn(plan, plan.material);
-  const costs = parts.map(({ material }) => costOn(plan, material));
-  const seats = plan.bench.map((_, index) => sumKnown(costs.map((cost) => cost.seats[index] ?? null)));
-  const { chair } = costOn(plan, plan.parts?.[0]?.material ?? '');
-  return { seats, chair, total: sumKnown([...seats, chair]) };
+export function estimatePlan(
+  plan: CouncilPlan,
+  parts: readonly PartPlan[] | undefined = plan.parts,
+): CouncilCost & { cacheSaved: number } {
+  const costs = (parts ?? [plan]).map(({ material }) => costOn(plan, material));
+  const seats = plan.bench.map((_, index) => sumKnown(costs.map((cost) => cost.seats[index]?.amount ?? null)));
+  const { chair } = costOn(plan, plan.parts?.[0]?.material ?? plan.material);
+  const cacheSaved = costs.flatMap((cost) => cost.seats).reduce((sum, { saved }) => sum + saved, chair.saved);
+  return { seats, chair: chair.amount, total: sumKnown([...seats, chair.amount]), cacheSaved };
 }

@@ -43,6 +43,13 @@ export function stageTerms(plan: CouncilPlan, calls: StageCalls, speakers: reado
   };
 }
 
+/** A seat's review writes the prefix to its model's cache, and its later calls read it. Tools come before the prefix. */
+export function sharesPrefix({ quick, bench, toolbox, parts }: CouncilPlan, { model }: Route, role: LegRole): boolean {
+  // The chair of a run in parts is shown excerpts, which no seat was.
+  if (quick || (parts && role === 'chair')) return false;
+  return bench.some(({ route }) => route.model === model) && (!toolbox || READERS.includes(role));
+}
+
 export function councilWave(plan: CouncilPlan, name: string, assignments: Assignment[], terms: WaveTerms): WavePlan {
   const waveId = waveIdIn(plan, name);
   const { budgetShare, limits = plan.limits } = terms;
@@ -62,6 +69,7 @@ export function councilWave(plan: CouncilPlan, name: string, assignments: Assign
     messages: [{ role: 'user' as const, text: prompt }],
     mode: 'Plan' as const,
     thinking: plan.thinking,
+    sharesPrefix: sharesPrefix(plan, speaker.route, role),
     toolbox: READERS.includes(role) ? plan.toolbox : undefined,
   }));
   return { waveId, legs, replay, retryOf: assignments[0]?.retryOf?.waveId };

@@ -9,6 +9,14 @@ export type Thinking = (typeof THINKING_LEVELS)[number];
 export type LegRole =
   'solo' | 'leg' | 'seat' | 'critic' | 'lens' | 'judge' | 'repair' | 'rebuttal' | 'revote' | 'chair';
 
+/** The parts of a request that an earlier call has cached, or that a later one is likely to read. */
+export interface CachePlan {
+  /** How much of the first message other legs of this model begin with. Zero for none. */
+  prefixChars: number;
+  /** In a conversation, the indexes of the messages at which the last request ended and at which this one does. */
+  turnEnds: number[];
+}
+
 /** One request to one model. */
 export interface CallRequest {
   legId: string;
@@ -21,6 +29,7 @@ export interface CallRequest {
   tools?: ToolDefinition[];
   /** A JSON Schema for the reply. Only local servers are asked to keep to it. */
   responseSchema?: Record<string, unknown>;
+  cache?: CachePlan;
   /** Where an agent seat works, and what it may do there. */
   project: string;
   mode: AgentMode;

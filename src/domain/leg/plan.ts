@@ -47,6 +47,8 @@ export interface LegPlan {
   thinking?: Thinking;
   toolbox?: ToolboxSpec;
   responseSchema?: Record<string, unknown>;
+  /** Another leg sends this model the same tools and common prefix, so caching it pays. */
+  sharesPrefix?: boolean;
   /** Makes the leg interactive: it waits for the user after each answer, and ends on its answer to this. */
   foldPrompt?: string;
   limits: Limits;

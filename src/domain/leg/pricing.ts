@@ -1,7 +1,17 @@
 // What a call may cost before it is made, and what it did cost afterwards.
 import type { Usage } from '../documents/spend/usage.ts';
+import { billedPrice } from '../models/caching.ts';
 import type { Price, Route } from '../route.ts';
-import { CHARS_PER_TOKEN, isFree, NO_TOKENS, priceTokens, ratesFor, UNKNOWN_COST, ZERO_COST } from '../usage.ts';
+import {
+  CHARS_PER_TOKEN,
+  cacheSaving,
+  isFree,
+  NO_TOKENS,
+  priceTokens,
+  ratesFor,
+  UNKNOWN_COST,
+  ZERO_COST,
+} from '../usage.ts';
 import type { CallOutcome } from './call.ts';
 import { charsOf, textsOf } from './history.ts';
 import type { LegState } from './state.ts';
@@ -61,11 +71,15 @@ export function ceilingFor(call: WorstCase, tokens: number, share: number, spent
   return Math.ceil(100 * (spentUsd + (call.promptUsd + tokens * call.usdPerOutputToken) / share)) / 100;
 }
 
-export function usageOf({ price }: Route, call: Pick<CallOutcome, 'billable' | 'tokens' | 'reportedCost'>): Usage {
+export function usageOf(route: Route, call: Pick<CallOutcome, 'billable' | 'tokens' | 'reportedCost'>): Usage {
   const tokens = call.tokens ?? NO_TOKENS;
   const { reportedCost } = call;
-  if (reportedCost !== null && reportedCost > 0) return { tokens, cost: { ...ZERO_COST, amount: reportedCost } };
+  const price = billedPrice(route);
+  const cacheSaved = price ? cacheSaving(tokens, price) : 0;
+  const saving = cacheSaved !== 0 && { cacheSaved };
+  if (reportedCost !== null && reportedCost > 0)
+    return { tokens, cost: { ...ZERO_COST, amount: reportedCost, ...saving } };
   if (!call.billable || isFree(price)) return { tokens, cost: ZERO_COST };
   if (!price || !call.tokens) return { tokens, cost: UNKNOWN_COST };
-  return { tokens, cost: { amount: priceTokens(tokens, price), currency: 'USD', source: 'estimated' } };
+  return { tokens, cost: { amount: priceTokens(tokens, price), currency: 'USD', source: 'estimated', ...saving } };
 }

@@ -1,5 +1,7 @@
 // What a leg knows, and the questions that its chart asks of it.
+
 import type { Route } from '../route.ts';
+import { cachePlanOf } from './cache-plan.ts';
 import type { CallOutcome, CallRequest, Failure, FailureClass } from './call.ts';
 import { unansweredToolCalls, withMessage } from './history.ts';
 import { type Message, type ToolCall, textOf } from './message.ts';
@@ -278,5 +280,6 @@ export function nextRequest(leg: LegState): Omit<CallRequest, 'project'> {
   const { route, messages, tools } = leg;
   // A server that keeps to a schema cannot call a tool.
   const extras = tools.length > 0 ? { tools } : { responseSchema: leg.responseSchema };
-  return { legId, role, thinking, mode, route, messages, maxOutputTokens: leg.grantedTokens, ...extras };
+  const cache = cachePlanOf(leg.plan, messages, tools);
+  return { legId, role, thinking, mode, route, messages, cache, maxOutputTokens: leg.grantedTokens, ...extras };
 }

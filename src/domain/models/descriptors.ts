@@ -4,6 +4,8 @@ import type { Route } from '../route.ts';
 
 export type WireFormat = 'chat' | 'ollama' | 'responses' | 'anthropic' | 'google';
 export type CapField = 'max_tokens' | 'max_completion_tokens';
+/** The field with which a request says where a cached prefix ends. */
+export type CacheMark = 'cache_control' | 'prompt_cache_breakpoint';
 
 /** How a provider's dialect of Chat Completions differs from the others. */
 export interface ChatQuirks {
@@ -17,6 +19,9 @@ export interface ChatQuirks {
   earlierReasoning: 'details' | 'always' | 'if-any' | 'never';
   /** Whether a tool call's `extra_content` goes back. Gemini keeps a signature there, and refuses a call without it. */
   returnsToolExtras?: boolean;
+  /** Where it takes a key that sends calls with one prefix to one machine. */
+  cacheKeyField?: string;
+  cacheKeyHeader?: string;
   extraHeaders?: Record<string, string>;
   extraFields?: object;
 }
@@ -44,6 +49,8 @@ export interface ProviderDescriptor {
   /** With none, the table is searched by the model's name alone. */
   tableId?: string;
   quirks: ChatQuirks;
+  /** The marks that it takes, for the models that need one. */
+  cacheMarks?: readonly CacheMark[];
   /** How to give a model a longer context window. */
   widerWindow?: string;
 }
@@ -86,7 +93,12 @@ const VENDOR_QUIRKS: ChatQuirks = {
   thinkingFields: nearestEffort,
   earlierReasoning: 'never',
 };
-const OPENAI_QUIRKS: ChatQuirks = { ...VENDOR_QUIRKS, capField: 'max_completion_tokens', thinkingFields: exactEffort };
+const OPENAI_QUIRKS: ChatQuirks = {
+  ...VENDOR_QUIRKS,
+  capField: 'max_completion_tokens',
+  thinkingFields: exactEffort,
+  cacheKeyField: 'prompt_cache_key',
+};
 const SERVER_QUIRKS: ChatQuirks = {
   ...VENDOR_QUIRKS,
   replySchema: true,
@@ -117,10 +129,12 @@ const hosted = {
     listing: 'public',
     prices: 'listing',
     tableId: 'openrouter',
+    cacheMarks: ['cache_control', 'prompt_cache_breakpoint'],
     quirks: {
       ...VENDOR_QUIRKS,
       thinkingFields: (effort) => ({ reasoning: { effort } }),
       earlierReasoning: 'details',
+      cacheKeyHeader: 'x-session-id',
       extraHeaders: { 'x-title': 'amicus' },
       extraFields: { usage: { include: true } },
     },
@@ -135,6 +149,7 @@ const hosted = {
     keyNames: ['OPENAI_API_KEY'],
     keysPage: 'https://platform.openai.com/api-keys',
     tableId: 'openai',
+    cacheMarks: ['prompt_cache_breakpoint'],
     quirks: OPENAI_QUIRKS,
   },
   anthropic: {
@@ -147,6 +162,7 @@ const hosted = {
     keysPage: 'https://console.anthropic.com/settings/keys',
     keyHeaders: (key) => ({ 'x-api-key': key, 'anthropic-version': '2023-06-01' }),
     tableId: 'anthropic',
+    cacheMarks: ['cache_control'],
   },
   google: {
     ...VENDOR,
@@ -217,6 +233,7 @@ const presets = {
     // It lists base models, and a call names a deployment.
     listing: 'incomplete',
     tableId: 'azure',
+    cacheMarks: ['prompt_cache_breakpoint'],
     quirks: OPENAI_QUIRKS,
   },
   bedrock: {
@@ -252,6 +269,7 @@ const presets = {
     ...VENDOR,
     name: 'LiteLLM',
     baseURL: 'http://127.0.0.1:4000',
+    cacheMarks: ['cache_control'],
     quirks: SERVER_QUIRKS,
   },
   xai: {
@@ -263,7 +281,7 @@ const presets = {
     // It takes aliases that it does not list.
     listing: 'incomplete',
     tableId: 'x-ai',
-    quirks: { ...VENDOR_QUIRKS, capField: 'max_completion_tokens' },
+    quirks: { ...VENDOR_QUIRKS, capField: 'max_completion_tokens', cacheKeyHeader: 'x-grok-conv-id' },
   },
   mistral: {
     ...VENDOR,
@@ -271,7 +289,7 @@ const presets = {
     baseURL: 'https://api.mistral.ai/v1',
     keyNames: ['MISTRAL_API_KEY'],
     tableId: 'mistral',
-    quirks: { ...VENDOR_QUIRKS, streamOptions: false, thinkingFields: exactEffort },
+    quirks: { ...VENDOR_QUIRKS, streamOptions: false, thinkingFields: exactEffort, cacheKeyField: 'prompt_cache_key' },
   },
   groq: {
     ...VENDOR,

@@ -33,3 +33,8 @@ export function formatCount(count: number): string {
 export function formatRank(rank: number | null): string {
   return rank === null ? '—' : rank.toFixed(2);
 }
+
+/** As in "saved ~$0.12". Undefined when the cache changed no price. */
+export function formatCacheSaving(saved: number | undefined): string | undefined {
+  return saved ? `${saved > 0 ? 'saved' : 'cost an extra'} ~${formatDollars(Math.abs(saved))}` : undefined;
+}

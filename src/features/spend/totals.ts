@@ -28,6 +28,7 @@ function addRow(bucket: Bucket, { cost, tokens }: LedgerRow): void {
   bucket.runs++;
   if (typeof cost?.amount === 'number' && cost.source !== 'unknown') {
     bucket.amount = (bucket.amount ?? 0) + cost.amount;
+    if (cost.cacheSaved) bucket.cacheSaved = (bucket.cacheSaved ?? 0) + count(cost.cacheSaved);
     if (cost.source === 'reported') bucket.sourceMix.reported++;
     else bucket.sourceMix.estimated++;
   } else {

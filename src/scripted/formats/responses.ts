@@ -50,7 +50,7 @@ export const responses: Format = {
   ending({ finish, tokens }) {
     const usage = tokens && {
       input_tokens: promptTokens(tokens),
-      input_tokens_details: { cached_tokens: tokens.cacheRead },
+      input_tokens_details: { cached_tokens: tokens.cacheRead, cache_write_tokens: tokens.cacheWrite },
       output_tokens: tokens.output + tokens.reasoning,
       output_tokens_details: { reasoning_tokens: tokens.reasoning },
     };

@@ -1,5 +1,6 @@
 // A rejected request costs nothing, so a seat is not lost over a parameter that it can do without.
 import { type CallRequest, THINKING_LEVELS, type Thinking } from '../../domain/leg/call.ts';
+import { schemaBreaksCache } from '../../domain/models/caching.ts';
 import { descriptorOf } from '../../domain/models/descriptors.ts';
 import { type Call, type Settings, thinkingNotice, type Wire } from './call.ts';
 import { classify, isBadRequest, NO_SUPPORT, TOO_LONG } from './failures/classify.ts';
@@ -94,6 +95,12 @@ const stopStreaming: Rule = (words, { request, settings }) => {
   return { change: { stream: false }, notice };
 };
 
+const dropCacheHints: Rule = (words, { request, settings }) => {
+  if (!request.cache || !settings.cacheHints || !/cache_?control|prompt[_ ]cach/i.test(words)) return undefined;
+  const notice = `${request.route.model} rejected the settings for its prompt cache, and was called again without them.`;
+  return { change: { cacheHints: false }, notice };
+};
+
 const hideReasoning: Rule = (words, { settings }) =>
   settings.streamReasoning && /reasoning.summar|include_?thoughts|thinking\.[a-z._]*display/i.test(words)
     ? { change: { streamReasoning: false } }
@@ -131,6 +138,7 @@ const dropReplySchema: Rule = (_words, { request, settings }, error) => {
 };
 
 const RULES = [
+  dropCacheHints,
   fitWindow,
   lowerCap,
   renameCap,
@@ -157,7 +165,8 @@ export function firstSettings(request: CallRequest, lessons: Lessons): Settings 
     stream: true,
     capField,
     streamOptions,
-    replySchema,
+    replySchema: replySchema && !(request.cache?.prefixChars && schemaBreaksCache(request.route)),
+    cacheHints: true,
   };
   return { ...usual, ...learned, cap: Math.min(request.maxOutputTokens, cap, room) };
 }

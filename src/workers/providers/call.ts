@@ -11,6 +11,8 @@ export interface Settings {
   stream: boolean;
   streamOptions: boolean;
   replySchema: boolean;
+  /** Marks, keys and options for the provider's prompt cache. */
+  cacheHints: boolean;
   capField: CapField;
   /** The output cap that is sent: the request's, unless the server takes less. */
   cap: number;

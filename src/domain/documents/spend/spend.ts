@@ -6,6 +6,8 @@ import { tokensSchema } from './usage.ts';
 const bucketSchema = z.object({
   /** The known costs, added. Null when there are rows and none has a known cost. */
   amount: z.number().nullable(),
+  /** What prompt caches took off `amount`, less what writing to them added. Absent when that is nothing. */
+  cacheSaved: z.number().optional(),
   tokens: tokensSchema,
   /** Rows, each of which is one call to one model. */
   runs: z.number(),

@@ -14,6 +14,8 @@ export const costSchema = z.object({
   amount: z.number().nullable(),
   currency: z.literal('USD'),
   source: z.enum(['reported', 'estimated', 'unknown', 'mixed']),
+  /** What the prompt cache took off the amount, at list prices. Negative where writes cost more than reads saved. */
+  cacheSaved: z.number().optional(),
 });
 export type Cost = z.infer<typeof costSchema>;
 

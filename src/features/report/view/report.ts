@@ -2,7 +2,7 @@ import type { Gate } from '../../../domain/documents/scoring/gate.ts';
 import type { Verdict } from '../../../domain/documents/scoring/verdict.ts';
 import { headlineOf } from '../../../domain/scoring/headline.ts';
 import { TIERS } from '../../../domain/scoring/scales.ts';
-import { formatCost, formatDuration } from '../../../domain/text/format.ts';
+import { formatCacheSaving, formatCost, formatDuration } from '../../../domain/text/format.ts';
 import { oneLine, plainText, plural } from '../../../domain/text/plain.ts';
 import { sumCosts } from '../../../domain/usage.ts';
 import { describeCoverage } from './coverage.ts';
@@ -70,11 +70,14 @@ function factsOf(verdict: Verdict, legs: LegView[], wave?: ReportWave): ReportVi
   const costs = legs.flatMap((leg) => leg.cost ?? []);
   const unpriced = legs.filter((leg) => leg.cost?.amount === null || leg.partlyUnpriced).length;
   const total = formatCost(costs.length > 0 ? sumCosts(costs) : undefined);
+  const saving = formatCacheSaving(sumCosts(costs).cacheSaved);
+  const cache: ReportView['facts'] = saving ? [['Cache', saving]] : [];
   const durationMs = verdict.durationMs ?? wave?.durationMs ?? undefined;
   const none = countUnread(verdict) > 0 ? 'none readable' : 'none';
   const { seatsReviewed: seats, findings, issues, council } = verdict;
   return [
     ['Cost', unpriced > 0 && total !== '?' ? `${total} + ${plural(unpriced, 'unpriced leg')}` : total],
+    ...cache,
     ['Time', durationMs === undefined ? '—' : formatDuration(durationMs)],
     [
       'Seats',

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { SpendBucket, SpendDocument } from '../../../domain/documents/spend/spend.ts';
-import { formatCost, formatCount, formatDollars } from '../../../domain/text/format.ts';
+import { formatCacheSaving, formatCost, formatCount, formatDollars } from '../../../domain/text/format.ts';
 import { DAY_MS } from '../../../domain/units.ts';
 import { totalTokens } from '../../../domain/usage.ts';
 import { Scroller, Section } from '../../../features/report/components/marks.tsx';
@@ -112,6 +112,7 @@ export function Spend(): VNode {
               ['Total', costOf(data.total)],
               ['Calls', String(data.total.runs)],
               ['Tokens', formatCount(totalTokens(data.total.tokens))],
+              ['Cache', formatCacheSaving(data.total.cacheSaved) ?? '—'],
               ['On failed calls', costOf(data.wasted)],
               ['Calls with no price', String(data.total.unpricedRows)],
             ]}

@@ -23,6 +23,9 @@ interface OllamaLine {
 /** A prompt this short fits the smallest window that Ollama picks for itself. */
 const SHORT_PROMPT_CHARS = 4000;
 const REPLY_ROOM_TOKENS = 8192;
+/** For what follows the common prefix in a judge's prompt. */
+const REVIEWS_ROOM_TOKENS = 4096;
+const DENSE_CHARS_PER_TOKEN = 2.5;
 const SMALLEST_WINDOW_TOKENS = 500;
 
 function contentOf(message: Message): string {
@@ -43,8 +46,11 @@ function ollamaMessages(message: Message): object[] {
 
 function ollamaBody({ request, settings: { thinking, cap, replySchema } }: Call, promptChars: number): object {
   const tools = chatTools(request);
-  const promptTokens = (promptChars + JSON.stringify(tools ?? '').length) / 2.5;
-  // Each change of window reloads the model, so only powers of two are asked for.
+  const tokensIn = (chars: number): number => (chars + JSON.stringify(tools ?? '').length) / DENSE_CHARS_PER_TOKEN;
+  // Each change of window reloads the model and empties its cache. So only powers of two are asked for, and a review
+  // asks for the window that the same seat is likely to need as a judge.
+  const prefixChars = request.cache?.prefixChars;
+  const promptTokens = Math.max(tokensIn(promptChars), prefixChars ? tokensIn(prefixChars) + REVIEWS_ROOM_TOKENS : 0);
   const windowTokens = 2 ** Math.ceil(Math.log2(promptTokens + Math.min(cap, REPLY_ROOM_TOKENS)));
   return {
     model: request.route.wireModel,

@@ -9,6 +9,8 @@ export interface ChatUsage {
   completion_tokens_details?: { reasoning_tokens?: unknown } | null;
   /** DeepSeek. */
   prompt_cache_hit_tokens?: unknown;
+  /** LiteLLM, for Claude. */
+  cache_creation_input_tokens?: unknown;
   cost?: unknown;
   is_byok?: unknown;
   cost_details?: { upstream_inference_cost?: unknown } | null;
@@ -21,7 +23,7 @@ export function chatTokens(usage: ChatUsage): Tokens {
     total: usage.total_tokens,
     reasoning: usage.completion_tokens_details?.reasoning_tokens,
     cacheRead: usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens,
-    cacheWrite: usage.prompt_tokens_details?.cache_write_tokens,
+    cacheWrite: usage.prompt_tokens_details?.cache_write_tokens ?? usage.cache_creation_input_tokens,
   });
 }
 

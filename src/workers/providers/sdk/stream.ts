@@ -144,7 +144,7 @@ export async function streamModel(
   const read = partReader(call);
   try {
     const input: LanguageModelV3CallOptions = {
-      prompt: request.messages.map((message) => sdkMessage(message, request.route.provider)),
+      prompt: request.messages.map((message, index) => sdkMessage(message, index, call)),
       tools: request.tools?.map(({ name, description, inputSchema }) => ({
         type: 'function',
         name,
