@@ -43,7 +43,11 @@ async function writeAsCommonJs({ path, text }: OutputFile): Promise<void> {
     // Only libraries fill chunks this large. Ours keep their names, for the sake of stack traces.
     minifyIdentifiers: text.length > LIBRARY_CHUNK_CHARS,
     supported: { 'dynamic-import': false },
-    define: { 'import.meta.dirname': '__dirname', 'import.meta.filename': '__filename' },
+    define: {
+      'import.meta.dirname': '__dirname',
+      'import.meta.filename': '__filename',
+      'import.meta.url': '__filename',
+    },
     logOverride: { 'empty-import-meta': 'error' },
   });
   writeFileSync(path, code);

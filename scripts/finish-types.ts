@@ -1,6 +1,6 @@
 // Finishes the declarations that tsc wrote, for those who install the package.
-import { readdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { cpSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { helpOf } from '../src/domain/options/options.ts';
 import { OPTIONS } from '../src/domain/options/table.ts';
@@ -26,6 +26,20 @@ for (const file of reached) {
   }
 }
 
+// The exported types are inferred from zod schemas. Its declarations are copied in, so that nobody has to install it.
+const zod = fileURLToPath(new URL('../node_modules/zod', import.meta.url));
+const zodFiles = new Set([join(zod, 'index.d.ts')]);
+for (const file of zodFiles) {
+  for (const [, module] of readFileSync(file, 'utf8').matchAll(/(?:from |import\(?\s?)"(\.[^"]*)\.js"/g)) {
+    zodFiles.add(join(dirname(file), `${module}.d.ts`));
+  }
+}
+for (const file of reached) {
+  const toCopy = relative(dirname(file), join(types, 'zod')).replaceAll('\\', '/');
+  const pointAtCopy = (_: string, lead: string, inner = ''): string => `${lead}'./${toCopy}${inner}/index.js'`;
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/(from |import\()['"]zod(\/[\w/]+)?['"]/g, pointAtCopy));
+}
+
 const paths = readdirSync(types, { recursive: true, encoding: 'utf8' }).map((path) => join(types, path));
 // Longest first, so that a directory comes after what it holds.
 for (const path of paths.sort((a, b) => b.length - a.length)) {
@@ -33,3 +47,4 @@ for (const path of paths.sort((a, b) => b.length - a.length)) {
     if (readdirSync(path).length === 0) rmdirSync(path);
   } else if (!reached.has(path)) rmSync(path);
 }
+for (const file of zodFiles) cpSync(file, join(types, 'zod', relative(zod, file)));
