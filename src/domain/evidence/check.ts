@@ -17,12 +17,12 @@ const KIND_ORDER: readonly Place['kind'][] = ['added', 'kept', 'removed', 'gap']
 /** The repeat that the finding's location points to: by file, then by line, then new code before old. */
 function likeliest(places: readonly Place[], location: string): Place | undefined {
   const named = location.slice(0, MAX_LOCATION_CHARS).replaceAll('\\', '/');
-  const line = Number(/(?::|\bL|\blines? ?)(\d{1,9})/i.exec(named)?.[1] ?? Number.NaN);
+  const line = Number(/(?::|\bL|\blines? ?|\bp(?:age|\.)? ?)(\d{1,9})/i.exec(named)?.[1] ?? Number.NaN);
   const fileFit = (path: string | undefined): number => {
     if (path === undefined) return -1;
     return named.includes(path) ? path.length + 1 : Number(named.includes(path.slice(path.lastIndexOf('/') + 1)));
   };
-  const distance = (place: Place): number => Math.abs((place.line ?? Number.POSITIVE_INFINITY) - line);
+  const distance = (place: Place): number => Math.abs((place.line ?? place.page ?? Number.POSITIVE_INFINITY) - line);
   const compare = (a: Place, b: Place): number =>
     fileFit(b.path) - fileFit(a.path) ||
     distance(a) - distance(b) ||
@@ -58,8 +58,8 @@ export function createEvidenceChecker(material: string, excerpts: readonly Excer
         const place = likeliest(places, location);
         if (!place) continue;
         if (!isTelling(spelling, places)) return { status: 'none' };
-        const { path, line } = place;
-        return { status: 'verified', ...(path && { path }), ...(path && line && { line }) };
+        const { path, line, page } = place;
+        return { status: 'verified', ...(path && { path }), ...(path && line && { line }), ...(page && { page }) };
       }
     }
     return { status: isPlaceholder(quote) ? 'none' : 'not-found' };

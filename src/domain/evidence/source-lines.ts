@@ -13,7 +13,8 @@ function* briefingLines(briefing: string): Generator<SourceLine> {
   for (const text of linesOf(briefing)) {
     const line = materialPath === undefined ? diff.read(text) : readMaterialLine(text);
     if (line) {
-      yield { kind: line.kind, text: line.text, number: line.number, path: materialPath ?? diff.file?.path };
+      const { kind, number, page } = line;
+      yield { kind, text: line.text, number, page, path: materialPath ?? diff.file?.path };
     } else if (!text.startsWith('\\ No newline')) {
       materialPath = readMaterialHeader(text);
       yield { kind: materialPath === undefined ? 'kept' : 'gap', text, path: materialPath };

@@ -14,6 +14,7 @@ export type Side = 'shown' | 'after' | 'before';
 export interface Place {
   path?: string;
   line?: number;
+  page?: number;
   kind: SourceLine['kind'];
 }
 
@@ -36,7 +37,7 @@ export class View {
     let removed: Place[] = [];
     let lastNumber: number | undefined;
     for (const source of lines) {
-      const { kind, path, number } = source;
+      const { kind, path, number, page } = source;
       const isNewFile = this.places.length === 0 || path !== this.places.at(-1)?.path;
       // A removed line is placed on the line that now stands there, or else on the one above.
       if (kind !== 'removed') {
@@ -48,7 +49,7 @@ export class View {
       const piece = `${isNewFile ? NEXT_FILE : ''}${kind === 'gap' ? SKIPPED_LINES + solid + SKIPPED_LINES : solid}`;
       if (piece === '') continue;
       if (isNewFile || path !== undefined) {
-        const place = { path, kind, line: lastNumber };
+        const place = { path, kind, line: lastNumber, page };
         this.starts.push(length);
         this.places.push(place);
         if (kind === 'removed') removed.push(place);

@@ -11,6 +11,10 @@ const CODE = extensions(`
 const SCRIPT = extensions('sh bash zsh fish ksh bat cmd mk cmake');
 const SETTINGS = extensions('ya?ml toml ini cfg conf properties');
 const PROSE_OR_DATA = extensions('md mdx rst txt csv tsv jsonl? snap svg po log');
+const DOCUMENT = extensions('md mdx markdown rst txt text adoc asciidoc org tex pdf');
+const BARE_DOCUMENT = /(?:^|\/)(?:README|CHANGELOG|CONTRIBUTING|LICEN[CS]E|NOTES|TODO)$/;
+/** Programs read these, whatever their extension says. */
+const NOT_PROSE = /(?:^|\/)(?:CMakeLists|robots|(?:[\w.-]*[-_])?(?:requirements|constraints)(?:[-_./][\w.-]*)?)\.txt$/;
 const MARKUP = extensions('html? xml xaml css scss less csproj props targets resx rc reg');
 const BUILD_FILE = /(?:^|\/)(?:(?:Docker|Container|Make|Gem|Rake|Jenkins)file|Dockerfile\.[\w.-]+)$/;
 
@@ -33,6 +37,15 @@ export function isCodePath(path: string): boolean {
 
 export function isProseOrDataPath(path: string): boolean {
   return PROSE_OR_DATA.test(path);
+}
+
+/** Whether the file is written for people to read, as a plan or a specification is. */
+export function isDocumentPath(path: string): boolean {
+  return (DOCUMENT.test(path) || BARE_DOCUMENT.test(path)) && !NOT_PROSE.test(path);
+}
+
+export function isPdfPath(path: string): boolean {
+  return /\.pdf$/i.test(path);
 }
 
 export function isTextPath(path: string): boolean {

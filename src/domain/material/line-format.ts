@@ -5,6 +5,7 @@
 //   -| removed
 //   +12| added
 //   @@
+//   p3| a line on the third page of a PDF
 //
 // Every line of a file stands behind a gutter and every path is a JSON string, so neither can forge a header.
 import { parseJson } from '../json.ts';
@@ -17,6 +18,8 @@ export interface MaterialLine {
   text: string;
   /** In the new file. */
   number?: number;
+  /** A PDF's lines have a page, and no number. */
+  page?: number;
 }
 
 export interface MaterialFile {
@@ -35,18 +38,21 @@ export const MATERIAL_LEGEND =
   'Each file starts with a === line. Then "12| " is line 12, "+12| " is line 12 and is new, "-| " is a removed line, ' +
   'and "@@" stands for lines that are not shown.';
 
+export const PDF_LEGEND = 'In a PDF, "p3| " is a line of page 3, and its figures are not shown.';
+
 /** What a model or an editor may take for the end of a line. */
 const LINE_BREAKS = /[\n\v\f\r\u0085\u2028\u2029]/g;
 const HEADER = /^=== ("(?:[^"\\]|\\.){1,4096}") \(.*\) ===$/;
-const GUTTER = /^(?:(\+?)(\d{1,9})|-)\|/;
+const GUTTER = /^(?:([+p]?)(\d{1,9})|-)\|/;
 
 export function quotePath(path: string): string {
   const escaped = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return JSON.stringify(path).replace(LINE_BREAKS, escaped);
 }
 
-function writeLine({ kind, text, number }: MaterialLine): string {
-  const gutter = { gap: '@@', removed: '-|', added: `+${number}|`, kept: `${number}|` }[kind];
+function writeLine({ kind, text, number, page }: MaterialLine): string {
+  const kept = page ? `p${page}|` : `${number}|`;
+  const gutter = { gap: '@@', removed: '-|', added: `+${number}|`, kept }[kind];
   return text === '' ? gutter : `${gutter} ${text.replace(LINE_BREAKS, ' ').replaceAll('\0', '␀')}`;
 }
 
@@ -79,9 +85,10 @@ export function readMaterialHeader(text: string): string | undefined {
 
 export function readMaterialLine(text: string): MaterialLine | undefined {
   if (text.startsWith('@@')) return { kind: 'gap', text: text.slice(3) };
-  const [gutter, plus, digits] = GUTTER.exec(text) ?? [];
+  const [gutter, mark, digits] = GUTTER.exec(text) ?? [];
   if (gutter === undefined) return undefined;
   const content = text.slice(gutter.length + 1);
   if (digits === undefined) return { kind: 'removed', text: content };
-  return { kind: plus ? 'added' : 'kept', text: content, number: Number(digits) };
+  if (mark === 'p') return { kind: 'kept', text: content, page: Number(digits) };
+  return { kind: mark ? 'added' : 'kept', text: content, number: Number(digits) };
 }

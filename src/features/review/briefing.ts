@@ -1,6 +1,7 @@
 import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
 import { listFiles } from '../../domain/material/coverage.ts';
-import { MATERIAL_LEGEND } from '../../domain/material/line-format.ts';
+import { isDocumentPath, isPdfPath } from '../../domain/material/file-kinds.ts';
+import { MATERIAL_LEGEND, PDF_LEGEND } from '../../domain/material/line-format.ts';
 import { paragraphs } from '../../domain/text/plain.ts';
 import type { Guidance } from './guidance.ts';
 
@@ -16,6 +17,18 @@ const TASKS = {
   files:
     `Review these files. Report their defects: ${DEFECTS}. ` +
     'You see only part of the project, so do not report a name as missing because it is not shown.',
+};
+
+const FLAWS =
+  'gaps (what a reader needs in order to act, and is not told), contradictions (within one document, or between ' +
+  'two), risks that are missed or played down, and unsupported claims (figures and conclusions that nothing backs)';
+const SUBSTANCE =
+  'Judge the substance, and leave wording and layout alone unless they mislead. For a gap, quote the passage that ' +
+  'depends on what is missing. A blocker is a flaw that makes the document unsafe to act on.';
+
+const DOCUMENT_TASKS: typeof TASKS = {
+  change: `Review this change to documents. Report what it brings in of these: ${FLAWS}. Unchanged lines are context. ${SUBSTANCE}`,
+  files: `Review these documents, as someone who must act on them. Report their ${FLAWS}. ${SUBSTANCE}`,
 };
 
 const RULES_LEAD =
@@ -45,14 +58,22 @@ function guidanceParagraphs({ rules, commitMessages }: Guidance): string[] {
   ];
 }
 
+function taskFor(subject: ReviewSubject, paths: readonly string[]): string {
+  if (!paths.some(isDocumentPath)) return TASKS[subject];
+  if (paths.every(isDocumentPath)) return DOCUMENT_TASKS[subject];
+  return `${TASKS[subject]} In the documents among the files, report ${FLAWS}.`;
+}
+
 export function writeBriefing(subject: ReviewSubject, { shown, leftOut, guidance }: Contents, focus = ''): string {
   const guessed = shown.filter(({ isGuessed }) => isGuessed).map(({ path }) => ({ path, reason: 'not-utf-8' }));
+  const paths = shown.map(({ path }) => path);
   return paragraphs(
-    TASKS[subject],
+    taskFor(subject, paths),
     focus.trim() && `Focus on: ${focus.trim()}`,
     ...(guidance ? guidanceParagraphs(guidance) : []),
     `${MATERIAL_LEGEND} "[masked]" stands for a secret that is written out in the file. ` +
       'Give each location as path:line, and copy each quote exactly from the line at fault.',
+    paths.some(isPdfPath) && `${PDF_LEGEND} Give a location there as "path, page 3".`,
     leftOut.length > 0 && `Not shown: ${listFiles(leftOut, MAX_NAMED)}.`,
     guessed.length > 0 && `Characters outside ASCII may be shown wrongly in: ${listFiles(guessed, MAX_NAMED)}.`,
     shown.map(({ text }) => text).join('\n'),

@@ -15,6 +15,7 @@ import { changedFiles } from './git-changes.ts';
 import { givenFiles, readGivenDiff } from './given-diff.ts';
 import type { ReviewOptions } from './options.ts';
 import { choosePath, isWithin, type PathChoice } from './path-choice.ts';
+import { withPdfText } from './pdf.ts';
 import {
   commitMessagesOf,
   committedCredentials,
@@ -173,10 +174,11 @@ async function fromPaths(request: Request): Promise<Source> {
     yield* readWorkingFiles(root, [...new Set(listed.flat())], 'whole file', maxBytes);
     yield* ignored;
   }
+  const namedPaths = namedPathsOf(choices);
   return {
     subject: 'files',
-    files: files(),
-    namedPaths: namedPathsOf(choices),
+    files: withPdfText(files(), { root, maxChars: maxBytes, namedPaths, onNotice: request.onNotice }),
+    namedPaths,
     credentialFiles: [...committed, ...credentialsOnDisk([root, project])],
     readTrusted: filesOnDisk(root),
     trustedName: '',

@@ -15,6 +15,8 @@ export const evidenceSchema = z.object({
   status: z.enum(['verified', 'not-found', 'none']),
   path: z.string().optional(),
   line: z.number().optional(),
+  /** In a PDF, which has no line numbers. */
+  page: z.number().optional(),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
