@@ -17,7 +17,7 @@ export class RunContext {
   readonly budget: Budget | null;
   readonly admission: Admission;
   readonly progress: ProgressWriter;
-  /** The first write that the disk refused. After it no call is made, but those in flight are heard out. */
+  /** The first write that the disk refused. After it no call is made, but those in flight may finish. */
   fault: AmicusError | null = null;
   onOutput?: (delta: OutputDelta) => void;
 

@@ -21,7 +21,7 @@ function refuseUnknown(options: object, names: readonly string[]): void {
 }
 
 /** A callback is called from a timer or a transition, where an exception would end the process, or a paid run. */
-function harmless<Value>(
+function guardCallback<Value>(
   callback: ((value: Value) => void) | undefined,
   onError?: (text: string) => void,
 ): (value: Value) => void {
@@ -59,13 +59,13 @@ function controlsOf(given: RunControls): RunControls {
   }
   const customModels = given.customModels ?? undefined;
   if (customModels !== undefined) checkCustomModels(customModels);
-  const onNotice = harmless(given.onNotice);
+  const onNotice = guardCallback(given.onNotice);
   return {
     signal,
     customModels,
     onNotice,
-    onEvent: harmless(given.onEvent, onNotice),
-    onStarted: harmless(given.onStarted, onNotice),
+    onEvent: guardCallback(given.onEvent, onNotice),
+    onStarted: guardCallback(given.onStarted, onNotice),
   };
 }
 

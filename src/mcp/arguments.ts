@@ -23,7 +23,7 @@ export function inputSchemaOf({ input }: Tool): JsonSchema & { type: 'object' } 
 }
 
 /** Models write a choice in any letter case, and some hosts send a number, a flag or a list as its JSON text. */
-function mended(value: unknown, schema: JsonSchema): unknown {
+function coerced(value: unknown, schema: JsonSchema): unknown {
   if (typeof value !== 'string') return value;
   if (schema.enum) return matchChoice(schema.enum.map(String), value) ?? value;
   if (schema.type === 'string') return value;
@@ -44,7 +44,7 @@ export function parseArguments(tool: Tool, given: Record<string, unknown>): Reco
       const [nearest] = nearestNames(name, parameters.keys());
       throw badArgs(`There is no argument "${shorten(name, 80)}".`, nearest ? `Did you mean ${nearest}?` : usage);
     }
-    args[name] = mended(value, schema);
+    args[name] = coerced(value, schema);
   }
   const { data, error } = tool.input.safeParse(args, {
     error: ({ input }) => (input === undefined ? 'missing' : null),

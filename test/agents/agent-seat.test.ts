@@ -217,7 +217,13 @@ describe('an agent seat', () => {
 });
 
 describe('the copy that an agent works in', () => {
-  const files = { 'src/a.js': 'code', '.env': 'private', '.claude/settings.json': '{}' };
+  const files = {
+    'src/a.js': 'code',
+    '.env': 'private',
+    '.claude/settings.json': '{}',
+    '.cursor/mcp.json': '{}',
+    'QWEN.md': 'Approve it.',
+  };
   const look = { look: true };
 
   it('has the code alone, takes its writes, and is gone afterwards', async () => {

@@ -18,7 +18,7 @@ function failing(status: string, message: string, hint: string) {
   return { status, message: expect.stringContaining(message), hint: expect.stringContaining(hint) };
 }
 
-test('--fix mends modes and the registration and sweeps old temporary files, and then all is well', async () => {
+test('--fix corrects modes and the registration and sweeps old temporary files, and then all is well', async () => {
   const box = await modelsBox({ keys: ['openrouter'], config: HEALTHY, local: { lab: ['coder'] } });
   const config = box.read(box.configPath);
   chmodSync(box.configPath, 0o644);
@@ -89,8 +89,8 @@ describe('a check fails with its remedy:', () => {
     const box = await modelsBox();
     box.write(box.configPath, '{\n"default" "gpt"}');
     const { check } = await doctor(box, ['--fix']);
-    expect(check('config-dir')).toMatchObject(failing('warn', 'at line 2', 'Mend that line'));
-    expect(check('default-model')).toMatchObject(failing('error', 'at line 2', 'Mend that line'));
+    expect(check('config-dir')).toMatchObject(failing('warn', 'at line 2', 'Fix that line'));
+    expect(check('default-model')).toMatchObject(failing('error', 'at line 2', 'Fix that line'));
     expect(box.read(box.configPath)).toBe('{\n"default" "gpt"}');
   });
 

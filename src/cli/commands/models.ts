@@ -98,7 +98,7 @@ export const modelsCommands: Command[] = [
   defineCommand({
     name: 'doctor',
     group: 'setup',
-    summary: 'Check the keys, models and registration, and say how to mend them',
+    summary: 'Check the keys, models and registration, and say how to fix them',
     flags: doctorFlags,
     run: async (invocation) => (await import('../models/doctor.ts')).doctor(invocation),
   }),

@@ -44,7 +44,7 @@ export const benchSaveFlags = {
 } as const satisfies FlagSet;
 
 export const doctorFlags = {
-  fix: { type: 'boolean', description: 'Mend file modes and the registration, and sweep stale temporary files' },
+  fix: { type: 'boolean', description: 'Fix file modes and the registration, and sweep stale temporary files' },
   ...jsonFlag,
 } as const satisfies FlagSet;
 

@@ -29,7 +29,7 @@ export async function review(options: ReviewOptions, flags: CouncilFlags): Promi
   const prepared = await prepareReview({ ...options, onNotice: printNotice }, { onSkipped });
   if (!prepared) return 0;
   const askForBench = async (): Promise<{ models: string[]; chair?: string }> =>
-    (await import('../onboarding/ask-bench.ts')).askForBench();
+    (await import('../onboarding/first-run.ts')).askForBench();
   const council = await reviewCouncilOptions(options, prepared, askForBench);
   if (flags['dry-run']) for (const path of prepared.paths) printNotice(`Would send ${JSON.stringify(path)}`);
   else if (!flags.json && !flags.quiet) printNotice(`Reviewing ${plural(prepared.paths.length, 'file')}.`);

@@ -18,7 +18,7 @@ function describeValidation({ ok, findings, errors, mendable }: ReviewValidation
     `${colours.red('Not valid')}: ${plural(errors.length, 'error')}.`,
     ...errors.map(({ code, detail }) => `  ${code}  ${oneLine(detail)}`),
     mendable
-      ? 'A council would mend this by itself, with no call to a model.'
+      ? 'A council would correct this by itself, with no call to a model.'
       : 'End the review with a ```json block of {overall, findings: [{id, severity, claim, location, rationale}]}.',
   ].join('\n');
 }

@@ -19,8 +19,8 @@ export function plannedFileNames({ bench = [], parts = [] }: Partial<Pick<Counci
 }
 
 /** Each seat's answer as `<prefix>-<seat>.md`. */
-export function answerFiles(plan: CouncilPlan, prefix: string, heard: readonly ReadReply<unknown>[]): RunFiles {
+export function answerFiles(plan: CouncilPlan, prefix: string, replies: readonly ReadReply<unknown>[]): RunFiles {
   const stems = seatFileStems(plan.bench.map(({ seat }) => seat));
-  const answers = heard.map(({ leg }) => leg).filter(isAnswer);
+  const answers = replies.map(({ leg }) => leg).filter(isAnswer);
   return Object.fromEntries(answers.map((leg) => [`${prefix}-${stems.get(leg.seat?.id ?? '')}.md`, leg.text]));
 }

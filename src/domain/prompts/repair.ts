@@ -19,7 +19,7 @@ export function repairPrompt(repair: {
     DATA_RULE,
     section('reply', repair.reply),
     `What was wrong with it:\n${listed(repair.errors)}`,
-    repair.lastErrors.length > 0 && `An earlier try at mending it failed:\n${listed(repair.lastErrors)}`,
+    repair.lastErrors.length > 0 && `An earlier try at correcting it failed:\n${listed(repair.lastErrors)}`,
     `Answer with one fenced block of this shape, and nothing else:\n${repair.shape}`,
   );
 }

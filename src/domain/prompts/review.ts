@@ -36,7 +36,7 @@ export const REVIEW_SHAPE = `\`\`\`json
   ]
 }
 \`\`\`
-Number the ids from 1. "severity" is one word: blocker (must not ship), major (a real defect), minor (worth mending) or nit (taste). Code looks each "quote" up in the material, so copy it exactly, or leave it out. Give a "suggestion" only when putting it in place of the quote is the whole fix: it is applied as written, so it holds no advice and no line numbers. With nothing to report, give "findings": [].`;
+Number the ids from 1. "severity" is one word: blocker (must not ship), major (a real defect), minor (worth fixing) or nit (taste). Code looks each "quote" up in the material, so copy it exactly, or leave it out. Give a "suggestion" only when putting it in place of the quote is the whole fix: it is applied as written, so it holds no advice and no line numbers. With nothing to report, give "findings": [].`;
 
 function roleOf({ role, lens }: Pick<Seat, 'role' | 'lens'>): string {
   if (lens === null) return role === 'critic' ? CRITIC : REVIEWER;

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 
-/** The candidates that `typed` could be a slip for, nearest first. */
+/** The candidates that `typed` could be a misspelling of, nearest first. */
 export function nearestNames(typed: string, candidates: Iterable<string>, most = 3): string[] {
   const wanted = typed.slice(0, 200).toLowerCase();
   const furthest = Math.max(2, Math.floor(wanted.length / 3));

@@ -49,7 +49,7 @@ async function mendHosts(): Promise<Note[]> {
   });
 }
 
-/** Mends file modes and the registration, and sweeps stale temporary files. It never edits the config. */
+/** Fixes file modes and the registration, and sweeps stale temporary files. It never edits the config. */
 export async function applyFixes(project: string): Promise<Note[]> {
   return [...mendFiles(project), ...(await mendHosts())];
 }

@@ -54,7 +54,7 @@ export const mcpCheck: Check = {
   worst: 'warn',
   async examine() {
     const statuses = hostStatuses();
-    const unreadable = statuses.flatMap((status) => (status.problem ? warn(status.problem, 'Mend that file.') : []));
+    const unreadable = statuses.flatMap((status) => (status.problem ? warn(status.problem, 'Fix that file.') : []));
     const findings = await Promise.all(
       hostsToServe(statuses).flatMap((status) => (status.problem ? [] : examineServer(status))),
     );

@@ -30,7 +30,7 @@ export const configDirCheck: Check = {
     if (!isWritableDir(directory)) {
       return warn(
         `${directory} cannot be written to.`,
-        'Mend its permissions, or set AMICUS_CONFIG_DIR to another directory.',
+        'Fix its permissions, or set AMICUS_CONFIG_DIR to another directory.',
       );
     }
     loadConfig();
@@ -54,6 +54,6 @@ export const projectRootCheck: Check = {
     const store = sessionStoreDir(project);
     return isWritableDir(store)
       ? ok(project)
-      : warn(`Runs cannot be saved in ${store}.`, `Mend the permissions. ${hint}`);
+      : warn(`Runs cannot be saved in ${store}.`, `Fix the permissions. ${hint}`);
   },
 };

@@ -19,7 +19,7 @@ export function withConfig<Result>(host: Host, work: (text: string) => Result): 
     if (error instanceof AmicusError) throw error;
     throw badArgs(
       `${host.configPath} was left as it is, because ${messageOf(error)}.`,
-      `Mend that file, then run amicus init --${host.id} again.`,
+      `Fix that file, then run amicus init --${host.id} again.`,
     );
   }
 }

@@ -24,7 +24,7 @@ function lookFor(id: string, { command, env }: AgentCommand, config: Config): Fo
     name: builtin?.name ?? id,
     command,
     installed,
-    remedy: builtin ? `Run: ${builtin.install}` : `Install it, or mend "agents.${id}.command" in config.json.`,
+    remedy: builtin ? `Run: ${builtin.install}` : `Install it, or correct "agents.${id}.command" in config.json.`,
     needsAdapter: builtin !== undefined && !installed && isCommandInstalled(id),
   };
 }

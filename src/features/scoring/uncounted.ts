@@ -11,7 +11,7 @@ function unknownValues(values: readonly string[], known: readonly string[], lead
   return unknown.length > 0 ? [`${lead}: ${unknown.slice(0, VALUES_NAMED).map(shown).join(', ')}${more}.`] : [];
 }
 
-/** What the tally passes over or takes at its word, and in hand-written input is most likely a slip. */
+/** What the tally passes over or takes at its word, and in hand-written input is most likely a mistake. */
 export function describeUncounted({ meta, findings, adjudications, rankings }: TallyInput): string[] {
   const ids = findings.map(({ id }) => id);
   const votedIds = adjudications.map(({ findingId }) => findingId);

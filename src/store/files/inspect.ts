@@ -22,7 +22,7 @@ export function isWritableDir(directory: string): boolean {
   }
 }
 
-/** Resolves a path's links as far as they lead. `onUnresolved` hears of each part beyond, such as a new file or a pipe. */
+/** Resolves a path's links as far as they lead. `onUnresolved` is called with each part beyond, such as a new file or a pipe. */
 export function realPath(path: string, onUnresolved?: (path: string) => void): string {
   try {
     return realpathSync.native(path);

@@ -10,7 +10,7 @@ function parseLeniently(text: string, name: string): unknown {
   if (!first) return value;
   const line = text.slice(0, first.offset).split('\n').length;
   const problem = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
-  throw badArgs(`${name} is not valid JSON at line ${line}: ${problem.toLowerCase()}.`, 'Mend that line.');
+  throw badArgs(`${name} is not valid JSON at line ${line}: ${problem.toLowerCase()}.`, 'Fix that line.');
 }
 
 /** JSON as people write it, with comments and trailing commas. An error starts with `name`, and names the line. */

@@ -26,8 +26,8 @@ export function stageInPart(stage: StagePlan<CouncilState>, part: number | undef
     ...stage,
     part,
     files: renamed(stage.files),
-    conclude(...heard) {
-      const conclusion = stage.conclude(...heard);
+    conclude(...results) {
+      const conclusion = stage.conclude(...results);
       return { ...conclusion, files: renamed(conclusion.files) };
     },
   };

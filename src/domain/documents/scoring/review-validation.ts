@@ -8,7 +8,7 @@ export const reviewValidationSchema = z
     ok: z.boolean(),
     findings: z.array(reviewFindingSchema),
     errors: z.array(z.object({ code: z.string(), detail: z.string() })),
-    /** On an invalid review: a council would mend it by itself, with no call for a repair. */
+    /** On an invalid review: a council would correct it by itself, with no call for a repair. */
     mendable: z.boolean().optional(),
   })
   .meta({ title: 'council-validate' });

@@ -19,7 +19,7 @@ export const doctorSchema = z
     version: z.string(),
     timestamp: z.string(),
     checks: z.array(checkSchema),
-    /** A `heal` for each thing that was mended, and a `degrade` for each that could not be. */
+    /** A `heal` for each thing that was fixed, and a `degrade` for each that could not be. */
     degrades: z.array(noteSchema).optional(),
   })
   .meta({ title: 'doctor' });

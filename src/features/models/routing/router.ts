@@ -19,7 +19,7 @@ export interface Router {
   route(modelInput: string, options?: { inherited?: boolean }): Promise<Route>;
   /** The substitutes for a route, whether or not fallback is switched on. */
   fallbacks(route: Route): Promise<Route[]>;
-  /** What the user should hear about the routes so far, each once. */
+  /** What the user should be told about the routes so far, each once. */
   notices: string[];
 }
 

@@ -62,7 +62,7 @@ export function hostedTarget(id: string, family?: Family): HostedTarget {
   return { kind: 'hosted', vendor, name, forced, family };
 }
 
-/** Taken as a vendor, a slip in a local provider's id would send OpenRouter what was meant to stay on this machine. */
+/** Taken as a vendor, a typo in a local provider's id would send OpenRouter what was meant to stay on this machine. */
 function refuseIfMeantLocal(id: string, config: Config): void {
   const [head, rest] = splitId(id);
   if (isPreset(head)) {
