@@ -33,10 +33,11 @@ test('--fix corrects modes and the registration and sweeps old temporary files, 
   expect(before).toMatchObject({ code: 0, ok: true });
 
   const after = await doctor(box, ['--fix']);
-  expect(after.checks.filter(({ status }: any) => status !== 'ok')).toEqual([]);
+  // Whether there is a sandbox depends on the machine.
+  expect(after.checks.filter(({ id, status }: any) => status !== 'ok' && id !== 'sandbox')).toEqual([]);
   expect(after.checks.map(({ id }: any) => id).sort()).toEqual(
     ['node', 'keys', 'default-model', 'config-dir', 'catalog', 'aliases', 'skills', 'mcp', 'agents']
-      .concat('openrouter-credit', 'local-providers', 'project-root')
+      .concat('openrouter-credit', 'local-providers', 'project-root', 'sandbox')
       .sort(),
   );
   expect(new Set(after.degrades.map(({ kind, channel }: any) => `${kind} ${channel}`))).toEqual(

@@ -115,6 +115,15 @@ const CONFIG_CHECKS = {
   outputBudget: wholeNumber(1),
   runsDir: must('the path of a directory', (value) => isText(value) && value.trim() !== '' && !value.includes('\0')),
   agents: named(fields({ command: text, args: texts, env: named(text) }, 'command')),
+  sandbox: fields({
+    container: must(
+      'a command with the image last, such as ["docker", "run", "node:22"]',
+      (value) => Array.isArray(value) && value.length >= 2 && value.every(isText),
+    ),
+    read: texts,
+    agentPaths: texts,
+    agents: boolean,
+  }),
 } satisfies Record<keyof Config, Check>;
 
 /** Unknown keys pass, and stay. An error names the key and never its value, which may be a secret. */

@@ -36,6 +36,17 @@ export interface LocalProvider extends ProviderSettings {
   unpriced?: boolean;
 }
 
+export interface SandboxSettings {
+  /** A command that starts a container, with the image last, to use in place of this platform's sandbox. */
+  container?: string[];
+  /** Further toolchains that proofs and agent seats may read. */
+  read?: string[];
+  /** Further places that agent seats may read and write, such as a sign-in. */
+  agentPaths?: string[];
+  /** False starts agent seats outside the sandbox. */
+  agents?: boolean;
+}
+
 /** config.json. Every launch reads it, so `checkConfig` checks it without loading a schema library. */
 export interface Config extends FieldsOf<'config'> {
   aliases?: Record<string, string>;
@@ -51,6 +62,7 @@ export interface Config extends FieldsOf<'config'> {
   /** Where councils' directories are made: absolute, from `~`, or from the project. */
   runsDir?: string;
   agents?: Record<string, AgentCommand>;
+  sandbox?: SandboxSettings;
 }
 
 /** The providers that the user added, without the entries that only tune a built-in one. */

@@ -47,12 +47,16 @@ function linesAround(lines: Lines, first: number, quote: string): [string, strin
 }
 
 /** Models write a replacement with the file's indentation, with none on its first line, or with none at all. */
-function indented(head: string, quoted: string, suggestion: string): string {
+function indented(head: string, quoted: string, quote: string, suggestion: string): string {
   const [first = '', ...rest] = suggestion.split('\n');
   if (head.trim() === '' && indentOf(first) !== '') return suggestion;
   const indent = indentOf(head);
   const isOutdented = (line: string): boolean => line.trim() !== '' && !line.startsWith(indent);
-  const isFlushLeft = rest.some(isOutdented) && !quoted.split('\n').slice(1).some(isOutdented);
+  const lastIndent = (text: string): string => indentOf(text.slice(text.lastIndexOf('\n') + 1));
+  // A quote of several lines shows which way the model writes. After one line, the suggestion itself has to.
+  const isFlushLeft = quote.includes('\n')
+    ? indent + lastIndent(quote) === lastIndent(quoted)
+    : rest.some(isOutdented) || (/[:{]$/.test(first) && indentOf(rest[0] ?? '').length <= indent.length);
   return [head + first.trimStart(), ...rest.map((line) => (isFlushLeft && line ? indent + line : line))].join('\n');
 }
 
@@ -81,7 +85,7 @@ export function createSuggestionPlacer(
     if (!around || (isRepeated(lines, wanted) && !location.match(/\d+/g)?.includes(String(line)))) return undefined;
     const [head, quoted, tail] = around;
     const old = head + quoted + tail;
-    const replaced = indented(head, quoted, withoutGutters(suggestion)) + tail;
+    const replaced = indented(head, quoted, withoutGutters(quote), withoutGutters(suggestion)) + tail;
     // Applied, a masked value would take the place of the real one.
     if (replaced === old || old.includes(MASK) || replaced.includes(MASK)) return undefined;
     const [above, below] = [lines.get(line - 1), lines.get(line + old.split('\n').length)];

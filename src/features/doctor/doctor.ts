@@ -18,6 +18,7 @@ import {
   keysCheck,
   localProvidersCheck,
 } from './model-checks.ts';
+import { sandboxCheck } from './sandbox-check.ts';
 
 /** In the order that they run: the catalog is refreshed before the checks that read it. */
 const CHECKS: readonly Check[] = [
@@ -30,6 +31,7 @@ const CHECKS: readonly Check[] = [
   creditCheck,
   localProvidersCheck,
   agentsCheck,
+  sandboxCheck,
   skillsCheck,
   mcpCheck,
   projectRootCheck,

@@ -87,3 +87,17 @@ export async function copyWorkingTree(writer: CopyWriter): Promise<void> {
     ifReadable(() => copyFileSync(join(writer.original, path), writer.prepare(path), constants.COPYFILE_FICLONE));
   }
 }
+
+export async function copyAllFiles(writer: CopyWriter, directory = ''): Promise<void> {
+  const entries = readdirSync(join(writer.original, directory), { withFileTypes: true });
+  for (const [index, entry] of entries.entries()) {
+    if (index % FILES_PER_TURN === 0) await nextTurn();
+    writer.signal?.throwIfAborted();
+    const path = posix.join(directory, entry.name);
+    const file = join(writer.original, path);
+    if (writer.isLeftOut(path)) continue;
+    if (entry.isDirectory()) await copyAllFiles(writer, path);
+    else if (entry.isSymbolicLink()) writer.addLink(path, readlinkSync(file));
+    else if (entry.isFile()) copyFileSync(file, writer.prepare(path), constants.COPYFILE_FICLONE);
+  }
+}

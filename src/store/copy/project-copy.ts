@@ -3,7 +3,7 @@ import { mkdirSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { CopyWriter } from './copy-writer.ts';
 import { copyFromGit } from './from-git.ts';
-import { copyWorkingTree } from './from-working-tree.ts';
+import { copyAllFiles, copyWorkingTree } from './from-working-tree.ts';
 import { makeHolder, removeAbandonedCopies, removeHolder } from './holders.ts';
 
 /** The working tree is what git tracks or would track: ignored files, such as node_modules, are not copied. */
@@ -21,10 +21,11 @@ export interface ProjectCopy {
 /**
  * Copies a directory, without credential files, run directories, agent settings or `.git`. The copy shares nothing
  * with the project: its files are new ones, and its links stay inside it. With `empty`, only the directory is made.
+ * `all-files` follows no ignore rules, and is for copying a copy.
  */
 export async function makeProjectCopy(
   project: string,
-  source: CopySource | 'empty',
+  source: CopySource | 'all-files' | 'empty',
   signal?: AbortSignal,
 ): Promise<ProjectCopy> {
   await removeAbandonedCopies();
@@ -39,6 +40,7 @@ export async function makeProjectCopy(
     mkdirSync(copy.path);
     const writer = new CopyWriter(original, copy.path, signal);
     if (source === 'working-tree') await copyWorkingTree(writer);
+    else if (source === 'all-files') await copyAllFiles(writer);
     else if (source !== 'empty') await copyFromGit(writer, source);
     writer.finish();
     return copy;
