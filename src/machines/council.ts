@@ -10,6 +10,7 @@ import { verdictStage } from '../domain/council/stages/verdict.ts';
 import { type CouncilState, initialCouncil } from '../domain/council/state.ts';
 import type { CouncilRun } from '../domain/documents/council/council-run.ts';
 import type { RunStop } from '../domain/leg/plan.ts';
+import { isFromMemory } from '../domain/memory/recall.ts';
 import { delayOrNever, effect, type StopEvent } from './effects.ts';
 import { type PartsInput, partsMachine } from './parts.ts';
 import { stageMachine } from './stage.ts';
@@ -63,6 +64,7 @@ const council = setup({
     debating: (scope) => debating(scope),
     disputed: (scope, state: CouncilState) => disputed(scope, state),
     inParts: ({ context }) => context.state.plan.parts !== undefined,
+    fromMemory: ({ context }) => isFromMemory(context.state.plan),
     complete: (_, run: CouncilRun) => run.status === 'complete',
     partial: (_, run: CouncilRun) => run.status === 'partial',
     aborted: (_, run: CouncilRun) => run.status === 'aborted',
@@ -82,8 +84,9 @@ export const councilMachine = council.createMachine({
   after: { deadline: { actions: 'stopAtDeadline' } },
   states: {
     starting: {
-      description: 'A change that is too large for one prompt goes in parts.',
-      always: [{ guard: 'inParts', target: 'parts' }, { target: 'stage1' }],
+      description:
+        'A change that is too large for one prompt goes in parts. One that has been reviewed as it is needs no call.',
+      always: [{ guard: 'fromMemory', target: 'tally' }, { guard: 'inParts', target: 'parts' }, { target: 'stage1' }],
     },
     parts: {
       description: 'Each part is reviewed and judged by itself, and the results are joined.',
@@ -116,7 +119,7 @@ export const councilMachine = council.createMachine({
     'tally-provisional': stage('tally-provisional', provisionalTallyStage, ifHalted, ifDisputed, { target: 'tally' }),
     'debate-defense': stage('debate-defense', defenceStage, ifHalted, { target: 'debate-revote' }),
     'debate-revote': stage('debate-revote', revoteStage, ifHalted, { target: 'tally' }),
-    tally: stage('tally', tallyStage, ifHalted, { target: 'chair' }),
+    tally: stage('tally', tallyStage, ifHalted, { guard: 'fromMemory', target: 'verdict' }, { target: 'chair' }),
     chair: stage('chair', chairStage, ifHalted, { target: 'verdict' }),
     verdict: stage('verdict', verdictStage, { target: 'closing' }),
     closing: {

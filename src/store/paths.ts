@@ -15,6 +15,11 @@ export function councilLedgerPath(): string {
   return join(configDir(), 'council-ledger.jsonl');
 }
 
+/** Holds what each branch's last review left, and the record of the user's own denials. */
+export function reviewMemoryDir(): string {
+  return join(configDir(), 'reviews');
+}
+
 export function claudeDir(): string {
   return process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
 }

@@ -212,7 +212,7 @@ export function stageEndings(plan) {
 
 export const councilModel: Model = {
   machine: machines.council,
-  inputs: [{}, { debate: true }, { parts: [partOf(1), partOf(2)] }].map((changes) => ({
+  inputs: [{}, { debate: true }, { parts: [partOf(1), partOf(2)] }, { recall: { sent: [] } }].map((changes) => ({
     plan: councilPlan({ models: ['a', 'b'] }, { ...changes, chair: routeOf('boss') }),
     deadlineMs: 1,
     earlierWaves: [],

@@ -4,8 +4,7 @@ import { badArgs } from '../../domain/errors.ts';
 import { listFiles } from '../../domain/material/coverage.ts';
 import { plural } from '../../domain/text/plain.ts';
 import type { ReviewOptions } from '../../features/review/options.ts';
-import { prepareReview } from '../../features/review/prepare.ts';
-import { reviewCouncilOptions } from '../../features/review/run-review.ts';
+import { planReview } from '../../features/review/run-review.ts';
 import { targetOptionsIn } from '../../features/review/target.ts';
 import { presentCouncil } from '../council/council.ts';
 import type { CouncilFlags } from '../launch/display-flags.ts';
@@ -26,12 +25,12 @@ export async function review(options: ReviewOptions, flags: CouncilFlags): Promi
   }
   const onSkipped = (coverage: FileCoverage[]): void =>
     printResult(nothingToReview(options, coverage), flags.json, ({ message }) => message);
-  const prepared = await prepareReview({ ...options, onNotice: printNotice }, { onSkipped });
-  if (!prepared) return 0;
   const askForBench = async (): Promise<{ models: string[]; chair?: string }> =>
     (await import('../onboarding/first-run.ts')).askForBench();
-  const council = await reviewCouncilOptions(options, prepared, askForBench);
+  const prepared = await planReview({ ...options, onNotice: printNotice }, { onSkipped }, askForBench);
+  if (!prepared) return 0;
   if (flags['dry-run']) for (const path of prepared.paths) printNotice(`Would send ${JSON.stringify(path)}`);
-  else if (!flags.json && !flags.quiet) printNotice(`Reviewing ${plural(prepared.paths.length, 'file')}.`);
-  return presentCouncil(council, prepared.extras, flags);
+  else if (!flags.json && !flags.quiet && prepared.paths.length > 0)
+    printNotice(`Reviewing ${plural(prepared.paths.length, 'file')}.`);
+  return presentCouncil(prepared.council, prepared.extras, flags);
 }

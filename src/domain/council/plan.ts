@@ -7,6 +7,7 @@ import type { FailOn } from '../documents/scoring/gate.ts';
 import type { Thinking } from '../leg/call.ts';
 import type { Limits } from '../leg/plan.ts';
 import type { ToolboxSpec } from '../leg/tools.ts';
+import type { Recall } from '../memory/recall.ts';
 import type { Setting } from '../prompts/data.ts';
 import type { GatewayChoice, Route } from '../route.ts';
 
@@ -42,6 +43,8 @@ export interface CouncilPlan {
   materialTruncated: boolean;
   /** Only a review has it, and journals written by 0.1.0 do not. */
   coverage?: FileCoverage[];
+  /** In a review, what earlier reviews of the branch found, and what the team has denied. */
+  recall?: Recall;
   bench: BenchSeat[];
   /** Null leaves the chair to the best-ranked seat. */
   chair: Route | null;

@@ -34,6 +34,8 @@ const REASONS = {
   'user-glob': { label: 'excluded on request', nextStep: 'do not exclude it' },
   'team-glob': { label: 'excluded by .amicus/config.json', nextStep: 'name the file as a path to review it' },
   ignored: { label: 'ignored by git', nextStep: 'name the files in it one by one' },
+  denials: { label: 'the record of denials', nextStep: 'name the file as a path to review it' },
+  unchanged: { label: 'unchanged since it was reviewed', nextStep: 'pass --fresh to review it again' },
   'not-utf-8': { label: 'not UTF-8', nextStep: 'save the file as UTF-8' },
   'too-large': { label: 'over the size cap', nextStep: 'review them by path, or raise --max-bytes' },
   'part-limit': { label: 'past the parts that run without a ceiling', nextStep: RESUME_WITH_CEILING },

@@ -117,6 +117,13 @@ export const OPTIONS = {
     faces: [...EVERYWHERE, 'team'],
     cli: { repeats: 'join' },
   },
+  fresh: {
+    type: 'boolean',
+    help: 'Review every file again, even those that are unchanged since the last review',
+    operations: ['review'],
+    faces: CALLERS,
+    mcp: { help: 'Send unchanged files too' },
+  },
   maxBytes: {
     type: 'integer',
     value: 'n',

@@ -34,13 +34,18 @@ export interface ChairPacket extends Setting {
 }
 
 const MOST_REASONS_AGAINST = 2;
+const STATES = {
+  new: '',
+  open: ', still open from an earlier review',
+  dismissed: ', denied by the team, so leave it out of your verdict',
+};
 
 function issueLines(issue: Issue, findings: Map<string, TalliedFinding>, caps: Caps): string[] {
   const { id, tier, severity, evidence, basis, recommended } = issue;
   const members = issue.findingIds.flatMap((findingId) => findings.get(findingId) ?? []);
   const quote = evidence.status === 'none' ? 'no quote' : `quote ${evidence.status}`;
   return [
-    `${id}: ${tier}, ${severity}, ${basis.a} agree, ${basis.d} dispute, ${quote}${recommended ? ', recommended' : ''}`,
+    `${id}: ${tier}, ${severity}, ${basis.a} agree, ${basis.d} dispute, ${quote}${recommended ? ', recommended' : ''}${STATES[issue.state ?? 'new']}`,
     ...members.flatMap((finding) => [
       indexLine(cutFinding(finding, caps)),
       ...voteLines(finding, MOST_REASONS_AGAINST, caps),

@@ -6,10 +6,11 @@ import type { Issue, Tally } from '../documents/scoring/tally.ts';
 import { filesWith, listFiles, nextSteps } from '../material/coverage.ts';
 import { plural } from '../text/plain.ts';
 import { hasAnswered, type ScoredSeat } from './bench.ts';
+import { FAIL_ON } from './scales.ts';
 import type { SeatedFinding } from './speakers.ts';
 import { isWithdrawn, severityRank } from './tiers.ts';
 
-interface GateInput extends Pick<Tally, 'meta' | 'judged' | 'issues'> {
+export interface GateInput extends Pick<Tally, 'meta' | 'judged' | 'issues' | 'memory'> {
   findings: readonly SeatedFinding[];
   bench: readonly ScoredSeat[];
   failOn: FailOn;
@@ -33,15 +34,17 @@ export function reachesLevel({ severity }: { severity: Severity }, failOn: FailO
 }
 
 /** A quick run has no rankings. It needs the same votes as any other, on every finding that could fail the gate. */
-function twoJudgesRanked({ judged, meta }: GateInput): Gap | null {
-  if (judged || meta.quick) return null;
+function twoJudgesRanked({ judged, meta, memory }: GateInput): Gap | null {
+  if (judged || meta.quick || memory?.sentFiles === 0) return null;
   return {
     reason: 'fewer than two judges cross-reviewed the findings',
     nextStep: 'run it again with at least two seats that finish judging',
   };
 }
 
-function twoModelsReviewed({ bench, findings }: GateInput): Gap | null {
+function twoModelsReviewed({ bench, findings, memory }: GateInput): Gap | null {
+  // Memory holds a file only if the run that read it met these requirements.
+  if (memory?.sentFiles === 0) return null;
   // A seat's conformance covers its judging too, so findings on record settle the matter.
   const raisers = new Set(findings.map(({ by }) => by.seatId));
   const isReadable = ({ id, review }: ScoredSeat): boolean =>
@@ -89,10 +92,16 @@ export function unvotedIssues({
 }: Pick<GateInput, 'findings' | 'issues' | 'failOn'>): Issue[] {
   const serious = new Map(findings.filter((f) => reachesLevel(f, failOn) && !isWithdrawn(f)).map((f) => [f.id, f]));
   return issues.filter((issue) => {
+    if (issue.unvotedAt && reachesLevel({ severity: issue.unvotedAt }, failOn)) return true;
     const members = issue.findingIds.flatMap((id) => serious.get(id) ?? []);
     const hasSecondRaiser = reachesLevel(issue, failOn) && new Set(members.map(({ by }) => by.model)).size > 1;
     return !hasSecondRaiser && !members.every(hasVote);
   });
+}
+
+/** The worst level at which a gate would lack a vote on the issue. */
+export function unvotedSeverityOf(issue: Issue, findings: readonly SeatedFinding[]): FailOn | undefined {
+  return FAIL_ON.find((failOn) => unvotedIssues({ findings, issues: [issue], failOn }).length > 0);
 }
 
 function everySeriousFindingVotedOn(input: GateInput): Gap | null {
@@ -102,7 +111,7 @@ function everySeriousFindingVotedOn(input: GateInput): Gap | null {
   const ids = named(unvoted.map(({ id }) => id));
   return {
     reason: `no other model voted on ${ids}, raised at ${failOn} level${failOn === 'blocker' ? '' : ' or above'}`,
-    nextStep: `check ${ids} yourself, or run it again with other judges`,
+    nextStep: `check ${ids} yourself, ${input.memory ? 'then fix it or deny it with amicus decide' : 'or run it again with other judges'}`,
   };
 }
 
@@ -143,7 +152,13 @@ const REQUIREMENTS = [
   everyConfirmedQuoteFound,
 ];
 
-export function gateOf(input: GateInput): Gate {
+/** Whether the seats did all that a pass asks of them, which a gate that has failed does not show. */
+export function isFullyChecked(input: GateInput): boolean {
+  return [twoJudgesRanked, twoModelsReviewed, everyFindingRead].every((requirement) => !requirement(input));
+}
+
+export function gateOf(scores: GateInput): Gate {
+  const input = { ...scores, issues: scores.issues.filter(({ state }) => state !== 'dismissed') };
   const { issues, failOn } = input;
   const blocking = issues.filter((issue) => issue.recommended && reachesLevel(issue, failOn)).map(({ id }) => id);
   if (blocking.length > 0) return { status: 'fail', failOn, blocking };

@@ -61,6 +61,7 @@ function issueOf(members: readonly SeatedFinding[]): Omit<Issue, 'id'>[] {
 
 function mostPressingFirst(a: Omit<Issue, 'id'>, b: Omit<Issue, 'id'>): number {
   return (
+    Number(a.state === 'dismissed') - Number(b.state === 'dismissed') ||
     Number(b.recommended) - Number(a.recommended) ||
     TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) ||
     severityRank(a.severity) - severityRank(b.severity) ||
@@ -70,9 +71,10 @@ function mostPressingFirst(a: Omit<Issue, 'id'>, b: Omit<Issue, 'id'>): number {
   );
 }
 
+export function numberIssues(issues: readonly Omit<Issue, 'id'>[]): Issue[] {
+  return issues.toSorted(mostPressingFirst).map((issue, index) => ({ id: `issue-${index + 1}`, ...issue }));
+}
+
 export function issuesOf(findings: readonly SeatedFinding[]): Issue[] {
-  return groupFindings(findings)
-    .flatMap((members) => issueOf(members))
-    .sort(mostPressingFirst)
-    .map((issue, index) => ({ id: `issue-${index + 1}`, ...issue }));
+  return numberIssues(groupFindings(findings).flatMap((members) => issueOf(members)));
 }

@@ -39,10 +39,13 @@ function rowOf(tally: Tally, alias: string, legs: readonly RunStat[], raised: Ta
 
 /** One row for each alias and the model that it resolved to. Seats with lenses had different tasks, and get none. */
 export function councilLedgerRows(tally: Tally): CouncilLedgerRow[] {
-  if (tally.meta.seats?.some((seat) => seat.lens)) return [];
+  if (tally.meta.seats?.some((seat) => seat.lens) || tally.memory?.sentFiles === 0) return [];
   const counted = [...tally.runStats.filter(isReviewLeg), ...tally.runStats.filter((leg) => leg.role === 'chair')];
   const legsByAlias = groupBy(counted, (leg) => leg.model);
-  const raisedByAlias = groupBy(tally.findings, (finding) => finding.raiser);
+  const raisedByAlias = groupBy(
+    tally.findings.filter(({ earlier }) => !earlier),
+    (finding) => finding.raiser,
+  );
   return [...new Set(tally.meta.models)]
     .flatMap((alias) => {
       const [first = [], ...others] = groupBy(legsByAlias.get(alias) ?? [], (leg) => leg.resolvedModel).values();

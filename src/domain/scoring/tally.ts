@@ -4,7 +4,7 @@ import type { FailOn } from '../documents/scoring/gate.ts';
 import type { Tally } from '../documents/scoring/tally.ts';
 import type { TallyInput } from '../documents/scoring/tally-input.ts';
 import { benchOf } from './bench.ts';
-import { gateOf, unvotedIssues } from './gate.ts';
+import { type GateInput, gateOf, unvotedIssues } from './gate.ts';
 import { issuesOf } from './issues.ts';
 import { type SeatedFinding, seatFinder } from './speakers.ts';
 import { streetCredOf } from './street-cred.ts';
@@ -25,6 +25,10 @@ export function findingsAwaitingVotes(tally: Tally): Set<string> {
   const { issues, gate } = tally;
   const unvoted = unvotedIssues({ findings: seated(tally), issues, failOn: gate.failOn });
   return new Set(unvoted.flatMap(({ id, findingIds }) => (gate.blocking.includes(id) ? [] : findingIds)));
+}
+
+export function seatedScores(tally: Tally): GateInput {
+  return { ...tally, findings: seated(tally), bench: benchOf(tally.meta, tally.runStats), failOn: tally.gate.failOn };
 }
 
 export function issuesAndGate(

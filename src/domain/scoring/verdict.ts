@@ -58,6 +58,7 @@ export function buildVerdict(tally: Tally, outcome: RunOutcome & { decisions?: r
     overallVerdict: outcome.overallVerdict ?? null,
     ...(synthesis && { synthesis }),
     issues: tally.issues,
+    ...(tally.memory && { fixed: tally.fixed, memory: tally.memory }),
     gate: tally.gate,
     findings,
     streetCred: tally.streetCred.map(({ perJudgeRank: _, ...row }) => row),

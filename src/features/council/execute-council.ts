@@ -10,6 +10,7 @@ import { sessionsHome } from '../../store/paths.ts';
 import { indexRun } from '../../store/runs/sessions-index.ts';
 import { completeRun } from '../launch/complete.ts';
 import type { ExecutionOptions } from '../launch/options.ts';
+import { type MemoryStore, rememberReview } from '../memory/memory-store.ts';
 import { loadRenderers, writeReports } from '../report/write-reports.ts';
 
 const FIRST_CALLS_SENT_MS = 100;
@@ -17,7 +18,7 @@ const FIRST_CALLS_SENT_MS = 100;
 type Execution = Pick<
   CouncilLaunch,
   'plan' | 'nonce' | 'earlierJournal' | 'earlierStages' | 'earlierEvents' | 'reopens' | 'decided'
->;
+> & { memoryStore?: MemoryStore };
 
 async function carryOut(execution: Execution, options: ExecutionOptions): Promise<CouncilRun> {
   const { runId: id, project, runDir: dir, labels } = execution.plan;
@@ -34,7 +35,11 @@ async function carryOut(execution: Execution, options: ExecutionOptions): Promis
       signal,
       onEvent,
       onNotice,
-      writeReports: (verdict) => writeReports(dir, verdict),
+      async writeReports(verdict) {
+        // Before the run is seen to end, since the next review may start at that moment.
+        await rememberReview(execution.plan, verdict, { store: execution.memoryStore, onNotice });
+        return writeReports(dir, verdict);
+      },
     }),
   );
   options.onStarted?.({ id, type: 'council-run', project: home, dir });

@@ -63,7 +63,7 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
   const toolbox = readOnlyToolbox(options.tools, project);
   const prompt = await readPrompt(options, project);
   const claudeReview = claudeReviewFile === undefined ? null : readClaudeReview(claudeReviewFile);
-  const { bench, chair, dropped, notices } = await seatCouncil(options, config);
+  const { bench, chair, dropped, notices } = extras.seating ?? (await seatCouncil(options, config));
   const plan: CouncilPlan = {
     runId,
     createdAt: new Date().toISOString(),
@@ -79,6 +79,7 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
     material: maskKnownSecrets(prompt.text, issuedTokens()),
     materialTruncated: extras.materialTruncated ?? false,
     coverage: extras.coverage,
+    recall: extras.recall,
     claudeReview,
     debate: options.debate ?? false,
     quick: options.quick || undefined,

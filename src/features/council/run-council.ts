@@ -13,7 +13,7 @@ export async function runCouncil(given: CouncilOptions, extras: CouncilExtras): 
   try {
     recordOptions(plan.runDir, options);
     for (const notice of notices) options.onNotice?.(notice);
-    return await executeCouncil({ plan, nonce: randomHex(12) }, options);
+    return await executeCouncil({ plan, nonce: randomHex(12), memoryStore: extras.memoryStore }, options);
   } finally {
     release();
   }

@@ -1,5 +1,5 @@
 import type { Config } from '../../domain/config/config.ts';
-import type { BenchSeat, CouncilPlan } from '../../domain/council/plan.ts';
+import type { BenchSeat } from '../../domain/council/plan.ts';
 import { CLAUDE, mintSeats } from '../../domain/council/seats.ts';
 import type { Seat } from '../../domain/documents/council/seat.ts';
 import type { Note } from '../../domain/documents/note.ts';
@@ -8,11 +8,8 @@ import { descriptorOf } from '../../domain/models/descriptors.ts';
 import { phrase } from '../../domain/phrase.ts';
 import type { Route } from '../../domain/route.ts';
 import { chooseBench, fallbacksOf, routerFor } from '../launch/bench.ts';
-import type { CouncilOptions } from '../launch/options.ts';
+import type { CouncilOptions, Seating } from '../launch/options.ts';
 import { checkMonthlyBudget, checkPriceCap, unpricedNotices } from '../launch/price-guard.ts';
-import type { ResolvedBench } from '../models/routing/bench.ts';
-
-type Seating = Pick<CouncilPlan, 'bench' | 'chair'> & Pick<ResolvedBench, 'dropped'> & { notices: string[] };
 
 /** Whoever names only local models expects the material to stay local, and may have forgotten the configured chair. */
 function outsideChairNotices(bench: readonly BenchSeat[], chair: Route | null): string[] {

@@ -4,6 +4,8 @@ import type { RunEvent } from '../../domain/documents/runs/event.ts';
 import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
 import type { CustomModels } from '../../domain/leg/custom-model.ts';
 import type { OptionsOf } from '../../domain/options/options.ts';
+import type { MemoryStore } from '../memory/memory-store.ts';
+import type { ResolvedBench } from '../models/routing/bench.ts';
 
 export interface StartedRun {
   id: string;
@@ -47,6 +49,10 @@ export type BenchOptions = OptionsOf<'council' | 'fanout'>;
 /** What a first run and a resumed one both take. */
 export type ExecutionOptions = RunControls & Pick<CouncilOptions, 'deadlineMinutes' | 'onComplete'>;
 
+export interface Seating extends Pick<CouncilPlan, 'bench' | 'chair'>, Pick<ResolvedBench, 'dropped'> {
+  notices: string[];
+}
+
 /** What the operations built on a council, such as review and demo, add to it. */
 export interface CouncilExtras {
   /** Notes that the run starts with. */
@@ -54,6 +60,11 @@ export interface CouncilExtras {
   materialTruncated?: boolean;
   /** What became of each file of a review. */
   coverage?: FileCoverage[];
+  recall?: CouncilPlan['recall'];
+  /** Where a review's memory goes, if not among the user's files. */
+  memoryStore?: MemoryStore;
+  /** The bench, when it has been seated already. */
+  seating?: Seating;
   toolsRead?: CouncilPlan['toolsRead'];
   /** Defaults to the briefing's first line. */
   title?: string;

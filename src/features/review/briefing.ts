@@ -43,6 +43,8 @@ interface Contents {
   shown: readonly { path: string; text: string; isGuessed?: boolean }[];
   leftOut: readonly FileCoverage[];
   guidance?: Guidance;
+  /** Paragraphs on what earlier reviews found. */
+  earlier?: readonly string[];
 }
 
 /** Every line stands behind a mark, so that none can pass for a file's header or for part of a diff. */
@@ -64,13 +66,18 @@ function taskFor(subject: ReviewSubject, paths: readonly string[]): string {
   return `${TASKS[subject]} In the documents among the files, report ${FLAWS}.`;
 }
 
-export function writeBriefing(subject: ReviewSubject, { shown, leftOut, guidance }: Contents, focus = ''): string {
+export function writeBriefing(
+  subject: ReviewSubject,
+  { shown, leftOut, guidance, earlier = [] }: Contents,
+  focus = '',
+): string {
   const guessed = shown.filter(({ isGuessed }) => isGuessed).map(({ path }) => ({ path, reason: 'not-utf-8' }));
   const paths = shown.map(({ path }) => path);
   return paragraphs(
     taskFor(subject, paths),
     focus.trim() && `Focus on: ${focus.trim()}`,
     ...(guidance ? guidanceParagraphs(guidance) : []),
+    ...earlier,
     `${MATERIAL_LEGEND} "[masked]" stands for a secret that is written out in the file. ` +
       'Give each location as path:line, and copy each quote exactly from the line at fault.',
     paths.some(isPdfPath) && `${PDF_LEGEND} Give a location there as "path, page 3".`,

@@ -8,14 +8,15 @@ import type { Selection } from './size-cap.ts';
 const WEIGHTS = { excluded: 0, reviewed: 1, unreviewed: 2 };
 
 /** One entry for each path. A path that stands twice, as staged and as edited since, is reviewed only if both are. */
-export function coverageOf({ shown, leftOut }: Selection): FileCoverage[] {
+export function coverageOf({ shown, leftOut }: Selection, unchanged: readonly { path: string }[] = []): FileCoverage[] {
+  const earlier = unchanged.map(({ path }) => ({ path, status: 'reviewed' as const, reason: 'unchanged' }));
   const reviewed = shown.map(({ path, status, isGuessed }) => ({
     path,
     status,
     reason: isGuessed ? 'not-utf-8' : null,
   }));
   const byPath = new Map<string, FileCoverage>();
-  for (const { path, status, reason } of [...reviewed, ...leftOut]) {
+  for (const { path, status, reason } of [...reviewed, ...earlier, ...leftOut]) {
     const known = byPath.get(path);
     if (!known || WEIGHTS[status] > WEIGHTS[known.status]) byPath.set(path, { path, status, reason });
   }

@@ -4,6 +4,7 @@ import type { CoverageReason } from '../../domain/material/coverage.ts';
 import type { DiffFile } from '../../domain/material/diff.ts';
 import { isCodePath } from '../../domain/material/file-kinds.ts';
 import { hunksOf, type MaterialFile, writeMaterialFile } from '../../domain/material/line-format.ts';
+import { DISMISSALS_FILE, MERGE_RULE } from '../memory/dismissals.ts';
 import { type CredentialContent, holdsCredentials } from './credential-content.ts';
 import { GeneratedFiles } from './generated.ts';
 import type { Source } from './sources.ts';
@@ -36,8 +37,17 @@ const NEEDS_NO_REVIEW: readonly CoverageReason[] = [
   'lock-file',
   'link',
   'team-glob',
+  'denials',
 ];
 const RULE_FILE = /^\.amicus\/|(?:^|\/)\.gitattributes$/;
+
+/** What `amicus decide` writes. To review it would make each denial cost a call. */
+function holdsOnlyDenials({ path, from, lines }: DiffFile): boolean {
+  if (from !== undefined) return false;
+  const isRule = ({ kind, text }: DiffFile['lines'][number]): boolean =>
+    kind === 'gap' || kind === 'kept' || text.trim() === MERGE_RULE.line;
+  return path === DISMISSALS_FILE || (path === MERGE_RULE.path && lines.length > 0 && lines.every(isRule));
+}
 
 function show(file: DiffFile, secrets: readonly string[]): ShownFile {
   const { path, change, from, mode, isStagedOnly, isGuessed = false } = file;
@@ -78,6 +88,7 @@ export async function* examineFiles(
   const generated = new GeneratedFiles(source.readTrusted);
   const reasonToLeaveOut = async (file: DiffFile, isNamed: boolean): Promise<CoverageReason | undefined> => {
     if (exclusions.byUser(file.path)) return 'user-glob';
+    if (!isNamed && holdsOnlyDenials(file)) return 'denials';
     // A change to the rules is always shown, and moving a file does not excuse the edits that come with the move.
     const isRuleFile = RULE_FILE.test(file.path);
     if (!isNamed && !isRuleFile && [file.path, file.from ?? file.path].every(exclusions.byTeam)) return 'team-glob';

@@ -40,7 +40,7 @@ interface Request {
 
 async function findRules(
   source: Source,
-  { paths, instructions, isExcluded }: Request,
+  { paths, instructions, isExcluded }: Omit<Request, 'secrets'>,
   lost: string[],
 ): Promise<Rule[]> {
   const rules = Object.entries(instructions)
@@ -65,6 +65,20 @@ async function findRules(
     rules.push({ label: `${quotePath(path)}${directory && `, for ${quotePath(directory)}`}`, text });
   }
   return rules;
+}
+
+/** Gives the rules that govern one file, and reads each file of rules once. */
+export function rulesByFile(
+  source: Source,
+  request: Omit<Request, 'secrets' | 'paths'>,
+): (path: string) => Promise<Rule[]> {
+  const texts = new Map<string, Promise<string | undefined>>();
+  const readTrusted = (path: string): Promise<string | undefined> => {
+    const text = texts.get(path) ?? source.readTrusted(path);
+    texts.set(path, text);
+    return text;
+  };
+  return (path) => findRules({ ...source, readTrusted }, { ...request, paths: [path] }, []);
 }
 
 /** Each rule gets an equal share of the room, and what a short one leaves goes to the longer ones. */

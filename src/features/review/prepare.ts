@@ -2,13 +2,17 @@
 import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { filesWith, listFiles, nextSteps } from '../../domain/material/coverage.ts';
+import { describeRecall } from '../../domain/memory/questions.ts';
 import { formatNote } from '../../domain/notes.ts';
 import type { AnyOptions } from '../../domain/options/options.ts';
 import { OPTIONS } from '../../domain/options/table.ts';
+import { plural } from '../../domain/text/plain.ts';
 import { knownSecrets } from '../../store/config/credentials.ts';
 import { resolveProject } from '../../store/paths.ts';
-import type { CouncilExtras } from '../launch/options.ts';
+import type { CouncilExtras, Seating } from '../launch/options.ts';
+import type { MemoryStore } from '../memory/memory-store.ts';
 import { applyPack } from '../packs/apply.ts';
+import { BranchMemory } from './branch-memory.ts';
 import { writeBriefing } from './briefing.ts';
 import { coverageNotes, coverageOf } from './coverage.ts';
 import { CredentialContent } from './credential-content.ts';
@@ -24,6 +28,10 @@ import { titleOfReview } from './title.ts';
 /** What a face adds to the user's options. */
 export interface ReviewContext {
   fetched?: FetchedChange;
+  /** Keeps the branch's memory in place of the user's files. A fetched change has no memory without it. */
+  memoryStore?: MemoryStore;
+  /** Seats the bench, given what the team's rules add to the options. Without it nothing is remembered. */
+  seat?(teamOptions: AnyOptions): Promise<Seating>;
   /** Hears of the excluded files, if any, when there is nothing to review. */
   onSkipped?(coverage: FileCoverage[]): void;
 }
@@ -47,6 +55,12 @@ function exclusionsOf({ prefix }: Source, byUser: readonly string[], byTeam: rea
   };
 }
 
+function describeSkipping(sent: number, unchanged: number, lastRunId?: string | null): string {
+  return sent === 0
+    ? `Nothing has changed since review ${lastRunId}, so no model is called. A fresh review sends it all again.`
+    : `Skipping ${plural(unchanged, 'file')}, unchanged since review ${lastRunId}.`;
+}
+
 /** Builds the briefing and calls no model. Null when no file needs a review. */
 export async function prepareReview(given: ReviewOptions, context: ReviewContext = {}): Promise<PreparedReview | null> {
   const { options } = await applyPack('council', given);
@@ -56,11 +70,31 @@ export async function prepareReview(given: ReviewOptions, context: ReviewContext
   const team = await loadTeamRules(source, options);
   const credentials = new CredentialContent(source.credentialFiles, knownSecrets());
   const exclusions = exclusionsOf(source, exclude, team.exclude);
-  const selection = await fitUnderCap(examineFiles(source, credentials, exclusions), team.options.maxBytes ?? maxBytes);
-  const coverage = coverageOf(selection);
-  const notes = [...coverageNotes(coverage), ...team.notes];
+  let seating: Seating | undefined;
+  const { seat, memoryStore, fetched } = context;
+  const memory =
+    seat &&
+    new BranchMemory({
+      source,
+      project,
+      options: { ...options, ...team.options },
+      instructions: team.instructions,
+      isExcluded: exclusions.byUser,
+      isFetched: fetched !== undefined,
+      store: memoryStore,
+      async bench() {
+        if (team.benchNotice) onNotice?.(team.benchNotice);
+        seating = await seat(team.options);
+        return seating.bench;
+      },
+    });
+  const files = examineFiles(source, credentials, exclusions);
+  const selection = await fitUnderCap(memory?.withoutUnchanged(files) ?? files, team.options.maxBytes ?? maxBytes);
+  const unchanged = memory?.unchanged ?? [];
+  const coverage = coverageOf(selection, unchanged);
+  const notes = [...coverageNotes(coverage), ...team.notes, ...(memory?.notes ?? [])];
   const unreviewed = filesWith('unreviewed', coverage);
-  if (selection.shown.length === 0) {
+  if (selection.shown.length + unchanged.length === 0) {
     if (unreviewed.length > 0) {
       for (const note of team.notes) onNotice?.(formatNote(note));
       throw badArgs(`No file can be reviewed: ${listFiles(unreviewed)}.`, `Try: ${nextSteps(unreviewed)}.`);
@@ -76,16 +110,26 @@ export async function prepareReview(given: ReviewOptions, context: ReviewContext
     isExcluded: exclusions.byUser,
     secrets: [...credentials.secrets],
   });
-  if (team.benchNotice) onNotice?.(team.benchNotice);
+  const recall = await memory?.recall(selection.shown, selection.leftOut, [...credentials.secrets]);
+  const earlier =
+    recall &&
+    describeRecall(
+      recall,
+      unchanged.map(({ material }) => material),
+    );
+  if (unchanged.length > 0) onNotice?.(describeSkipping(paths.length, unchanged.length, recall?.lastRunId));
   return {
-    briefing: writeBriefing(source.subject, { ...selection, guidance }, team.options.focus),
+    briefing: writeBriefing(source.subject, { ...selection, guidance, earlier }, team.options.focus),
     teamOptions: team.options,
     extras: {
       notes: [...notes, ...guidanceNotes],
       materialTruncated: unreviewed.length > 0,
       coverage,
+      recall,
+      memoryStore,
+      seating,
       toolsRead: source.end === 'working-tree' ? undefined : source.end,
-      title: await titleOfReview(options, project, paths),
+      title: await titleOfReview(options, project, [...paths, ...unchanged.map(({ path }) => path)]),
     },
     omissions: selection.leftOut,
     paths,

@@ -1,6 +1,8 @@
 import type { DebateSummary } from '../../documents/council/council-run.ts';
 import type { TalliedFinding, Tally } from '../../documents/scoring/tally.ts';
 import type { TallyInput } from '../../documents/scoring/tally-input.ts';
+import { applyRecall } from '../../memory/apply-recall.ts';
+import { resolvedBy } from '../../memory/questions.ts';
 import { computeTally } from '../../scoring/tally.ts';
 import { voterOf } from '../../scoring/tiers.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';
@@ -51,6 +53,19 @@ function count(state: CouncilState): Tally {
   return computeTally(tallyInput(state), { failOn: state.plan.failOn ?? undefined });
 }
 
+/** The count, and in a review the issues and denials that are remembered too. */
+export function finalTally(state: CouncilState): Tally {
+  const { recall, material, parts } = state.plan;
+  if (!recall) return count(state);
+  const answers = state.reviews.flatMap(({ author, prose }) => (author ? { model: author.route.model, prose } : []));
+  return applyRecall(
+    count(state),
+    recall,
+    parts?.map((part) => part.material).join('\n') ?? material,
+    resolvedBy(answers),
+  );
+}
+
 function summariseDebate({ debate, debateBlocked }: CouncilState, final: Tally): DebateSummary {
   const { findings = [], revotes = [] } = debate ?? {};
   const having = (key: 'action' | 'previousTier', value: string): number =>
@@ -79,7 +94,7 @@ export function provisionalTallyStage(state: CouncilState): StagePlan<CouncilSta
 
 export function tallyStage(state: CouncilState): StagePlan<CouncilState> {
   return stageWithoutCalls(state.plan.debate ? 'tally-final' : 'tally', () => {
-    const tally = count(state);
+    const tally = finalTally(state);
     const debateSummary = state.plan.debate ? summariseDebate(state, tally) : undefined;
     const files = { 'tally-input.json': tallyInput(state), 'tally.json': tally };
     return { state: { ...state, tally, debateSummary }, files };

@@ -1,9 +1,13 @@
 import type { Note } from '../../documents/note.ts';
+import type { OverallVerdict } from '../../documents/scoring/finding.ts';
+import type { Tally } from '../../documents/scoring/tally.ts';
 import type { SeatLoss } from '../../documents/scoring/verdict.ts';
+import { isFromMemory } from '../../memory/recall.ts';
 import { carryDecisions } from '../../scoring/carry-decisions.ts';
 import { buildVerdict } from '../../scoring/verdict.ts';
 import type { StagePlan } from '../../wave/stage.ts';
 import { pausedMs } from '../history.ts';
+import type { CouncilPlan } from '../plan.ts';
 import { legRows } from '../run-stats.ts';
 import { type CouncilState, tallyOf } from '../state.ts';
 import { stageWithoutCalls, tallyInput } from './tally.ts';
@@ -51,6 +55,12 @@ function seatLossOf({ plan, absent: dead, runStats }: CouncilState): SeatLoss | 
   return { criticRequested: critic.alias, criticSeated: !lost, reason: lost?.reason ?? null, deadBenchSeats };
 }
 
+/** The last chair's word holds while it is about the same issues. */
+function rememberedVerdict({ recall }: CouncilPlan, { issues, fixed = [] }: Tally): OverallVerdict | null {
+  const isSame = fixed.length === 0 && issues.every(({ state }) => state !== 'dismissed');
+  return isSame && recall?.issues.every(({ code }) => code !== 'outside') ? recall.lastVerdict : null;
+}
+
 export function verdictStage(before: CouncilState): StagePlan<CouncilState> {
   return stageWithoutCalls('verdict', ({ pauses, superseded, decided }) => {
     const { plan, chair } = before;
@@ -61,11 +71,11 @@ export function verdictStage(before: CouncilState): StagePlan<CouncilState> {
     // Only the chair and its legs are new since the count, and they change no score.
     const tally = { ...tallyOf(state), meta: input.meta, runStats };
     const notes = [...state.notes, ...closingNotes(state)];
-    const endedAtMs = Math.max(...legs.map((leg) => Date.parse(leg.completedAt)));
+    const endedAtMs = Math.max(Date.parse(plan.createdAt), ...legs.map((leg) => Date.parse(leg.completedAt)));
     const decisions = decided && carryDecisions(decided, tally);
     const verdict = buildVerdict(tally, {
       decisions,
-      overallVerdict: chair?.overallVerdict,
+      overallVerdict: isFromMemory(plan) ? rememberedVerdict(plan, tally) : chair?.overallVerdict,
       synthesis: chair?.synthesis,
       seatLoss: seatLossOf(state),
       degrades: notes,

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { runStatSchema } from '../council/run-stat.ts';
 import { basisSchema, evidenceSchema, raisedFindingSchema, severitySchema, tierSchema, voteSchema } from './finding.ts';
 import { gateSchema } from './gate.ts';
+import { fixedIssueSchema, issueHistorySchema, memoryUseSchema } from './issue-history.ts';
 import { proofSchema } from './proof.ts';
 import { tallyMetaSchema } from './tally-input.ts';
 
@@ -16,6 +17,8 @@ export const talliedFindingSchema = raisedFindingSchema.extend({
   sameModelCorroboration: z.boolean().optional(),
   /** Votes left out of `basis` because they could not be told from the raiser's own. */
   unattributedPeerDrops: z.number().optional(),
+  /** It comes from an earlier review, and no seat raised it or voted on it in this run. */
+  earlier: z.boolean().optional(),
 });
 export type TalliedFinding = z.infer<typeof talliedFindingSchema>;
 
@@ -35,6 +38,7 @@ export const issueSchema = z.object({
   recommended: z.boolean(),
   /** Present when a prover was asked to reproduce the issue. */
   proof: proofSchema.optional(),
+  ...issueHistorySchema.shape,
 });
 export type Issue = z.infer<typeof issueSchema>;
 
@@ -65,6 +69,8 @@ export const tallySchema = z
     tierCounts: tierCountsSchema,
     issues: z.array(issueSchema),
     gate: gateSchema,
+    fixed: z.array(fixedIssueSchema).optional(),
+    memory: memoryUseSchema.optional(),
   })
   .meta({ title: 'council-tally' });
 export type Tally = z.infer<typeof tallySchema>;

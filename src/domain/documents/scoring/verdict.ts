@@ -7,6 +7,7 @@ import { coverageSchema } from './coverage.ts';
 import { decisionKindSchema, tierOverrideSchema } from './decisions.ts';
 import { overallVerdictSchema } from './finding.ts';
 import { gateSchema } from './gate.ts';
+import { fixedIssueSchema, memoryUseSchema } from './issue-history.ts';
 import { issueSchema, streetCredSchema, talliedFindingSchema, tierCountsSchema } from './tally.ts';
 
 const verdictFindingSchema = talliedFindingSchema.extend({
@@ -41,6 +42,9 @@ export const verdictSchema = z
     overallVerdict: overallVerdictSchema.nullable(),
     synthesis: z.string().optional(),
     issues: z.array(issueSchema),
+    /** In a review, the issues of the branch's last review that are gone. */
+    fixed: z.array(fixedIssueSchema).optional(),
+    memory: memoryUseSchema.optional(),
     gate: gateSchema,
     findings: z.array(verdictFindingSchema),
     streetCred: z.array(streetCredSchema),

@@ -8,6 +8,8 @@ const HALF_WEIGHT_POSITION = 20;
 const CODE_WEIGHT = 0.6;
 const PLACE_WEIGHT = 0.3;
 
+type Claim = Pick<SeatedFinding, 'claim' | 'location' | 'quote'> & { by: { seatId: string } };
+
 interface Term {
   stem: string;
   weight: number;
@@ -15,7 +17,7 @@ interface Term {
   saysWhat: boolean;
 }
 
-function termsOf({ claim, location, quote }: SeatedFinding): Term[] {
+function termsOf({ claim, location, quote }: Claim): Term[] {
   const placeStems = new Set([...wordsOf(location), ...wordsOf(quote)].map(({ stem }) => stem));
   const weightOf = ({ position, isCode }: Word): number =>
     (isCode ? CODE_WEIGHT : 1) / (1 + position / HALF_WEIGHT_POSITION);
@@ -27,7 +29,7 @@ function termsOf({ claim, location, quote }: SeatedFinding): Term[] {
 }
 
 /** Unit vectors. A word that one seat uses in several findings does little to tell defects apart, and is damped. */
-function vectorsOf(findings: readonly SeatedFinding[]): Term[][] {
+function vectorsOf(findings: readonly Claim[]): Term[][] {
   const claims = findings.map((finding) => ({ seat: finding.by.seatId, terms: termsOf(finding) }));
   const mostUses = new Map<string, number>();
   for (const ofSeat of groupBy(claims, ({ seat }) => seat).values()) {
@@ -70,7 +72,7 @@ function accumulate({ claims, weights, saysWhat }: Postings, term: Term, into: C
 }
 
 /** Compares each claim with those before it, through an index of their words. */
-export function* compareClaims(findings: readonly SeatedFinding[]): Generator<ClaimComparison> {
+export function* compareClaims(findings: readonly Claim[]): Generator<ClaimComparison> {
   const postingsByStem = new Map<string, Postings>();
   for (const [index, terms] of vectorsOf(findings).entries()) {
     const comparison = { index, cosines: new Float64Array(index), sharedWords: new Uint16Array(index) };
