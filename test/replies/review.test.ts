@@ -226,3 +226,56 @@ test('a draft in the thinking is no finding, and thinking that never ends is no 
   expect(soundOf(`<think>${review([OTHER])}</think>${review()}`)).toEqual([['major', FINDING.claim]]);
   expect(readReview(`<think>${review([])}`).ok).toBe(false);
 });
+
+describe('a serious defect that stands outside the list of findings', () => {
+  const NIT = { ...OTHER, severity: 'nit' };
+  const lists = { 'an empty list': review([]), 'a list with a nit': review([NIT]) };
+
+  test.each([
+    '1. BLOCKER: it throws on an empty list.',
+    '1. **High**: it throws on an empty list.',
+    'I missed one. Blocker: it throws on an empty list.',
+    '### Critical issues\n\n- It throws on an empty list.',
+    '## Finding 1 (Critical): it throws on an empty list',
+    '| # | Severity | Defect |\n|-|-|-|\n| 1 | blocker | It throws |',
+    '1. It throws on an empty list (blocker).',
+    '```yaml\n- severity: blocker\n  claim: It throws\n```',
+    '```json\n{"issues": [{"severity": "critical", "issue": "It throws" oops ]}\n```',
+  ])('is repaired, and the repair may not drop it: %j', (prose) => {
+    for (const list of Object.values(lists)) {
+      for (const text of [`${prose}\n\n${list}`, `${list}\n\n${prose}`]) {
+        expect(readReview(text).ok, text).toBe(false);
+        expect(objectionToRepair(readReview(text), readReview(list)), text).not.toBeNull();
+      }
+    }
+  });
+
+  test('is repaired in the summary, and in a bare fence that is cut off', () => {
+    expect(readReview(fenced({ overall: 'Blocker: it throws.', findings: [] })).ok).toBe(false);
+    expect(readReview(`${review([NIT])}\n\`\`\`\n[{"severity": "blocker", "cla`).ok).toBe(false);
+  });
+
+  test.each(['blockers', 'critical_issues'])('is read from a list named %s', (key) => {
+    expect(soundOf(fenced({ overall: 'Bad.', findings: [], [key]: ['It throws'] }))).toEqual([
+      ['blocker', 'It throws'],
+    ]);
+  });
+
+  test.each([
+    '## Critical issues\n\nNone found.',
+    '### Blockers\n\n### Summary\n',
+    '| Severity | Count |\n|-|-|\n| blocker | 0 |',
+    'High-level design is sound, and the major version is right.',
+    'The rule is fine:\n```yaml\nseverity: critical\n```',
+    'It logs\n```json\n{"level": "error", "message": "failed"}\n```',
+    'It parses to\n  major: 1,\n  minor: 2',
+  ])('is not seen in %j', (prose) => {
+    for (const list of Object.values(lists)) {
+      expect(readReview(`${prose}\n\n${list}`)).toMatchObject({ ok: true, value: readReview(list).value });
+    }
+  });
+
+  test('is not seen where the block only rates the same finding one step milder', () => {
+    expect(readReview(`1. Critical: it throws.\n\n${review([FINDING])}`).ok).toBe(true);
+  });
+});

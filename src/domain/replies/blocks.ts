@@ -80,7 +80,7 @@ export function unfinishedAnswer(text: string, blocks: readonly Block[], keys: s
   const last = blocks.at(-1);
   const rest = text.slice(last?.end ?? 0);
   const lastFence = rest.lastIndexOf('```');
-  if (lastFence >= 0 && /^```json/i.test(rest.slice(lastFence, lastFence + FENCE_REACH_CHARS))) {
+  if (lastFence >= 0 && /^```(?:json|\s*(?:\[\s*)?\{)/i.test(rest.slice(lastFence, lastFence + FENCE_REACH_CHARS))) {
     return { code: 'NO_FENCED_BLOCK', detail: 'The last ```json block is cut off.' };
   }
   // Prose may mention the list, as in: I left "findings": [] empty. Or it may cite it as inline code.

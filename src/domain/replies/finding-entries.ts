@@ -11,6 +11,7 @@ import { readSeverity } from './synonyms.ts';
 const keys = (names: string): string[] => names.split(' ');
 
 export const LIST_KEYS = keys('findings issues defects problems bugs concerns comments');
+const LIST_SUFFIX = new RegExp(`(?:${LIST_KEYS.join('|')})$`);
 const OVERALL_KEYS = keys('overall summary overallassessment assessment verdict');
 const SEVERITY_KEYS = keys('severity priority level');
 const CLAIM_KEYS = keys('claim title issue problem finding defect summary message description comment text');
@@ -123,6 +124,8 @@ function isFinding(fields: LooseObject, isInList: boolean): boolean {
   const hasClaim = fields.all(CLAIM_KEYS).some((value) => !(value instanceof LooseObject));
   if (fields.all(LIST_KEYS).some(Array.isArray)) return fields.has(['claim']);
   if (isInList) return hasClaim || fields.has([...SEVERITY_KEYS, 'rationale', 'quote']);
+  // A level and a message alone are a line of a log that the review quotes.
+  if (fields.entries.length === 2 && fields.has(['level']) && fields.has(['message'])) return false;
   return (hasClaim && fields.has(SEVERITY_KEYS)) || (fields.has(['rationale']) && fields.has(['claim', 'severity']));
 }
 
@@ -151,8 +154,10 @@ export function reviewPartsOf(block: unknown): ReviewParts {
         parts.listKeys.push(key);
         visit(value, key === 'findings' || !fields.has(['findings']), severity);
       } else if (typeof value === 'object') {
-        const ofGroup = isEntry ? undefined : readSeverity(key);
-        visit(value, isInList && !isEntry, ofGroup ?? severity);
+        const ofGroup = isEntry ? undefined : readSeverity(key.replace(LIST_SUFFIX, ''));
+        // As in "blockers": ["it throws"], beside the list that was asked for.
+        const isSecondList = (ofGroup === 'blocker' || ofGroup === 'major') && fields.has(['findings']);
+        visit(value, (isInList || isSecondList) && !isEntry, ofGroup ?? severity);
       }
     }
     const gaveNothing = parts.entries.length + parts.listKeys.length === countBefore;

@@ -1,6 +1,6 @@
 // Reads a review: every sound finding in every block, and an account of what could not be read.
 import type { ReviewFinding, Severity } from '../documents/scoring/finding.ts';
-import { worstSeverity } from '../scoring/tiers.ts';
+import { severityRank, worstSeverity } from '../scoring/tiers.ts';
 import {
   type Block,
   isPlacedAsAnswer,
@@ -11,6 +11,7 @@ import {
   withoutThinking,
 } from './blocks.ts';
 import { EXAMPLE_CLAIM, type FindingEntry, LIST_KEYS, type ReviewParts, reviewPartsOf } from './finding-entries.ts';
+import { severitiesInProse } from './prose-severities.ts';
 import { type Reading, type ReplyError, readingOf } from './reading.ts';
 import { readSeverity } from './synonyms.ts';
 
@@ -37,10 +38,7 @@ const CLAIM_START_CHARS = 40;
 const CLAIM_FIELD = /["'{,]\s{0,20}claim(?:["']?\s{0,4}:\s{0,4}["']?|["']\s{0,4}["'])((?:[^"\\\n]|\\.){0,80})/gi;
 const SEVERITY_FIELD =
   /["'{,]\s{0,20}(?:severity|priority)(?:["']?\s{0,4}:\s{0,4}["']?|["']\s{0,4}["'])([^"',}\n]{1,30})/gi;
-const OTHER_FIELD = /["'](?:findings|rationale|location|title|description)["']\s*:|\brationale:\s*["']/i;
-/** As in "1. BLOCKER: it throws", "- **[major]** it leaks" and "Severity: high". */
-const PROSE_LABEL =
-  /^[^\p{L}\n]{0,16}(?:severity[*: ]{2,6}(\w+)|(blocker|critical|major|minor|nit|p[0-3])[*_]{0,2} ?(?:[:\])—–]|- )(?![\s*_]{0,8}(?:none|no|nothing|n\/a|0)\b))/gimu;
+const OTHER_FIELD = /["'](?:findings|issue|problem|rationale|location|title|description)["']\s*:|\brationale:\s*["']/i;
 const ALL_CLEAR =
   /\b(?:no|not (?:find|see|spot) any|n't (?:find|see|spot) any) (?:\w+ )?(?:issues?|problems?|defects?|bugs?|findings?|concerns?)\b|\bnothing (?:is )?(?:wrong|to (?:report|flag|fix|raise))|\bfound nothing|\blgtm\b|\blooks? (?:good|fine|correct)\b/i;
 const RESERVATION = /\b(?:but|however|except|although|though|apart from|aside from|otherwise|other|else)\b/i;
@@ -122,8 +120,17 @@ function brokenFindings(around: readonly string[], read: readonly FindingEntry[]
   return { count, worst };
 }
 
-function severitiesInProse(prose: string): Severity[] {
-  return [...prose.matchAll(PROSE_LABEL)].flatMap(([, named, label]) => readSeverity(named ?? label) ?? []);
+/**
+ * The severities in the prose, if they show that the blocks lack a defect. A block may rate a finding one step milder
+ * than the prose does, and then the block counts.
+ */
+function listedOnlyInProse(prose: readonly string[], entries: readonly FindingEntry[]): Severity[] {
+  const listed = prose.flatMap(severitiesInProse);
+  const [inProse, inBlocks] = [worstSeverity(listed), worstSeverity(entries.map(({ severity }) => severity))];
+  if (entries.length === 0) return listed;
+  if (!inBlocks || (inProse !== 'blocker' && inProse !== 'major')) return [];
+  const steps = severityRank(inBlocks) - severityRank(inProse);
+  return steps > 1 || (steps === 1 && listed.length > entries.length) ? listed : [];
 }
 
 export function numbered(findings: readonly Omit<ReviewFinding, 'id'>[]): ReviewFinding[] {
@@ -144,16 +151,19 @@ export function readReview(reply: string): ReviewReading {
   const entries = entriesOf(blocks);
   const prose = proseAround(text, blocks);
   const broken = brokenFindings(textAround(text, blocks), entries);
-  const listed = entries.length === 0 ? severitiesInProse(prose) : [];
+  const overall = blocks.findLast((block) => block.overall)?.overall ?? '';
+  const listed = listedOnlyInProse([prose, overall], entries);
 
   let unread = unfinishedAnswer(text, blocks, LIST_KEYS.join('|'));
   if (broken.count > 0) unread ??= { code: 'NOT_PARSEABLE', detail: 'A block with findings is not valid JSON.' };
-  if (listed.length > 0) unread ??= { code: 'EMPTY_FINDINGS', detail: 'The prose lists defects, and the block none.' };
+  if (listed.length > 0) {
+    const detail = `The prose lists a ${worstSeverity(listed)} defect that the block lacks.`;
+    unread ??= { code: 'EMPTY_FINDINGS', detail };
+  }
   const errors: ReplyError[] = entries.flatMap(({ problems }, index) =>
     problems.map(({ code, detail }) => ({ code, detail: `Finding ${index + 1} ${detail}.` })),
   );
 
-  const overall = blocks.findLast((block) => block.overall)?.overall ?? '';
   const sound = { overall, findings: soundFindings(entries) };
   // Prose with no block is taken to report something, unless it plainly says that all is well.
   const mayBeClean = blocks.length > 0 || (ALL_CLEAR.test(text) && !RESERVATION.test(text));
