@@ -115,3 +115,44 @@ describe('secrets are masked, and code is not', () => {
     expect(maskSecrets(pem('PRIVATE KEY', `// ${line('a')}\neval(request.body);`))).toContain('eval(request.body);');
   });
 });
+
+describe('the ways in which languages give a name its value', () => {
+  const secret = 'Xk9fP2qLm7Zr4TvB8nWc';
+
+  it.each([
+    ['a.java', 'source.setPassword("%");'],
+    ['a.kt', 'val password: String? = "%"'],
+    ['a.rs', 'const API_KEY: &\'static str = "%";'],
+    ['a.c', 'char password[] = "%";'],
+    ['a.c', '#define API_KEY "%"'],
+    ['a.cs', 'string password = @"%";'],
+    ['a.go', 'jwtKey := []byte("%")'],
+    ['a.r', 'password <- "%"'],
+    ['a.py', 'password = """%"""'],
+    ['a.py', "os.getenv('SECRET_KEY', '%')"],
+    ['a.js', "const word = process.env.DB_PASSWORD || '%';"],
+    ['a.js', 'const apiKey =\n  "%";'],
+    ['a.js', 'if (password === "%") open();'],
+    ['a.php', "define('DB_PASSWORD', '%');"],
+    ['a.sql', "CREATE USER app WITH PASSWORD '%';"],
+    ['a.xml', '<password>%</password>'],
+    ['web.config', '<add key="ApiKey" value="%" />'],
+    ['pod.yml', '- name: DB_PASSWORD\n  value: %'],
+    ['Dockerfile', 'ENV DB_PASSWORD %'],
+    ['a.sh', 'mysql --password % app'],
+  ])('hides the secret in %s: %j', (path, line) => {
+    expect(maskSecrets(line.replace('%', secret), [], path)).toBe(line.replace('%', '[masked]'));
+  });
+
+  it.each([
+    ['package.json', '"jsonwebtoken": "^9.0.2-beta1"'],
+    ['values.yml', 'existingSecret: postgres-db-auth'],
+    ['a.cpp', 'auto renderPass = "GBufferOpaque";'],
+    ['a.ts', 'password: "varchar(255)"'],
+    ['a.ts', 'const shown = ok ? password : "anonymous";'],
+    ['a.ts', 'const columns = ["password", "createdAtMillis"];'],
+    ['a.ts', 'if (typeof password === "undefined") return;'],
+    ['a.py', 'PASSWORD = "django.contrib.auth.hashers.Argon2"'],
+    ['a.yml', 'password:\n  "minimum": 8'],
+  ])('leaves the code in %s: %j', (path, line) => expect(maskSecrets(line, [], path)).toBe(line));
+});

@@ -6,7 +6,7 @@ const MAX_SEARCHED_CHARS = 128;
 
 /** Names whose value is a secret even when it is made of words. */
 const PASSWORD_NAME =
-  /(?:secret|passw(?:or)?d|passphrase|(?:^|_)(?:pass|pwd)|(?:api|access|private|secret|account|signing|encryption|master)_?key(?:_base)?)(?:_v?\d{1,2})?$/;
+  /(?:secret|passw(?:or)?d|passphrase|(?:^|_)(?:pass|pwd)|(?:api|access|private|secret|account|signing|encryption|master|jwt|hmac)_?key(?:_base)?)(?:_v?\d{1,2})?$/;
 /** Names that also stand for a parser's tokens and a map's keys, so the value has to look random. */
 const TOKEN_NAME = /token(?:_v?\d{1,2})?$/;
 const SECRET_WORD = /(?:^|_)(?:\w*(?:secret|token|password|passwd|key)s?|pass|pwd|credentials?|auth|salt|dsn)(?:_|$)/;
@@ -21,8 +21,36 @@ const SPEAKS_OF_SECRETS = /secret|token|passw|passphrase|key|credential/i;
 const FILE_NAME = /\.(?:json|pem|key|txt|ya?ml|crt|der|p12)$/;
 const TYPE_NAME = /^[A-Za-z][A-Za-z0-9]*(?:Array|Key|Token|String|Bytes|Buffer|Digest|Hash|Secret|Password|Type|Pair)$/;
 
-const ASSIGNMENT =
-  /(?<![\w-])([\w-]{0,64}?(?:secret|token|pass|pwd|key)\w{0,12})(["']?\]?[ \t]{0,16}(?::[ \t]?&?[Ss]tr(?:ing)?[ \t]?=|[ \t]string[ \t]=|:=|=>|=(?!=)|:(?!:))[ \t]{0,16})(?:([bru]?)(["'`])([^\n"'`]{7,4096})\4|((?:[\w+/=!@#%^*~.$-]|&(?!\w{1,64}=)){7,4096})([([<]?))/gi;
+/** A version, a call, or a dotted name such as `auth.hashers.Argon2`. */
+const CODE_VALUE =
+  /^[\^~>=v]{0,2}\d+\.\d+\.\d+(?:[-+][\w.]+)?$|^[a-z][\w.]*\([\w.(), ]*\)$|^(?:[a-z_]+\.){2,}[A-Za-z]\w*$/;
+/** These end like the name of a secret, and name something else. */
+const OTHER_NAME = /(?:^|_)(?:existing_secret|(?:render|shadow|depth|compiler)_pass)$/;
+
+const NAME = /(?<![\w-])([\w-]{0,64}?(?:secret|token|pass|pwd|key)\w{0,12})/;
+/** What stands between a name and the value that it is given. */
+const OPERATORS = [
+  /(?::[ \t]?[&A-Za-z][\w&'?<>[\]| ]{0,24}|[ \t]string[ \t]|\[\d{0,4}\][ \t]?)=(?![=>])/,
+  /:=|=>|<-|=(?!=)|:(?!:)/,
+  /(?:\|\||\?\?)(?=[ \t]?["'])/,
+  /(?<=set\w{0,32})\((?=["'])/,
+  /(?<=["'][ \t])value=/,
+];
+const OPERATOR = new RegExp(
+  String.raw`(["']?\]?[ \t]{0,16}(?:${OPERATORS.map(({ source }) => source).join('|')})(?:\r?\n[ \t]{1,16}(?=["'][^\n"']{7,4096}["'](?!:))|[ \t]{0,16}))`,
+);
+const QUOTED = /(\[\]byte\(|[bru@]?(?:""(?="))?)(?<quote>["'`])([^\n"'`]{7,4096})\k<quote>/;
+const BARE = /((?:[\w+/=!@#%^*~.$-]|&(?!\w{1,64}=)){7,4096})([([<]?)/;
+const ASSIGNMENT = `${NAME.source}${OPERATOR.source}(?:${QUOTED.source}|${BARE.source})`;
+
+/**
+ * Where a value only follows the name, it has to look random: `define("PASSWORD", "…")`, `PASSWORD '…'`,
+ * `password === "…"`, `<password>…<`, `--password …`, and a `name:` above a `value:`.
+ */
+const FOLLOWING_VALUE = new RegExp(
+  String.raw`${NAME.source}(?:(?:["'], ?|[ \t]{1,16}(?:[=!]==? )?)["']|>|(?<=(?:--|ENV )[\w-]{1,64}) |["']?\r?\n[ \t]{1,32}value: ["']?)([\w+/=!@#%^*~.-]{12,512})(?=["'<\s]|$)`,
+  'gi',
+);
 
 /** `dbPassword`, `DB-PASSWORD` and `db.password` all give `db_password`. */
 function snakeCase(name: string): string {
@@ -51,6 +79,7 @@ function isLabel(name: string, value: string): boolean {
 
 function mayBeSecret(name: string, value: string): boolean {
   if (value.length < MIN_SECRET_CHARS || ORDINARY_WORD.test(value) || FILE_NAME.test(value)) return false;
+  if (OTHER_NAME.test(name) || (CODE_VALUE.test(value) && !looksRandom(value))) return false;
   if (looksRandom(value) && !/[\s{}]|^\$|:\/\//.test(value)) return true;
   return !PLACEHOLDER.test(value) && !isLabel(name, value);
 }
@@ -85,11 +114,10 @@ function isBareSecret(name: string, operator: string, value: string, path: strin
   return (hasLettersAndDigits(word) || looksRandom(word) || isSetting) && isSecret(name, word, true);
 }
 
-/** `path` tells a program from settings. Without it, the text may be either. */
-export function maskNamedValues(text: string, mask: string, path = ''): string {
+function maskAssignedValues(text: string, mask: string, path: string): string {
   let masked = '';
   let copied = 0;
-  const assignment = new RegExp(ASSIGNMENT);
+  const assignment = new RegExp(ASSIGNMENT, 'gi');
   for (let found = assignment.exec(text); found; found = assignment.exec(text)) {
     const [, written = '', operator = '', prefix = '', quote = '', quoted, bare = '', opener] = found;
     const name = snakeCase(written);
@@ -101,10 +129,12 @@ export function maskNamedValues(text: string, mask: string, path = ''): string {
         .at(-1) ?? '';
     // In `"password=" + word + "&"`, what stands between the quotes is code.
     const closesString = quoted !== undefined && /^\s*[+.,)%]/.test(quoted) && !looksRandom(quoted);
+    // In `ok ? password : "guest"` and `case Kind.Password: "text"`, the colon assigns nothing.
+    const isBranch = operator.trim() === ':' && /(?:\s\?|\bcase) [\w.]*$/.test(lineBefore);
     const isMasked =
       quoted === undefined
         ? !opener && isBareSecret(name, operator, bare, path, lineBefore)
-        : !closesString && isSecret(name, quoted, !/:\s*$|=>/.test(operator));
+        : !closesString && (!isBranch || looksRandom(quoted)) && isSecret(name, quoted, !/:\s*$|=>/.test(operator));
     // A value may hold an assignment of its own. A long bare one is not searched again, which would take too long.
     const isDone = isMasked || bare.length > MAX_SEARCHED_CHARS;
     assignment.lastIndex = isDone ? start + (quoted ?? bare).length : start;
@@ -113,6 +143,13 @@ export function maskNamedValues(text: string, mask: string, path = ''): string {
     copied = assignment.lastIndex;
   }
   return masked + text.slice(copied);
+}
+
+/** `path` tells a program from settings. Without it, the text may be either. */
+export function maskNamedValues(text: string, mask: string, path = ''): string {
+  return maskAssignedValues(text, mask, path).replace(FOLLOWING_VALUE, (whole, name: string, value: string) =>
+    looksRandom(value) && isSecret(snakeCase(name), value, true) ? whole.slice(0, -value.length) + mask : whole,
+  );
 }
 
 /**
