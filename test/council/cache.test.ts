@@ -5,7 +5,7 @@ import { expectSoundFiles } from './support.ts';
 test('a council on Claude marks what will be read again, and shows what that saved', async () => {
   const box = await scriptedCouncil((request) => {
     const kind = { seat: 'cacheWrite', judge: 'cacheRead', chair: 'input' }[request.role];
-    return { ...usualReply(request), usage: { input: 0, output: 0, [kind]: 10_000 } };
+    return { ...usualReply(request), usage: { input: 0, output: 50, [kind]: 10_000 } };
   });
   const pricing = { prompt: 1e-5, completion: 1e-5, cacheRead: 1e-6 };
   const lab = { baseURL: box.provider.baseURL, flavor: 'litellm', pricing };
