@@ -31,7 +31,7 @@ export function peerScript(name: string): string {
 function streamedIfAsked(script: Script): Script {
   return async (request) => {
     const reply = await script(request);
-    if (request.body.stream) return reply;
+    if (request.body.stream || request.format === 'google') return reply;
     const choices = [{ index: 0, finish_reason: 'stop', message: { role: 'assistant', content: reply.text } }];
     const usage = { prompt_tokens: 10, completion_tokens: 10, total_tokens: 20 };
     return { ...reply, body: { id: 'c', object: 'chat.completion', created: 0, model: request.model, choices, usage } };
