@@ -2,8 +2,12 @@
 
 import type { RunStat } from '../documents/council/run-stat.ts';
 import type { Note } from '../documents/note.ts';
-import type { RunStop } from '../leg/plan.ts';
+import { moreTime } from '../leg/ending.ts';
+import type { Limits, RunStop } from '../leg/plan.ts';
 import type { LegResult } from '../leg/result.ts';
+import { adviceFor } from '../options/advice.ts';
+import { option } from '../options/options.ts';
+import { phrase } from '../phrase.ts';
 import type { Fitted } from '../prompts/fit.ts';
 import type { StageLog } from '../wave/plan.ts';
 import type { StageStatus } from '../wave/stage.ts';
@@ -11,7 +15,7 @@ import type { CouncilState } from './state.ts';
 
 const nameOf = (leg: LegResult): string => leg.seat?.id ?? leg.modelInput;
 
-function notesOfLeg(leg: LegResult): Note[] {
+function notesOfLeg(leg: LegResult, { face }: Limits): Note[] {
   const data = { seat: leg.seat?.id, legId: leg.legId };
   const who = `${nameOf(leg)} (${leg.role})`;
   const outcome = leg.status === 'complete' ? 'The run went on' : 'It gave no answer in the end';
@@ -27,7 +31,7 @@ function notesOfLeg(leg: LegResult): Note[] {
     const what = `The reply of ${who} is cut short`;
     const why = 'it reached the output cap';
     const effect = 'What came is kept';
-    const remedy = 'Raise outputBudget in config.json, or --max-cost';
+    const remedy = adviceFor(face, phrase`Raise outputBudget in config.json, or ${option('maxCost')}`);
     notes.push({ kind: 'info', channel: 'output-truncated', what, why, effect, remedy, data });
   }
   if (leg.late && leg.stoppedBy !== 'abort') {
@@ -58,7 +62,7 @@ function refusalNote(refused: readonly LegResult[], { role, waveId, reason, reme
   };
 }
 
-function deadlineNote(work: string, cut: readonly LegResult[]): Note {
+function deadlineNote(work: string, cut: readonly LegResult[], limits: Limits): Note {
   const seats = cut.map(nameOf);
   return {
     kind: 'degrade',
@@ -66,7 +70,7 @@ function deadlineNote(work: string, cut: readonly LegResult[]): Note {
     what: seats.length > 0 ? `${work} was cut short for ${seats.join(', ')}` : `${work} was skipped`,
     why: 'the deadline passed',
     effect: 'The run ends with what it has',
-    remedy: 'Allow more time with --deadline',
+    remedy: moreTime('deadlineMinutes', limits),
     data: { seats },
   };
 }
@@ -88,7 +92,7 @@ export function mergeStageResults(
 ): CouncilState {
   // By id, so that the order in which legs landed leaves no trace.
   const legs = log.legs.toSorted((a, b) => a.legId.length - b.legId.length || (a.legId < b.legId ? -1 : 1));
-  const notes = [...state.notes, ...work.notes, ...legs.flatMap(notesOfLeg)];
+  const notes = [...state.notes, ...work.notes, ...legs.flatMap((leg) => notesOfLeg(leg, state.plan.limits))];
   const budgetRefusals = [...state.budgetRefusals];
   const refused = legs.filter((leg) => leg.stoppedBy === 'ceiling');
   for (const first of refused) {
@@ -100,7 +104,7 @@ export function mergeStageResults(
   }
   const cut = legs.filter((leg) => leg.stoppedBy === 'deadline');
   if (cut.length > 0 || (stop === 'deadline' && work.hadWork && log.waves.length === 0)) {
-    notes.push(deadlineNote(work.name, cut));
+    notes.push(deadlineNote(work.name, cut, state.plan.limits));
   }
   return {
     ...state,

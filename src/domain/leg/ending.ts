@@ -2,6 +2,9 @@
 
 import type { SessionStatus } from '../documents/runs/run.ts';
 import { excerptsShown } from '../evidence/excerpts.ts';
+import { adviceFor } from '../options/advice.ts';
+import { option } from '../options/options.ts';
+import { phrase } from '../phrase.ts';
 import { formatDollars, formatDuration } from '../text/format.ts';
 import { sumUsage } from '../usage.ts';
 import type { Failure } from './call.ts';
@@ -13,17 +16,21 @@ import type { LegState } from './state.ts';
 type Stop = NonNullable<LegResult['stoppedBy']>;
 type Ending = Pick<LegResult, 'status' | 'reason' | 'remedy'>;
 
+export function moreTime(limit: 'deadlineMinutes' | 'timeoutMinutes', { face }: Limits): string {
+  return adviceFor(face, phrase`Allow more time with ${option(limit)}`);
+}
+
 function stopEnding(stop: Stop, limits: Limits): Ending {
   switch (stop) {
     case 'abort':
       return { status: 'aborted', reason: 'Aborted' };
     case 'deadline':
-      return { status: 'timeout', reason: "Cut at the run's deadline", remedy: 'Allow more time with --deadline' };
+      return { status: 'timeout', reason: "Cut at the run's deadline", remedy: moreTime('deadlineMinutes', limits) };
     case 'timeout':
       return {
         status: 'timeout',
         reason: `No whole answer within ${formatDuration(limits.timeoutMs)}`,
-        remedy: 'Allow more time with --timeout',
+        remedy: moreTime('timeoutMinutes', limits),
       };
     case 'silence':
       return {
@@ -37,7 +44,7 @@ function stopEnding(stop: Stop, limits: Limits): Ending {
       return {
         status: 'error',
         reason: `BUDGET_EXCEEDED: the next call could cost more than is left of the ${formatDollars(limits.maxCost ?? 0)} ceiling`,
-        remedy: 'Raise --max-cost, or choose cheaper models',
+        remedy: adviceFor(limits.face, phrase`Raise ${option('maxCost')}, or choose cheaper models`),
       };
   }
 }
@@ -56,10 +63,11 @@ export function endingOf(stop: Stop | null, failure: Failure | null, limits: Lim
 
 function starvedEnding({ route, plan }: LegState, ceilingNeededUsd: number): Ending {
   const ceiling = formatDollars(plan.limits.maxCost ?? 0);
+  const higher = option('maxCost', ceilingNeededUsd.toFixed(2));
   return {
     status: 'error',
     reason: `BUDGET_EXCEEDED: the ${ceiling} ceiling leaves ${route.model} too few output tokens to finish its reasoning and answer`,
-    remedy: `Raise the ceiling with --max-cost ${ceilingNeededUsd.toFixed(2)}, or lower --thinking`,
+    remedy: adviceFor(plan.limits.face, phrase`Raise the ceiling with ${higher}, or lower ${option('thinking')}`),
   };
 }
 
@@ -71,7 +79,11 @@ function legEnding(leg: LegState): Ending {
     return { status: 'error', reason, remedy: RAISE_MONTHLY_BUDGET };
   }
   if (leg.ceilingNeededUsd) return starvedEnding(leg, leg.ceilingNeededUsd);
-  return endingOf(leg.stoppedBy, leg.failure, leg.plan.limits);
+  const { stoppedBy, failure, route, plan } = leg;
+  const ending = endingOf(stoppedBy, failure, plan.limits);
+  // A workflow's keys are secrets of its repository, which `amicus key` cannot set.
+  const hasBadSecret = plan.limits.face === 'action' && !stoppedBy && failure?.class === 'auth';
+  return hasBadSecret ? { ...ending, remedy: `Check the secret that holds ${route.provider}'s key` } : ending;
 }
 
 function latestReply(messages: readonly Message[]): string {

@@ -1,4 +1,5 @@
 import type { Seat } from '../documents/council/seat.ts';
+import type { FlaglessFace } from '../options/advice.ts';
 import type { Route } from '../route.ts';
 import type { Failure, LegRole, Thinking } from './call.ts';
 import type { Message } from './message.ts';
@@ -17,6 +18,8 @@ export interface Limits {
   /** Output tokens for one call. */
   outputBudget: number;
   maxCost: number | null;
+  /** Where the limits were set, so that advice on raising one can name it as that face does. */
+  face?: FlaglessFace;
 }
 
 /** A leg's place in its run, which decides what a resumed run does with an earlier result. */

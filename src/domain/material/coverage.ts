@@ -1,20 +1,31 @@
 import type { FileCoverage } from '../documents/scoring/coverage.ts';
+import { adviceFor, type FlaglessFace } from '../options/advice.ts';
+import { option } from '../options/options.ts';
+import { type Phrase, phrase } from '../phrase.ts';
 import { quotePath } from './line-format.ts';
 
 interface Reason {
   label: string;
   /** What the user can do about a file that is unreviewed for this reason. */
-  nextStep: string;
+  nextStep: Phrase;
+  /** Replaces `nextStep` in a workflow, which can neither name paths nor resume a run. */
+  inWorkflow?: Phrase;
 }
 
-const LEAVE_OUT = 'leave it out with --exclude';
+const LEAVE_OUT = phrase`leave it out with ${option('exclude')}`;
 const RESUME = 'finish the run with amicus council resume';
-const RESUME_WITH_CEILING = `${RESUME}, and give it a --max-cost that pays for the rest`;
-const RESUME_OR_RESEAT = `${RESUME}, or run it again with other models if their replies could not be read`;
+const RESUME_WITH_CEILING = {
+  nextStep: `${RESUME}, and give it a --max-cost that pays for the rest`,
+  inWorkflow: phrase`raise ${option('maxCost')}, and run the job again`,
+};
+const RESUME_OR_RESEAT = {
+  nextStep: `${RESUME}, or run it again with other models if their replies could not be read`,
+  inWorkflow: 'run the job again, with other models if their replies could not be read',
+};
 
 const REASONS = {
-  credentials: { label: 'credentials', nextStep: `credential files are never sent, so ${LEAVE_OUT}` },
-  binary: { label: 'binary', nextStep: `a binary file cannot be reviewed, so ${LEAVE_OUT}` },
+  credentials: { label: 'credentials', nextStep: phrase`credential files are never sent, so ${LEAVE_OUT}` },
+  binary: { label: 'binary', nextStep: phrase`a binary file cannot be reviewed, so ${LEAVE_OUT}` },
   generated: { label: 'generated', nextStep: 'name the file as a path to review it' },
   'lock-file': { label: 'lock file', nextStep: 'name the file as a path to review it' },
   link: { label: 'symbolic link', nextStep: 'name the file that the link points to' },
@@ -30,20 +41,28 @@ const REASONS = {
     label: 'the diff does not show its change',
     nextStep: 'review the change in a checkout, where amicus reads the files itself',
   },
-  undecodable: { label: 'could not be decoded', nextStep: `save the file as UTF-8, or ${LEAVE_OUT}` },
+  undecodable: { label: 'could not be decoded', nextStep: phrase`save the file as UTF-8, or ${LEAVE_OUT}` },
   'user-glob': { label: 'excluded on request', nextStep: 'do not exclude it' },
   'team-glob': { label: 'excluded by .amicus/config.json', nextStep: 'name the file as a path to review it' },
   ignored: { label: 'ignored by git', nextStep: 'name the files in it one by one' },
   denials: { label: 'the record of denials', nextStep: 'name the file as a path to review it' },
   unchanged: { label: 'unchanged since it was reviewed', nextStep: 'pass --fresh to review it again' },
   'not-utf-8': { label: 'not UTF-8', nextStep: 'save the file as UTF-8' },
-  'too-large': { label: 'over the size cap', nextStep: 'review them by path, or raise --max-bytes' },
-  'part-limit': { label: 'past the parts that run without a ceiling', nextStep: RESUME_WITH_CEILING },
-  ceiling: { label: 'stopped by the cost ceiling', nextStep: RESUME_WITH_CEILING },
-  deadline: { label: 'stopped by the deadline', nextStep: RESUME },
-  aborted: { label: 'the run was aborted', nextStep: RESUME },
-  'too-few-seats': { label: 'read by too few seats', nextStep: RESUME_OR_RESEAT },
-  'too-few-judges': { label: 'judged by too few seats', nextStep: RESUME_OR_RESEAT },
+  'too-large': {
+    label: 'over the size cap',
+    nextStep: phrase`review them by path, or raise ${option('maxBytes')}`,
+    inWorkflow: phrase`raise ${option('maxBytes')}`,
+  },
+  'part-limit': { label: 'past the parts that run without a ceiling', ...RESUME_WITH_CEILING },
+  ceiling: { label: 'stopped by the cost ceiling', ...RESUME_WITH_CEILING },
+  deadline: {
+    label: 'stopped by the deadline',
+    nextStep: RESUME,
+    inWorkflow: phrase`raise ${option('deadlineMinutes')}, and run the job again`,
+  },
+  aborted: { label: 'the run was aborted', nextStep: RESUME, inWorkflow: 'run the job again' },
+  'too-few-seats': { label: 'read by too few seats', ...RESUME_OR_RESEAT },
+  'too-few-judges': { label: 'judged by too few seats', ...RESUME_OR_RESEAT },
 } satisfies Record<string, Reason>;
 
 export type CoverageReason = keyof typeof REASONS;
@@ -72,6 +91,10 @@ export function listFiles(files: readonly Pick<FileCoverage, 'path' | 'reason'>[
 }
 
 /** What gets these files reviewed, with one step for each distinct reason. */
-export function nextSteps(unreviewed: readonly Pick<FileCoverage, 'reason'>[]): string {
-  return [...new Set(unreviewed.map(({ reason }) => reasonOf(reason)?.nextStep ?? 'review them by path'))].join('; ');
+export function nextSteps(unreviewed: readonly Pick<FileCoverage, 'reason'>[], face?: FlaglessFace): string {
+  const steps = [...new Set(unreviewed.map(({ reason }) => reason))].map((code) => {
+    const { nextStep = 'review them by path', inWorkflow = nextStep } = reasonOf(code) ?? {};
+    return adviceFor(face, face === 'action' ? inWorkflow : nextStep);
+  });
+  return [...new Set(steps)].join('; ');
 }

@@ -79,6 +79,7 @@ export function spellAsField(offered: readonly OfferedOption[]): (mention: Menti
     if (value === undefined) return found.name;
     if (typeof value === 'boolean') return `${found.name}: ${value !== found.opposite}`;
     const typed = String(value);
+    if (found.type === 'number' || found.type === 'integer') return `${found.name}: ${typed}`;
     if (found.type === 'list') return `${found.name}: ${JSON.stringify(typed.split(','))}`;
     if (found.type === 'pairs') return `${found.name}: ${JSON.stringify(Object.fromEntries([typed.split('=')]))}`;
     return `${found.name}: ${JSON.stringify(value)}`;

@@ -2,41 +2,12 @@ import { groupBy, meanOf } from '../collections.ts';
 import type { StreetCred, Tally } from '../documents/scoring/tally.ts';
 import type { Ranking } from '../documents/scoring/tally-input.ts';
 import type { ScoredSeat } from './bench.ts';
-import { voterOf } from './tiers.ts';
-
-interface Placing {
-  alias: string;
-  seat: string | undefined;
-  position: number;
-}
-
-/** Tied entries share the mean of the positions that they cover. */
-function placingsOf({ order, orderSeats }: Ranking): Placing[] {
-  let next = 1;
-  return order.flatMap((entry, index) => {
-    const aliases = [entry].flat();
-    const seats = [orderSeats?.[index]].flat();
-    const position = next + (aliases.length - 1) / 2;
-    next += aliases.length;
-    return aliases.map((alias, tied) => ({ alias, seat: seats[tied] || undefined, position }));
-  });
-}
-
-function positionOf(seat: ScoredSeat, placingsOfAlias: readonly Placing[]): number | null {
-  const own = placingsOfAlias.find((placing) => placing.seat === seat.id);
-  // A place that names the other twin is never this one's.
-  const byAlias = placingsOfAlias.filter((placing) => !seat.isTwin || !placing.seat);
-  return own?.position ?? meanOf(byAlias.map((placing) => placing.position));
-}
+import { seatRanking } from './speakers.ts';
 
 export function streetCredOf(bench: readonly ScoredSeat[], rankings: readonly Ranking[]): StreetCred[] {
-  const ballots = rankings.map((ranking) => ({ ranking, placings: groupBy(placingsOf(ranking), (p) => p.alias) }));
+  const ballots = rankings.map((ranking) => seatRanking(bench, ranking));
   return bench.map((seat) => {
-    const ranks = ballots.flatMap(({ ranking, placings }) => {
-      const position = positionOf(seat, placings.get(seat.alias) ?? []);
-      const isOwn = seat.isTwin && ranking.seat ? ranking.seat === seat.id : ranking.judge === seat.alias;
-      return position === null ? [] : [{ judge: voterOf(ranking), position, isOwn }];
-    });
+    const ranks = ballots.flatMap((ballot) => ballot.get(seat.id) ?? []);
     // A review in parts has a ranking from each judge for each part.
     const byJudge = [...groupBy(ranks, ({ judge }) => judge)];
     return {

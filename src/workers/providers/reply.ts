@@ -92,7 +92,7 @@ export class Reply {
     if (/\S/.test(textOf(this.parts)) || this.parts.some(({ type }) => type === 'tool-call')) return null;
     if (kind === 'length') {
       const message = `spent all ${maxOutputTokens} output tokens on reasoning and sent no text.`;
-      return { class: 'no-text', message, remedy: 'Lower --thinking, or raise outputBudget in config.json.' };
+      return { class: 'no-text', message, remedy: 'Lower the thinking level, or raise outputBudget in config.json.' };
     }
     const reasoned = this.parts.some(({ type }) => type === 'reasoning') || this.tokens?.reasoning;
     return {
