@@ -23,6 +23,8 @@ export interface CouncilLaunch extends Omit<DriveOptions, 'resumed'> {
   earlierStages?: readonly StageRecord[];
   /** The run had ended, and is to make its lost calls again. */
   reopens?: boolean;
+  /** The run had ended, and is only to prove issues. */
+  addsProofs?: boolean;
   decided?: Decided;
   writeReports(verdict: Verdict): Promise<unknown>;
   onNotice?(text: string): void;
@@ -62,9 +64,9 @@ export function startCouncil(
 ): { abort(id: string): void; done: Promise<CouncilRun> } {
   const { plan, nonce, deadlineMs, earlierJournal = [], earlierStages = [], onNotice, signal, writeReports } = launch;
   const run = new RunContext(world, scopeOf(launch), earlierJournal);
-  const { reopens, decided } = launch;
+  const { reopens, addsProofs, decided } = launch;
   const pause = pauseBefore(launch, run.now());
-  run.record({ kind: 'plan', format: JOURNAL_FORMAT, nonce, plan, reopens, pause, decided });
+  run.record({ kind: 'plan', format: JOURNAL_FORMAT, nonce, plan, reopens, addsProofs, pause, decided });
   run.throwIfFaulty();
   const record = new CouncilRecord(run, plan, {
     earlierStages,

@@ -1,12 +1,13 @@
 import { groupBy } from '../domain/collections.ts';
 import { wroteUnasked } from '../domain/council/failures.ts';
 import type { RunHistory } from '../domain/council/history.ts';
-import { lastPhaseBeside } from '../domain/council/stage-table.ts';
+import { lastPhaseBeside, restsOn, STAGES } from '../domain/council/stage-table.ts';
 import { isAnswer } from '../domain/council/waves.ts';
 import type { Entry, JournalEntry } from '../domain/documents/council/journal.ts';
 import type { Message } from '../domain/leg/message.ts';
 import type { LegPlan, Replay } from '../domain/leg/plan.ts';
 import { type CallRecord, type LegResult, wasInterrupted } from '../domain/leg/result.ts';
+import type { SandboxResult } from '../domain/proof/sandbox.ts';
 import type { WavePlan } from '../domain/wave/plan.ts';
 
 export const JOURNAL_FORMAT = 1;
@@ -39,6 +40,8 @@ export class Journal {
   reachedLedger = false;
   readonly #legs = new Map<string, LegHistory>();
   readonly #waves = new Map<string, Entry<'wave'>>();
+  /** By the wave whose script they ran. */
+  readonly #commands = new Map<string, SandboxResult[]>();
   readonly #supersededCalls: CallRecord[][] = [];
   /** In this round, for each part. The key `undefined` stands for the run as a whole. */
   readonly #latestPhases = new Map<number | undefined, number>();
@@ -53,15 +56,26 @@ export class Journal {
     if (entry.kind === 'ended') return;
     if (entry.kind === 'plan') this.#beginProcess(entry);
     else if (entry.kind === 'ledger') this.reachedLedger = true;
+    else if (entry.kind === 'command') this.#addCommand(entry);
     else if (entry.kind === 'wave') {
       this.#waves.set(entry.waveId, entry);
       this.#latestPhases.set(entry.part, Math.max(this.#latestPhases.get(entry.part) ?? 0, entry.phase));
     } else this.#addToLeg(this.leg(entry.legId), entry);
   }
 
-  #beginProcess({ reopens, pause, decided }: Entry<'plan'>): void {
+  #addCommand({ waveId, index, result }: Entry<'command'>): void {
+    this.#commands.set(waveId, [...(this.#commands.get(waveId) ?? []).slice(0, index), result]);
+  }
+
+  commandResult(waveId: string, index: number): SandboxResult | undefined {
+    return this.#commands.get(waveId)?.[index];
+  }
+
+  #beginProcess({ reopens, addsProofs, pause, decided }: Entry<'plan'>): void {
     if (pause) this.history.pauses.push(pause);
     this.history.decided = decided ?? this.history.decided;
+    // What the council lost stays lost, so that its issues stay as the user has seen them.
+    if (addsProofs) this.#latestPhases.set(undefined, STAGES.proof.calls.phase);
     if (!reopens) return;
     for (const leg of this.#legs.values()) leg.result &&= { round: this.#round, ...leg.result };
     this.#round += 1;
@@ -87,9 +101,12 @@ export class Journal {
   /** Forgets the waves of later phases, but for those of other parts, so that they run again. What they cost is kept. */
   #supersedeAfter(phase: number, part: number | undefined): void {
     const later = [...this.#waves.values()]
-      .filter((wave) => wave.phase > phase && (wave.part ?? part) === part)
+      .filter((wave) => restsOn(wave.phase, phase) && (wave.part ?? part) === part)
       .map(({ waveId }) => waveId);
-    for (const waveId of later) this.#waves.delete(waveId);
+    for (const waveId of later) {
+      this.#waves.delete(waveId);
+      this.#commands.delete(waveId);
+    }
     this.earlierWaves.splice(0, Infinity, ...this.earlierWaves.filter((waveId) => !later.includes(waveId)));
     for (const [legId, { calls, result }] of this.#legs) {
       if (!later.includes(legId.replace(/-\d+$/, ''))) continue;

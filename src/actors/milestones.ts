@@ -8,6 +8,7 @@ import { firstWaveId } from '../domain/wave/stage.ts';
 import type { ChairContext } from '../machines/chair.ts';
 import type { CouncilContext } from '../machines/council.ts';
 import type { PartContext } from '../machines/part.ts';
+import type { ProofContext } from '../machines/proof.ts';
 import type { RepairContext } from '../machines/repair.ts';
 import type { RetryUnitContext } from '../machines/retry-unit.ts';
 import type { StageContext } from '../machines/stage.ts';
@@ -109,6 +110,12 @@ function chairDetails({ current }: ChairContext, transition: Transition, run: Ru
   return { ...base, waveId: current.waveId, modelInput: current.legs[0]?.route.modelInput };
 }
 
+function proofDetails({ plan, attempts }: ProofContext, transition: Transition, run: RunIdentity): Details {
+  const base = { event: eventName('proof', transition), id: run.id, actor: plan.id, issue: plan.issueId };
+  if (transition.final) return { ...base, status: transition.to };
+  return { ...base, attempt: attempts.length + Number(transition.to === 'asking') };
+}
+
 function stageDetails({ plan, runId }: StageContext, transition: Transition): Details {
   const { part } = plan;
   const actor = `${runId}:${part ? `part${part}:` : ''}${plan.name}`;
@@ -137,6 +144,7 @@ export function milestoneOf(transition: Transition, run: RunIdentity): Milestone
     'retry-unit': () => unitDetails(context as RetryUnitContext, transition, run),
     repair: () => repairDetails(context as RepairContext, transition, run),
     chair: () => chairDetails(context as ChairContext, transition, run),
+    proof: () => proofDetails(context as ProofContext, transition, run),
     stage: () => stageDetails(context as StageContext, transition),
     part: () => partDetails(context as PartContext, transition),
     parts: (): Details => ({ event: eventName('parts', transition), id: run.id, actor: `${run.id}:parts` }),

@@ -2,6 +2,7 @@
 import type { AnyActorRef, AnyMachineSnapshot, InspectionEvent, StateValue } from 'xstate';
 import type { MachineName, RunEvent } from '../domain/documents/runs/event.ts';
 import type { LegState } from '../domain/leg/state.ts';
+import { commandInput, type ProofContext } from '../machines/proof.ts';
 import { type Milestone, milestoneOf, type RunIdentity } from './milestones.ts';
 import type { RunContext } from './run-context.ts';
 
@@ -76,9 +77,16 @@ export class Observer {
     if (machine === 'leg') this.#run.progress.entered(context as LegState, to);
     const isNew = final ? machine === 'council' : machine === 'leg' && known && !(context as LegState).replayed;
     const hasLearned = machine === 'admission' && !final && to !== 'open';
-    if (isNew || hasLearned || !watched.held) this.#goLive(watched);
+    const runsCommand = machine === 'proof' && this.#runsNewCommand(context as ProofContext);
+    if (isNew || hasLearned || runsCommand || !watched.held) this.#goLive(watched);
     if (watched.held) watched.held.push(line);
     else this.#write(line);
+  }
+
+  #runsNewCommand(proof: ProofContext): boolean {
+    if (!proof.trial) return false;
+    const { waveId, index } = commandInput(proof);
+    return !this.#run.journal.commandResult(waveId, index);
   }
 
   #watch(ref: AnyActorRef, { actor, machine }: Milestone): Watched {

@@ -7,6 +7,7 @@ import type { CallControls, CallOutcome, CallRequest } from '../domain/leg/call.
 import type { ToolCall, ToolResult } from '../domain/leg/message.ts';
 import type { RunStore } from '../domain/leg/run-store.ts';
 import type { OpenedToolbox, ToolboxSpec, ToolPreview } from '../domain/leg/tools.ts';
+import type { Sandbox } from '../domain/proof/sandbox.ts';
 import type { SharedBudget } from './budget.ts';
 
 /** Where legs do their I/O. A method rejects only when the thread that held the leg has died. */
@@ -44,5 +45,7 @@ export interface World {
   ledgers: Ledgers;
   /** Present when config.json sets a monthly budget. */
   monthlyBudget?: SharedBudget;
+  /** Present when the run proves issues. */
+  sandbox?: Sandbox;
   store: RunStore;
 }

@@ -13,6 +13,7 @@ export interface EventNames {
     | 'run-debate-revote'
     | 'run-tally'
     | 'run-chair'
+    | 'run-proof'
     | 'run-verdict'
     | 'run-closing'
     | 'run-resumed';
@@ -50,6 +51,19 @@ export interface EventNames {
     | 'chair-asking-deputy'
     | 'chair-reading'
     | 'chair-asking-for-verdict';
+  'proof':
+    | 'proof-started'
+    | 'proof-terminal'
+    | 'proof-asking'
+    | 'proof-reading'
+    | 'proof-running'
+    | 'proof-running-again'
+    | 'proof-comparing'
+    | 'proof-running-with-fix'
+    | 'proof-running-at-base'
+    | 'proof-checking'
+    | 'proof-running-control'
+    | 'proof-broken';
   'retry-unit':
     | 'retry-started'
     | 'retry-terminal'

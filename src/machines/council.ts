@@ -3,6 +3,7 @@ import type { CouncilPlan } from '../domain/council/plan.ts';
 import { chairStage } from '../domain/council/stages/chair.ts';
 import { defenceStage } from '../domain/council/stages/defence.ts';
 import { judgeStage } from '../domain/council/stages/judge.ts';
+import { proofStage } from '../domain/council/stages/proof.ts';
 import { reviewStage } from '../domain/council/stages/review.ts';
 import { revoteStage } from '../domain/council/stages/revote.ts';
 import { provisionalTallyStage, tallyStage } from '../domain/council/stages/tally.ts';
@@ -65,6 +66,8 @@ const council = setup({
     disputed: (scope, state: CouncilState) => disputed(scope, state),
     inParts: ({ context }) => context.state.plan.parts !== undefined,
     fromMemory: ({ context }) => isFromMemory(context.state.plan),
+    needsChair: ({ context }) => !isFromMemory(context.state.plan),
+    proving: ({ context }) => context.state.plan.proof !== undefined,
     complete: (_, run: CouncilRun) => run.status === 'complete',
     partial: (_, run: CouncilRun) => run.status === 'partial',
     aborted: (_, run: CouncilRun) => run.status === 'aborted',
@@ -72,6 +75,7 @@ const council = setup({
   delays: { deadline: ({ context }) => delayOrNever(context.deadlineMs) },
 });
 
+const ifProving = { guard: 'proving', target: 'proof' } as const;
 const takeRun = { type: 'takeRun', params: output<CouncilRun> } as const;
 
 export const councilMachine = council.createMachine({
@@ -119,8 +123,11 @@ export const councilMachine = council.createMachine({
     'tally-provisional': stage('tally-provisional', provisionalTallyStage, ifHalted, ifDisputed, { target: 'tally' }),
     'debate-defense': stage('debate-defense', defenceStage, ifHalted, { target: 'debate-revote' }),
     'debate-revote': stage('debate-revote', revoteStage, ifHalted, { target: 'tally' }),
-    tally: stage('tally', tallyStage, ifHalted, { guard: 'fromMemory', target: 'verdict' }, { target: 'chair' }),
-    chair: stage('chair', chairStage, ifHalted, { target: 'verdict' }),
+    tally: stage('tally', tallyStage, ifHalted, { guard: 'needsChair', target: 'chair' }, ifProving, {
+      target: 'verdict',
+    }),
+    chair: stage('chair', chairStage, ifHalted, ifProving, { target: 'verdict' }),
+    proof: stage('proof', proofStage, ifHalted, { target: 'verdict' }),
     verdict: stage('verdict', verdictStage, { target: 'closing' }),
     closing: {
       description: 'The ledgers are flushed, and run.json gets its final status.',

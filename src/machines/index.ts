@@ -6,6 +6,7 @@ import { councilMachine } from './council.ts';
 import { legMachine } from './leg.ts';
 import { partMachine } from './part.ts';
 import { partsMachine } from './parts.ts';
+import { proofMachine } from './proof.ts';
 import { repairMachine } from './repair.ts';
 import { retryUnitMachine } from './retry-unit.ts';
 import { stageMachine } from './stage.ts';
@@ -18,6 +19,7 @@ export const machines: Record<MachineName, AnyStateMachine> = {
   stage: stageMachine,
   repair: repairMachine,
   chair: chairMachine,
+  proof: proofMachine,
   'retry-unit': retryUnitMachine,
   wave: waveMachine,
   leg: legMachine,

@@ -4,10 +4,11 @@ import { nextAttempt, type Repair } from '../domain/council/repair.ts';
 import type { CouncilState } from '../domain/council/state.ts';
 import type { RunStop } from '../domain/leg/plan.ts';
 import type { LegResult } from '../domain/leg/result.ts';
-import type { StageLog, WavePlan, WaveResult } from '../domain/wave/plan.ts';
+import type { ProofResult, StageLog, WavePlan, WaveResult } from '../domain/wave/plan.ts';
 import type { StageConclusion, StagePlan } from '../domain/wave/stage.ts';
 import { chairMachine } from './chair.ts';
 import { effect, type StopEvent } from './effects.ts';
+import { mayAsk, proofMachine } from './proof.ts';
 import { repairMachine } from './repair.ts';
 import { retryUnitMachine } from './retry-unit.ts';
 import { type LandedEvent, waveMachine } from './wave.ts';
@@ -27,12 +28,15 @@ export interface StageContext extends StageInput {
   conclusion: StageConclusion<CouncilState> | null;
 }
 
-/** From a wave or a retry unit, from a repair, and from the chair. */
-type ChildOutput = WaveResult | Repair | WaveResult[];
+/** From a wave or a retry unit, from a repair, from the chair, and from a proof. */
+type ChildOutput = WaveResult | Repair | WaveResult[] | ProofResult;
 type ChildDone = { type: 'xstate.done.actor.*'; actorId: string; output: ChildOutput };
 type StageEvent = StopEvent | LandedEvent | ChildDone;
 
 function withOutput(log: StageLog, output: ChildOutput): StageLog {
+  if ('end' in output) {
+    return { ...log, waves: [...log.waves, ...output.waves], proofs: [...(log.proofs ?? []), output] };
+  }
   if ('attempts' in output) {
     return { ...log, waves: [...log.waves, ...output.attempts], repairs: [...log.repairs, output] };
   }
@@ -54,6 +58,7 @@ export const stageMachine = setup({
     wave: waveMachine,
     repair: repairMachine,
     chair: chairMachine,
+    proof: proofMachine,
     retryUnit: retryUnitMachine,
     openStage: effect<StagePlan<CouncilState>, RunHistory>(),
     recordStage: effect<StageConclusion<CouncilState>>(),
@@ -71,6 +76,12 @@ export const stageMachine = setup({
       if (!plan.chair || !mayStart(context, plan.chair.firstTry)) return;
       enqueue.assign({ launched: [...launched, 'chair'] });
       enqueue.spawnChild('chair', { id: 'chair', input: { plan: plan.chair, stop, earlierWaves } });
+    }),
+    launchProofs: enqueueActions(({ context, enqueue }) => {
+      const { launched, stop, earlierWaves } = context;
+      const plans = context.plan.proofs?.filter((plan) => mayAsk(context, plan, [])) ?? [];
+      enqueue.assign({ launched: [...launched, ...plans.map((plan) => plan.id)] });
+      for (const plan of plans) enqueue.spawnChild('proof', { id: plan.id, input: { plan, stop, earlierWaves } });
     }),
     launchRepairs: enqueueActions(({ context, enqueue }) => {
       const { plan, log, launched, stop, earlierWaves } = context;
@@ -111,7 +122,7 @@ export const stageMachine = setup({
   },
 }).createMachine({
   id: 'stage',
-  description: 'Runs one stage of a council: its waves or its chair, the repairs that they need, then its retries.',
+  description: 'Runs one stage of a council: its waves, chair or proofs, the repairs that they need, then its retries.',
   context: ({ input }) => ({
     ...input,
     log: { legs: [], waves: [], repairs: [] },
@@ -135,12 +146,17 @@ export const stageMachine = setup({
         input: ({ context }) => context.plan,
         onDone: {
           target: 'running',
-          actions: [{ type: 'takeHistory', params: ({ event }) => event.output }, 'launchWaves', 'launchChair'],
+          actions: [
+            { type: 'takeHistory', params: ({ event }) => event.output },
+            'launchWaves',
+            'launchChair',
+            'launchProofs',
+          ],
         },
       },
     },
     running: {
-      description: 'Its waves or its chair are at work. A reply that needs a repair gets one as soon as it lands.',
+      description: 'Its waves, chair or proofs are at work. A reply that needs a repair gets one as soon as it lands.',
       always: [
         { guard: 'unitDue', target: 'retrying' },
         { guard: 'quiet', target: 'recording' },

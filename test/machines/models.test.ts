@@ -5,6 +5,7 @@ import { admissionModel } from './admission-model.ts';
 import { legModel } from './leg-model.ts';
 import { chairModel, councilModel, repairModel, retryUnitModel, stageModel, waveModel } from './parent-models.ts';
 import { partModel, partsModel } from './part-models.ts';
+import { proofModel } from './proof-model.ts';
 import { walk } from './walk.ts';
 
 const MODELS = [
@@ -16,6 +17,7 @@ const MODELS = [
   retryUnitModel,
   repairModel,
   chairModel,
+  proofModel,
   stageModel,
   councilModel,
 ];

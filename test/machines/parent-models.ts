@@ -159,7 +159,10 @@ const stagePlan = (status: string) => ({
   conclude: () => ({ status, state: status }),
 });
 const running = ({ launched, ended }) => launched.filter((id) => !ended.includes(id));
-const outputOf = (id: string) => ({ [REPAIR.id]: REPAIR, chair: [{ waveId: 'ch1' }] })[id] ?? { waveId: id };
+const outputOf = (id: string) =>
+  ({ [REPAIR.id]: REPAIR, chair: [{ waveId: 'ch1' }], proof: { end: 'reproduced', waves: [{ waveId: 'pf1t1' }] } })[
+    id
+  ] ?? { waveId: id };
 
 export const stageModel: Model = {
   machine: machines.stage,
@@ -167,6 +170,10 @@ export const stageModel: Model = {
     ...['complete', 'partial', 'skipped', 'error'].map((end) => ({ plan: stagePlan(end), earlierWaves: [] })),
     { plan: stagePlan('complete'), earlierWaves: ['first', 'unit2'] },
     { plan: { ...stagePlan('complete'), waves: [], chair: { firstTry: wavePlan('ch1') } }, earlierWaves: [] },
+    {
+      plan: { ...stagePlan('complete'), waves: [], proofs: [{ id: 'proof', ask: () => wavePlan('pf1t1') }] },
+      earlierWaves: [],
+    },
   ].map((input) => ({ ...input, stop: null })),
   essence: ({ launched, ended, log, stop }) => [launched, ended, log.legs.length > 0, stop],
   events: (snapshot) => [
@@ -189,7 +196,11 @@ export const stageModel: Model = {
     expect(launched, 'waves from before a resume run even after a stop').toEqual(expect.arrayContaining(earlierWaves));
     expect(log.repairs).toEqual(launched.includes(REPAIR.id) ? [REPAIR] : []);
     if (!after.context.stop)
-      expect(log.waves.map(({ waveId }) => waveId)).toEqual([plan.chair ? 'ch1' : 'first', 'unit1', 'unit2']);
+      expect(log.waves.map(({ waveId }) => waveId)).toEqual([
+        plan.chair ? 'ch1' : plan.proofs ? 'pf1t1' : 'first',
+        'unit1',
+        'unit2',
+      ]);
   },
 };
 
@@ -212,7 +223,10 @@ export function stageEndings(plan) {
 
 export const councilModel: Model = {
   machine: machines.council,
-  inputs: [{}, { debate: true }, { parts: [partOf(1), partOf(2)] }, { recall: { sent: [] } }].map((changes) => ({
+  inputs: [
+    ...[{}, { debate: true }, { parts: [partOf(1), partOf(2)] }, { recall: { sent: [] } }],
+    ...[{}, { recall: { sent: [] } }].map((changes) => ({ ...changes, proof: { choosesIssues: true, named: [] } })),
+  ].map((changes) => ({
     plan: councilPlan({ models: ['a', 'b'] }, { ...changes, chair: routeOf('boss') }),
     deadlineMs: 1,
     earlierWaves: [],
@@ -235,6 +249,7 @@ export const councilModel: Model = {
     expect(after.matches('closing'), 'only an abort or an error ends a run early').toBe(
       halts || before.matches('verdict'),
     );
+    if (after.matches('verdict')) expect(before.matches('proof')).toBe('proof' in after.context.state.plan);
     if (/debate|provisional/.test(after.value)) expect(after.context.state.plan.debate).toBe(true);
   },
 };

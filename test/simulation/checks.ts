@@ -4,6 +4,7 @@ import { seatFileStems } from '../../src/domain/council/seats.ts';
 import { COUNCIL_PART } from '../../src/domain/council/stage-table.ts';
 import { chartOf } from '../../src/features/chart/graph.ts';
 import { machines } from '../../src/machines/index.ts';
+import { checkProofs } from './proofs.ts';
 import { fateOfLeg, isDeadWave, isFated, servesEveryCall } from './scenario.ts';
 import type { Simulation } from './world.ts';
 
@@ -166,6 +167,7 @@ export function checkRun(simulation: Simulation) {
     checkSeats,
     checkMoney,
     checkNoRepeat,
+    checkProofs,
     checkMilestones,
     checkIds,
   ])

@@ -3,6 +3,7 @@ import type { CallControls, CallOutcome, CallRequest } from '../../src/domain/le
 import { NO_TOKENS } from '../../src/domain/usage.ts';
 import { ballotOf, FINDING, fenced, judgement, review } from '../support/replies.ts';
 import type { SimulatedTime } from './clock.ts';
+import { proverReply } from './proofs.ts';
 import { chance, fateOfLeg, HANGS, pick, type Scenario } from './scenario.ts';
 import { SimulatedServer } from './server.ts';
 
@@ -16,7 +17,9 @@ export interface Served {
   finished: boolean;
 }
 
-function replyTo({ replySeed }: Scenario, { legId, messages }: CallRequest, seat: string | undefined) {
+function replyTo(scenario: Scenario, { role, legId, messages }: CallRequest, seat: string | undefined) {
+  if (role === 'prover') return proverReply(scenario, legId);
+  const { replySeed } = scenario;
   // A seat says the same on any try, so that a run which retries can be compared with one that does not.
   const speaker = legId.startsWith('r-ch') ? legId : seat;
   const prompt = messages.map((message) => message.text).join('\n');

@@ -112,6 +112,15 @@ export function isDeadWave({ replySeed, faultPercent }: Scenario, waveId: string
   return chance(replySeed, waveId, 'wave') * 100 < faultPercent / 4;
 }
 
+const PROVING = {
+  coverage: [{ path: 'a.js', status: 'reviewed', reason: null }],
+  reviewedCode: { source: 'revision', commit: 'tip', base: 'base', files: {} },
+  proof: {
+    ...{ choosesIssues: true, named: [], timeoutMs: 1000 },
+    workspace: { root: '/project', directory: '/copy', conventions: { manifests: [], testFiles: [] } },
+  },
+};
+
 export function planOf(scenario: Scenario) {
   const { models, roles, prices, debate, failOn, retries, maxCost } = scenario;
   const critic = models.find((alias) => models.indexOf(alias) === models.lastIndexOf(alias));
@@ -127,5 +136,10 @@ export function planOf(scenario: Scenario) {
   const plan = councilPlan(seating, { debate, failOn, limits: { ...LIMITS, retries, maxCost } });
   const fallbacks = scenario.hasFallback ? [route('spare')] : [];
   const bench = plan.bench.map(({ seat }) => ({ seat, route: route(seat.alias), fallbacks }));
-  return { ...plan, bench, chair: scenario.hasChair ? route('boss') : null };
+  return {
+    ...(scenario.replySeed % 4 === 0 && PROVING),
+    ...plan,
+    bench,
+    chair: scenario.hasChair ? route('boss') : null,
+  };
 }

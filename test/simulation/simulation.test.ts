@@ -16,6 +16,13 @@ test('the guarantees hold over random benches, faults, orderings, aborts and cra
       ...['reopened', 'superseded', 'stage2-retry', 'repair repaired', 'repair unrepaired', 'chair asking-deputy'],
       ...['stage1-retry', 'still-dead', 'skipped', 'dead-leg', 'dead-wave', 'seat-unbound', 'leg-fallback'],
       ...['budget-refusal', 'deadline', 'stage2-judge', 'debate-degraded', 'chair-failed', 'chair-substituted'],
+      ...[
+        'proof reproduced',
+        'proof not-reproduced',
+        'proof inconclusive',
+        'proof running-at-base',
+        'proof-unfinished',
+      ],
       ...['leg queued', 'leg calling.queued', 'admission limited', 'admission widening', 'admission paused'],
     ]),
   );

@@ -6,6 +6,7 @@ import type { World } from '../../src/actors/world.ts';
 import { canBeCompleted } from '../../src/domain/council/history.ts';
 import type { CouncilRun } from '../../src/domain/documents/council/council-run.ts';
 import { SimulatedTime } from './clock.ts';
+import { SimulatedSandbox } from './proofs.ts';
 import { type Served, SimulatedProvider } from './provider.ts';
 import { chance, isDeadWave, planOf, type Scenario } from './scenario.ts';
 
@@ -19,6 +20,7 @@ interface Interruption {
 export class Simulation {
   readonly time = new SimulatedTime();
   readonly provider: SimulatedProvider;
+  readonly sandbox: SimulatedSandbox;
   readonly scenario: Scenario;
   plan;
   /** What outlives a process. */
@@ -35,6 +37,7 @@ export class Simulation {
   constructor(scenario: Scenario) {
     this.scenario = { ...scenario };
     this.plan = planOf(scenario);
+    this.sandbox = new SimulatedSandbox(this.scenario, this.time);
     this.provider = new SimulatedProvider(this.scenario, this.time, this.disk.seatOfLeg);
   }
 
@@ -66,8 +69,10 @@ export class Simulation {
       executor: {
         call: (request, controls) =>
           isAlive() ? this.provider.call(request, controls, onAnswer) : new Promise(() => {}),
+        openToolbox: async () => ({ definitions: [], notices: [] }),
         release: async () => {},
       },
+      sandbox: { run: (request, signal) => this.sandbox.run(request, signal, isAlive) },
       ledgers: {
         appendSpend: (rows, mayExist) =>
           later(() =>

@@ -24,6 +24,7 @@ import { repairMachine } from '../../machines/repair.ts';
 import { retryUnitMachine } from '../../machines/retry-unit.ts';
 import { stageMachine } from '../../machines/stage.ts';
 import type { RunContext } from '../run-context.ts';
+import { wireProof } from './proof.ts';
 import { StageRecords } from './stage-records.ts';
 import { wireWave } from './wave.ts';
 
@@ -167,6 +168,7 @@ export function wireCouncil(run: RunContext, record: CouncilRecord): typeof coun
       wave,
       repair: repairMachine.provide({ actors: { wave } }),
       chair: chairMachine.provide({ actors: { wave } }),
+      proof: wireProof(run, wave),
       retryUnit: retryUnitMachine.provide({ actors: { wave } }),
       openStage: fromPromise(({ input }) => record.openStage(input)),
       recordStage: fromPromise(({ input }) => record.recordStage(input)),

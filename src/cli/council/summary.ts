@@ -7,6 +7,7 @@ import { formatCost } from '../../domain/text/format.ts';
 import { oneLine, paragraphs, shorten } from '../../domain/text/plain.ts';
 import { countBySeverity, EVIDENCE_LABELS, type IssueView } from '../../features/report/view/issues.ts';
 import { type NoteView, noteView, SCRIPTED_WARNING } from '../../features/report/view/outcome.ts';
+import type { ProofView } from '../../features/report/view/proof.ts';
 import { explainNoRecommendation, type ReportView, reportView } from '../../features/report/view/report.ts';
 import { colours } from '../colours.ts';
 
@@ -15,12 +16,18 @@ const MAX_LESSER = 3;
 const ISSUE_INDENT = 14;
 const MAX_REASON_CHARS = 400;
 const MAX_CLAIM_CHARS = 300;
+const MAX_OUTPUT_LINES = 4;
+const PROOF_COLOURS = { reproduced: 'red', 'not-reproduced': 'cyan', inconclusive: 'yellow' } as const;
 const SEVERITY_COLOURS = { blocker: 'red', major: 'yellow', minor: 'cyan', nit: 'gray' } as const;
 const GATE_COLOURS = { pass: 'green', fail: 'red', inconclusive: 'yellow' } as const;
 
+function widthAfter(indent: number, inPipe: number): number {
+  return process.stdout.isTTY ? Math.max(30, Math.min(process.stdout.columns || 80, 110) - indent) : inPipe;
+}
+
 /** Breaks at spaces to fit a terminal, under a hanging indent. A pipe gets the line whole. */
 function wrapped(text: string, indent: number): string {
-  const width = process.stdout.isTTY ? Math.max(30, Math.min(process.stdout.columns || 80, 110) - indent) : Infinity;
+  const width = widthAfter(indent, Infinity);
   const lines: string[] = [];
   for (const word of text.split(' ')) {
     const last = lines.at(-1);
@@ -38,12 +45,42 @@ function claimLine({ number, severity, claim }: IssueView): string {
   return `${number.padStart(3)}. ${severityLabel(severity)}  ${wrapped(shorten(claim, MAX_CLAIM_CHARS), ISSUE_INDENT)}`;
 }
 
+/** The report has the script and the whole output. Here a few lines do, from the first that names a failure. */
+function proofLines({ status, label, reason, command, output }: ProofView): string[] {
+  const summary = wrapped(shorten(`${label}: ${reason}`, MAX_REASON_CHARS), ISSUE_INDENT);
+  const heading = colours[PROOF_COLOURS[status]].bold(label) + summary.slice(label.length);
+  if (status !== 'reproduced') return [heading];
+  const lines = output.split('\n').filter((line) => /\w/.test(line));
+  const first = Math.max(
+    0,
+    lines.findIndex((line) => /error|fail|expected/i.test(line)),
+  );
+  const shown = [`$ ${command}`, ...lines.slice(first, first + MAX_OUTPUT_LINES)];
+  return [
+    heading,
+    ...shown.map((line) => colours.dim(`  ${shorten(oneLine(line), widthAfter(ISSUE_INDENT + 2, 160))}`)),
+  ];
+}
+
+/** Counts every proof, since the issues that are not recommended have no lines of their own. */
+function describeProofs({ recommended, others }: ReportView): string {
+  const issues = [...recommended, ...others.flatMap((group) => group.issues)];
+  const groups = Object.keys(PROOF_COLOURS).flatMap((status) => {
+    const having = issues.filter(({ proof }) => proof?.status === status);
+    const [{ proof } = { proof: undefined }] = having;
+    return proof
+      ? `${having.map(({ id }) => oneLine(id)).join(', ')} ${status.replace('-', ' ')}. ${proof.caveat}`
+      : [];
+  });
+  return groups.map((group) => wrapped(group, 9)).join(`\n${' '.repeat(9)}`);
+}
+
 function issueLines(issue: IssueView): string {
   const { rationale, place, support, evidence } = issue;
   const backing = [support, evidence.status !== 'none' && EVIDENCE_LABELS[evidence.status]].filter(Boolean).join(' · ');
   const where = place && `${colours.cyan(shorten(place, 120))}  `;
   const reason = wrapped(shorten(oneLine(rationale), MAX_REASON_CHARS), ISSUE_INDENT);
-  return [claimLine(issue), reason, `${where}${colours.dim(backing)}`]
+  return [claimLine(issue), reason, `${where}${colours.dim(backing)}`, ...(issue.proof ? proofLines(issue.proof) : [])]
     .filter(Boolean)
     .join(`\n${' '.repeat(ISSUE_INDENT)}`);
 }
@@ -96,6 +133,7 @@ function nearPath(path: string): string {
 
 function withVerdict(run: CouncilRun, view: ReportView): string[] {
   const gate = colours[GATE_COLOURS[view.gate]].bold(view.gate);
+  const proofs = describeProofs(view);
   const facts = view.facts.map(([label, value]) => `${colours.dim(label)} ${value}`);
   return [
     [
@@ -104,6 +142,7 @@ function withVerdict(run: CouncilRun, view: ReportView): string[] {
       `Gate:    ${gate}. ${wrapped(view.gateReason, 9)}`,
       ...(view.disagreement ? [`         ${wrapped(view.disagreement, 9)}`] : []),
       ...(view.coverage ? [`Files:   ${wrapped(view.coverage, 9)}`] : []),
+      ...(proofs ? [`Proofs:  ${proofs}`] : []),
     ].join('\n'),
     issueList(view),
     lossList(view.losses),

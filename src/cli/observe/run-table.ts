@@ -9,7 +9,7 @@ import { type Cell, type Column, fit, layOut, type Screen, statusPaint } from '.
 const KINDS = { run: 'session', wave: 'wave', 'council-run': 'council' } as const;
 const MARKS: Record<string, string> = { running: '●', complete: '✓', partial: '◐', skipped: '-' };
 /** Roles that the stage's name already tells. */
-const USUAL_ROLES = ['solo', 'leg', 'seat', 'judge', 'chair', 'rebuttal', 'revote'];
+const USUAL_ROLES = ['solo', 'leg', 'seat', 'judge', 'chair', 'rebuttal', 'revote', 'prover'];
 /** Below this there is no room for the time, and a leg's latest text goes on a line of its own. */
 const NARROW_COLUMNS = 70;
 

@@ -25,6 +25,8 @@ export function pausedMs(pauses: readonly Pause[], untilMs = Infinity): number {
 
 /** Whether a run that reached its verdict lacks something that further calls could supply. */
 export function canBeCompleted({ status, degrades = [] }: CouncilRun, hasLostCalls: boolean): boolean {
-  const hasUnmadeCalls = degrades.some(({ channel }) => channel === 'deadline' || channel === 'parts-left-out');
+  const hasUnmadeCalls = degrades.some(({ channel }) =>
+    ['deadline', 'parts-left-out', 'proof-unfinished'].includes(channel),
+  );
   return status === 'partial' && (hasLostCalls || hasUnmadeCalls);
 }

@@ -9,6 +9,7 @@ import type { Limits } from '../leg/plan.ts';
 import type { ToolboxSpec } from '../leg/tools.ts';
 import type { Recall } from '../memory/recall.ts';
 import type { Setting } from '../prompts/data.ts';
+import type { ProofSettings, ReviewedCode } from '../proof/settings.ts';
 import type { GatewayChoice, Route } from '../route.ts';
 
 export interface BenchSeat {
@@ -57,6 +58,10 @@ export interface CouncilPlan {
   toolbox?: ToolboxSpec;
   /** The state of the project that the tools read, when what is under review is not the working tree. */
   toolsRead?: 'index' | { revision: string };
+  /** Only a review has it, and not one of a diff that was handed in. */
+  reviewedCode?: ReviewedCode;
+  /** Set when issues are to be proved. */
+  proof?: ProofSettings;
   /** Null when the gate does not decide the exit code. */
   failOn: FailOn | null;
   gateway: GatewayChoice;

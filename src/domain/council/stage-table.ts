@@ -93,6 +93,12 @@ export const STAGES = {
     // unknown leaves something for the next.
     calls: { ids: 'ch\\d', phase: 5, budgetShare: 0.7 },
   },
+  proof: {
+    label: 'Proofs',
+    description: 'For each serious or contested issue, a prover writes a script, which is run in a sandbox.',
+    files: [],
+    calls: { ids: 'pf\\d+t\\d', phase: 10, budgetShare: 0.7 },
+  },
   verdict: {
     label: 'Verdict',
     description: 'The verdict, the reports and the ledger rows are written.',
@@ -114,6 +120,12 @@ export const ANSWER_PREFIXES = descriptors.flatMap(({ calls }) => calls?.answerP
 /** The last phase whose results do not rest on those of `phase`. A stage's retries do not rest on its first tries. */
 export function lastPhaseBeside(phase: number): number {
   return descriptors.find(({ calls }) => calls?.phase === phase)?.calls?.retryPhase ?? phase;
+}
+
+/** Whether the waves of phase `later` were built on the results of `phase`. No prover reads the chair's synthesis. */
+export function restsOn(later: number, phase: number): boolean {
+  const isProofAfterChair = later === STAGES.proof.calls.phase && phase >= STAGES.chair.calls.phase;
+  return later > phase && !isProofAfterChair;
 }
 
 const waveNames = descriptors.flatMap(({ calls }) => calls?.ids ?? []).join('|');

@@ -6,7 +6,7 @@ import type { Seat } from '../documents/council/seat.ts';
 import type { Note } from '../documents/note.ts';
 import type { OverallVerdict, RaisedFinding } from '../documents/scoring/finding.ts';
 import type { Tally } from '../documents/scoring/tally.ts';
-import type { Adjudication, Ranking } from '../documents/scoring/tally-input.ts';
+import type { Adjudication, Ranking, TallyInput } from '../documents/scoring/tally-input.ts';
 import type { Verdict } from '../documents/scoring/verdict.ts';
 import type { LegResult } from '../leg/result.ts';
 import { masker } from '../prompts/blind.ts';
@@ -46,6 +46,7 @@ export interface CouncilState {
   debateSummary?: DebateSummary;
   chair: { alias: string; synthesis: string; overallVerdict: OverallVerdict | null } | null;
   chairAttempts?: CouncilRun['chairAttempts'];
+  proofs?: TallyInput['proofs'];
   verdict: Verdict | null;
   error: CouncilRun['error'];
 }

@@ -8,7 +8,7 @@ import { waveIdIn } from './parts/names.ts';
 import type { BenchSeat, CouncilPlan } from './plan.ts';
 import type { StageCalls } from './stage-table.ts';
 
-const READERS: readonly LegRole[] = ['seat', 'critic', 'lens', 'judge', 'rebuttal', 'revote'];
+const READERS: readonly LegRole[] = ['seat', 'critic', 'lens', 'judge', 'rebuttal', 'revote', 'prover'];
 
 /** A chair that is not on the bench has a route and no seat. */
 export type Speaker = Omit<BenchSeat, 'seat'> & Partial<Pick<BenchSeat, 'seat'>>;

@@ -7,7 +7,7 @@ export const THINKING_LEVELS = ['none', 'minimal', 'low', 'medium', 'high', 'xhi
 export type Thinking = (typeof THINKING_LEVELS)[number];
 
 export type LegRole =
-  'solo' | 'leg' | 'seat' | 'critic' | 'lens' | 'judge' | 'repair' | 'rebuttal' | 'revote' | 'chair';
+  'solo' | 'leg' | 'seat' | 'critic' | 'lens' | 'judge' | 'repair' | 'rebuttal' | 'revote' | 'chair' | 'prover';
 
 /** The parts of a request that an earlier call has cached, or that a later one is likely to read. */
 export interface CachePlan {

@@ -72,7 +72,7 @@ function raisedAgain(entry: Entry, earlier: RecalledIssue): Entry {
   return {
     ...entry,
     line: best.line ?? entry.line,
-    issue: { ...issue, severity, tier, basis, recommended, anchor, evidence: best },
+    issue: { ...issue, severity, tier, basis, recommended, anchor, evidence: best, proof: before.proof },
   };
 }
 

@@ -16,6 +16,7 @@ const HARMLESS_CHANNELS = [
   'gate-inconclusive',
   'inexact-under-ceiling',
   'dropped-members',
+  'proof-unfinished',
 ];
 
 /** Every seat of the bench reviewed and judged, with its own model. */

@@ -13,7 +13,7 @@ export interface Decided {
 }
 
 /** A finding's letter changes when a review joins before it. Its seat and its number do not. */
-function lastingName({ id, raiser, raiserSeat = raiser }: Decided['findings'][number]): string {
+export function lastingName({ id, raiser, raiserSeat = raiser }: Decided['findings'][number]): string {
   return `${raiserSeat} ${id.slice(1)}`;
 }
 

@@ -6,6 +6,7 @@ import type { TallyInput } from '../documents/scoring/tally-input.ts';
 import { benchOf } from './bench.ts';
 import { type GateInput, gateOf, unvotedIssues } from './gate.ts';
 import { issuesOf } from './issues.ts';
+import { withProofs } from './proofs.ts';
 import { type SeatedFinding, seatFinder } from './speakers.ts';
 import { streetCredOf } from './street-cred.ts';
 import { countTiers, scoreFinding, voterOf } from './tiers.ts';
@@ -67,5 +68,8 @@ export function computeTally(input: TallyInput, { failOn }: TallyOptions = {}): 
     runStats,
     tierCounts: countTiers(findings),
   };
-  return { schemaVersion: 2, type: 'council-tally', ...scores, ...issuesAndGate(scores, failOn) };
+  return withProofs(
+    { schemaVersion: 2, type: 'council-tally', ...scores, ...issuesAndGate(scores, failOn) },
+    input.proofs,
+  );
 }

@@ -1,6 +1,8 @@
 import type { Conformance } from '../documents/council/run-stat.ts';
+import type { Proof } from '../documents/scoring/proof.ts';
 import type { LegPlan, Replay } from '../leg/plan.ts';
 import type { LegResult } from '../leg/result.ts';
+import type { Attempt } from '../proof/script.ts';
 import type { ReplyError } from '../replies/reading.ts';
 
 export interface WavePlan {
@@ -33,10 +35,21 @@ export interface RepairOutcome<Reading> {
   repairs: LegResult[];
 }
 
+/** How the proof of one issue ended. */
+export interface ProofResult {
+  id: string;
+  end: Proof['status'] | 'stopped';
+  attempts: Attempt[];
+  waves: WaveResult[];
+  /** Why the sandbox could not run a command. */
+  sandboxError: string | null;
+}
+
 /** What a stage has heard so far. */
 export interface StageLog {
   legs: LegResult[];
   waves: WaveResult[];
   /** The repairs that have ended. */
   repairs: RepairOutcome<unknown>[];
+  proofs?: ProofResult[];
 }

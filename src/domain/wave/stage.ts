@@ -3,6 +3,7 @@ import type { Repair } from '../council/repair.ts';
 import type { StageName } from '../council/stage-table.ts';
 import type { StageRecord } from '../documents/council/council-run.ts';
 import type { RunStop } from '../leg/plan.ts';
+import type { ProofPlan } from '../proof/attempts.ts';
 import type { StageLog, WavePlan, WaveResult } from './plan.ts';
 
 export type StageStatus = Exclude<StageRecord['status'], 'running'>;
@@ -37,6 +38,8 @@ export interface StagePlan<State> {
   /** Launched together as the stage begins. */
   waves: WavePlan[];
   chair?: ChairPlan;
+  /** Each is carried out by a proof chart, side by side. */
+  proofs?: ProofPlan[];
   /** Asked each time that a leg lands. A repair that is already running is not launched again. */
   repairs?(log: StageLog): Repair[];
   /** Asked when nothing is running. The units run one after another. */

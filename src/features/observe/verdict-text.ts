@@ -5,10 +5,22 @@ import { oneLine, paragraphs } from '../../domain/text/plain.ts';
 import { diffText } from '../report/view/fix.ts';
 import { EVIDENCE_LABELS, type IssueView } from '../report/view/issues.ts';
 import { SCRIPTED_WARNING } from '../report/view/outcome.ts';
+import { type ProofView, proofSummary } from '../report/view/proof.ts';
 import { explainNoRecommendation, reportView } from '../report/view/report.ts';
 
-function headline({ id, severity, claim, decision }: IssueView): string {
-  return `- ${id} [${severity}] ${claim}${decision ? ` (${decision})` : ''}`;
+function headline({ id, severity, claim, decision, proof }: IssueView): string {
+  return `- ${id} [${severity}] ${claim}${proof ? ` (${proof.label})` : ''}${decision ? ` (${decision})` : ''}`;
+}
+
+function proofLines(proof: ProofView | undefined): string[] {
+  if (!proof) return [];
+  const block = (title: string, text: string): string[] => (text ? [`  ${title}:`, text.replace(/^/gm, '    ')] : []);
+  return [
+    `  Proof: ${proofSummary(proof)}`,
+    ...proof.files.flatMap(({ path, content }) => block(`Script ${path}`, content)),
+    ...block('Command', proof.command),
+    ...block('Output on the reviewed code', proof.output),
+  ];
 }
 
 function inFull(issue: IssueView): string {
@@ -20,15 +32,16 @@ function inFull(issue: IssueView): string {
   };
   const lines = Object.entries(details).flatMap(([label, text]) => (text ? `  ${label}: ${oneLine(text)}` : []));
   const fix = issue.fix ? [`  ${issue.fix.label}:`, diffText(issue.fix).replace(/^/gm, '    ')] : [];
-  return [[headline(issue), ...issue.remarks].join(' '), ...lines, ...fix].join('\n');
+  return [[headline(issue), ...issue.remarks].join(' '), ...lines, ...proofLines(issue.proof), ...fix].join('\n');
 }
 
 function withPlace(issue: IssueView): string {
-  return `${headline(issue)}${issue.place && ` (${issue.place})`}`;
+  return [`${headline(issue)}${issue.place && ` (${issue.place})`}`, ...proofLines(issue.proof)].join('\n');
 }
 
 function inBrief(issue: IssueView): string {
-  return [headline(issue), `(${issue.tier}; ${issue.support})`, ...issue.remarks].join(' ');
+  const line = [headline(issue), `(${issue.tier}; ${issue.support})`, ...issue.remarks].join(' ');
+  return [line, ...proofLines(issue.proof)].join('\n');
 }
 
 function section(title: string, entries: readonly string[]): string {

@@ -7,6 +7,7 @@ import { countBySeverity, EVIDENCE_LABELS, type IssueView, STANCE_LABELS } from 
 import type { ReportWave } from './view/legs.ts';
 import { MATRIX_LEGEND } from './view/matrix.ts';
 import { type NoteView, SCRIPTED_WARNING } from './view/outcome.ts';
+import { type ProofView, proofSummary } from './view/proof.ts';
 import { explainNoRecommendation, type ReportView, reportView, STANDINGS_MEANING } from './view/report.ts';
 
 const dotted = (...parts: (string | false | null)[]): string => parts.filter(Boolean).join(' · ');
@@ -36,6 +37,19 @@ function opening(view: ReportView): string {
   );
 }
 
+function proofEntry(proof: ProofView): string {
+  const { files, command, output, prover, runs } = proof;
+  return paragraphs(
+    text(proofSummary(proof)).replace(/^[^.]+\./, '**$&**'),
+    ...files.flatMap(({ path, content }) => [
+      `${markdownCode(path)}, by ${markdownCode(prover)}:`,
+      markdownBlock(content),
+    ]),
+    command && `On the reviewed code:\n\n${markdownBlock(`$ ${command}\n${output}`.trimEnd(), 'console')}`,
+    runs.length > 0 && `Runs in the sandbox: ${dotted(...runs)}`,
+  );
+}
+
 function issueEntry(issue: IssueView, hashes: string): string {
   const voices = issue.voices.map(
     ({ seat, stance, reason }) => `${markdownCode(seat)} ${STANCE_LABELS[stance]}${reason && `: ${text(reason)}`}`,
@@ -45,6 +59,7 @@ function issueEntry(issue: IssueView, hashes: string): string {
     dotted(
       `**${issue.severity}**`,
       issue.blocking && '**fails the gate**',
+      issue.proof !== undefined && `**${issue.proof.label}**`,
       markdownCode(issue.place),
       issue.quote !== '' && EVIDENCE_LABELS[issue.evidence.status],
       issue.support,
@@ -52,6 +67,7 @@ function issueEntry(issue: IssueView, hashes: string): string {
     ),
     issue.quote && markdownBlock(issue.quote),
     markdownProse(issue.rationale),
+    issue.proof && proofEntry(issue.proof),
     issue.fix && `**${issue.fix.label}**\n\n${markdownBlock(diffText(issue.fix), 'diff')}`,
     bullets([
       `${markdownCode(issue.raiser)} raised it (${dotted(text(issue.id), text(issue.findingIds.join(', ')))})`,

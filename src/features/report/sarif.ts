@@ -5,6 +5,7 @@ import { oneLine, paragraphs } from '../../domain/text/plain.ts';
 import { markdownProse, markdownText } from './markdown-text.ts';
 import { type IssueView, issueViews } from './view/issues.ts';
 import { noteViews } from './view/outcome.ts';
+import { proofSummary } from './view/proof.ts';
 
 const LEVELS: Record<Severity, string> = { blocker: 'error', major: 'warning', minor: 'note', nit: 'note' };
 
@@ -54,6 +55,7 @@ function fixesOf({ fix }: IssueView): object[] | undefined {
 
 function resultOf(issue: IssueView): object {
   const standing = `${issue.recommended ? 'Recommended' : `Not recommended (${issue.tier})`}: ${issue.support}.`;
+  const proof = issue.proof ? proofSummary(issue.proof) : '';
   const { id, severity, tier, recommended, blocking, findingIds, decision } = issue;
   return {
     ruleId: `council/${severity}`,
@@ -61,16 +63,28 @@ function resultOf(issue: IssueView): object {
     // Only what the council stands behind may fail a code scanning check.
     level: recommended ? LEVELS[severity] : 'note',
     message: {
-      text: messageText(paragraphs(issue.claim, issue.rationale, standing)),
-      markdown: paragraphs(markdownText(issue.claim), markdownProse(issue.rationale), standing).replace(
-        /[{}]/g,
-        '$&$&',
-      ),
+      text: messageText(paragraphs(issue.claim, issue.rationale, standing, proof)),
+      markdown: paragraphs(
+        markdownText(issue.claim),
+        markdownProse(issue.rationale),
+        standing,
+        markdownText(proof),
+      ).replace(/[{}]/g, '$&$&'),
     },
     locations: locationsOf(issue),
     fixes: fixesOf(issue),
     suppressions: decision === 'denied' ? [{ kind: 'external', status: 'accepted' }] : [],
-    properties: { id, severity, tier, recommended, blocking, evidence: issue.evidence.status, findingIds, decision },
+    properties: {
+      id,
+      severity,
+      tier,
+      recommended,
+      blocking,
+      evidence: issue.evidence.status,
+      findingIds,
+      decision,
+      proof: issue.proof?.status,
+    },
   };
 }
 

@@ -95,6 +95,9 @@ summary::-webkit-details-marker { display: none; }
   padding: 5px 12px; border-bottom: 1px solid var(--line); background: var(--well); font-size: 12.5px; }
 .excerpt > div { display: flex; gap: 16px; padding: 9px 12px; }
 .excerpt.not-found { border-style: dashed; } .excerpt.not-found pre { color: var(--soft); }
+.proof { display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; } .proof .caveat { color: var(--soft); }
+.proof > .caveat { font-size: 13px; } .listing .place { white-space: pre-wrap; }
+.listing pre { max-height: 22em; padding: 8px 12px; overflow: auto; }
 .diff pre { padding: 6px 0; } .diff pre span { display: block; padding: 0 12px; color: var(--tone); }
 .diff pre :is(.good, .bad) { background: color-mix(in srgb, var(--tone) 9%, transparent); }
 .line { flex: none; color: var(--soft); font-size: 13px; user-select: none; }

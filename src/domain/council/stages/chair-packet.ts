@@ -25,10 +25,15 @@ function asServed(member: BenchSeat, { legs }: CouncilState): BenchSeat {
   return substitute ? { ...member, route: { ...substitute, modelInput: substitute.model } } : member;
 }
 
+/** The seats that reviewed, best first. */
+export function rankedSeats(state: CouncilState): BenchSeat[] {
+  const seats = survivors(state).map((member) => asServed(member, state));
+  return bestRankedFirst(tallyOf(state)).flatMap((id) => seats.find(({ seat }) => seat.id === id) ?? []);
+}
+
 /** The chair, and the seat that stands in if it fails twice. Neither ever falls back to a model that was not chosen. */
 export function chairAndDeputy(state: CouncilState): { chair: Speaker; deputy: Speaker | undefined } {
-  const seats = survivors(state).map((member) => asServed(member, state));
-  const ranked = bestRankedFirst(tallyOf(state)).flatMap((id) => seats.find(({ seat }) => seat.id === id) ?? []);
+  const ranked = rankedSeats(state);
   const candidates = [...ranked.filter((member) => !isClaude(member)), ...ranked.filter(isClaude)].map(
     (member): Speaker => ({ ...member, fallbacks: [] }),
   );

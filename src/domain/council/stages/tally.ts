@@ -3,6 +3,7 @@ import type { TalliedFinding, Tally } from '../../documents/scoring/tally.ts';
 import type { TallyInput } from '../../documents/scoring/tally-input.ts';
 import { applyRecall } from '../../memory/apply-recall.ts';
 import { resolvedBy } from '../../memory/questions.ts';
+import { withProofs } from '../../scoring/proofs.ts';
 import { computeTally } from '../../scoring/tally.ts';
 import { voterOf } from '../../scoring/tiers.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';
@@ -28,7 +29,7 @@ export function tallyInput(state: CouncilState): TallyInput {
     materialTruncated: plan.materialTruncated || undefined,
     coverage: plan.coverage,
   };
-  return { meta, findings, adjudications, rankings, runStats };
+  return { meta, findings, adjudications, rankings, runStats, proofs: state.proofs };
 }
 
 export function debatable(tally: Tally | null): TalliedFinding[] {
@@ -58,12 +59,14 @@ export function finalTally(state: CouncilState): Tally {
   const { recall, material, parts } = state.plan;
   if (!recall) return count(state);
   const answers = state.reviews.flatMap(({ author, prose }) => (author ? { model: author.route.model, prose } : []));
-  return applyRecall(
+  const recalled = applyRecall(
     count(state),
     recall,
     parts?.map((part) => part.material).join('\n') ?? material,
     resolvedBy(answers),
   );
+  // A remembered issue that was reproduced comes first.
+  return withProofs(recalled);
 }
 
 function summariseDebate({ debate, debateBlocked }: CouncilState, final: Tally): DebateSummary {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { CouncilPlan } from '../../council/plan.ts';
 import type { Message } from '../../leg/message.ts';
 import type { CallRecord, LegResult } from '../../leg/result.ts';
+import type { SandboxResult } from '../../proof/sandbox.ts';
 import type { Decided } from '../../scoring/carry-decisions.ts';
 import { spendRowSchema } from '../spend/spend-row.ts';
 import type { CouncilRun } from './council-run.ts';
@@ -30,6 +31,8 @@ export const journalEntrySchema = z
       plan: opaque<CouncilPlan>(),
       /** The run had ended, and its lost calls are now made again. */
       reopens: z.boolean().optional(),
+      /** The run had ended, and only proofs are now added to it. */
+      addsProofs: z.boolean().optional(),
       /** The time since the run's last event. */
       pause: z.object({ from: z.string(), to: z.string() }).optional(),
       /** The user's decisions on the verdict that the run had. */
@@ -52,6 +55,8 @@ export const journalEntrySchema = z
     }),
     z.object({ kind: z.literal('tool'), legId: z.string(), message: opaque<Message>() }),
     z.object({ kind: z.literal('result'), legId: z.string(), result: opaque<LegResult>() }),
+    /** One run of the command that the prover of that wave gave. */
+    z.object({ kind: z.literal('command'), waveId: z.string(), index: z.number(), result: opaque<SandboxResult>() }),
     /** Written before the council ledger's rows. */
     z.object({ kind: z.literal('ledger') }),
     /** The run.json of a run that has ended, so that the file can be rebuilt. */

@@ -9,6 +9,7 @@ export const machineNameSchema = z.enum([
   'council',
   'repair',
   'chair',
+  'proof',
   'admission',
   'parts',
   'part',
@@ -53,6 +54,7 @@ export const runEventSchema = z
     retryOf: z.string().optional(),
     bench: z.array(z.string()).optional(),
     chair: z.string().nullable().optional(),
+    issue: z.string().optional(),
     stage: z.string().optional(),
     /** On the lines of a part, and of its stages. */
     part: z.number().optional(),

@@ -11,10 +11,10 @@ export type Edit = z.infer<typeof editSchema>;
 const proofRunSchema = z.object({
   /**
    * The code that the command ran on. The last three are controls, which tell a script that runs the code from one that
-   * searches its text: the fix with the old text kept in a comment, the fix's text in a comment only, and code that
-   * passed with a syntax error added.
+   * searches its text: the passing code with a syntax error, the passing code with the faulty text in a comment, and the
+   * reviewed code with the fix's text in a comment.
    */
-  on: z.enum(['reviewed', 'fix', 'base', 'fix-with-old-text', 'fix-as-comment', 'syntax-error']),
+  on: z.enum(['reviewed', 'fix', 'base', 'syntax-error', 'old-text-in-comment', 'new-text-in-comment']),
   result: z.enum(['passed', 'failed', 'timed-out', 'missing-tool', 'not-run']),
   exitCode: z.number().nullable(),
   /** Standard output and error together. Of a long output, the start and the end. */
@@ -40,5 +40,7 @@ export const proofSchema = z.object({
   /** The issue is reproduced, and the command passes with `fix` applied. */
   fixProved: z.boolean(),
   runs: z.array(proofRunSchema),
+  /** A lost call, a limit or the sandbox cut it short. `amicus prove` takes it up again. */
+  unfinished: z.boolean().optional(),
 });
 export type Proof = z.infer<typeof proofSchema>;

@@ -3,6 +3,7 @@ import { runStatSchema } from '../council/run-stat.ts';
 import { seatSchema } from '../council/seat.ts';
 import { coverageSchema } from './coverage.ts';
 import { raisedFindingSchema, voteSchema } from './finding.ts';
+import { proofSchema } from './proof.ts';
 
 export const tallyMetaSchema = z.object({
   runId: z.string(),
@@ -43,6 +44,8 @@ export const tallyInputSchema = z
     adjudications: z.array(adjudicationSchema),
     rankings: z.array(rankingSchema),
     runStats: z.array(runStatSchema).optional(),
+    /** Each belongs to the issue that has that finding. */
+    proofs: z.array(z.object({ findingId: z.string(), proof: proofSchema })).optional(),
   })
   .meta({ title: 'council-tally-input' });
 export type TallyInput = z.infer<typeof tallyInputSchema>;

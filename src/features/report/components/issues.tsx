@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { countBySeverity, EVIDENCE_LABELS, type IssueView, STANCE_LABELS } from '../view/issues.ts';
 import { explainNoRecommendation, type ReportView } from '../view/report.ts';
 import { Section, SeverityTag, Sign, Status, toneOf } from './marks.tsx';
+import { ProofDetails } from './proof.tsx';
 import { Inline, Prose } from './text.tsx';
 
 /** The Workspace puts its buttons at the foot of each issue. */
@@ -74,6 +75,7 @@ function IssueCard({ issue, open, actions }: { issue: IssueView; open: boolean; 
         <span class="about">
           <SeverityTag severity={issue.severity} />
           {issue.blocking && <b class="bad">fails the gate</b>}
+          {issue.proof && <Status of={issue.proof.status}>{issue.proof.label}</Status>}
           {issue.place && <span class={issue.quote ? 'place repeated' : 'place'}>{issue.place}</span>}
           <span>{issue.support}</span>
           {issue.decision && <Status of={issue.decision}>{issue.decision + (issue.applied ? ', applied' : '')}</Status>}
@@ -83,6 +85,7 @@ function IssueCard({ issue, open, actions }: { issue: IssueView; open: boolean; 
         <Excerpt issue={issue} />
         {issue.rationale && <Prose text={issue.rationale} />}
         {issue.remarks.length > 0 && <p class="remarks">{issue.remarks.join(' ')}</p>}
+        {issue.proof && <ProofDetails proof={issue.proof} />}
         <Fix issue={issue} />
         <Voices voices={issue.voices} />
       </div>

@@ -7,6 +7,7 @@ import { isWithdrawn, raiserSeatOf, voterOf } from '../../../domain/scoring/tier
 import { matchChoice } from '../../../domain/text/choice.ts';
 import { oneLine, plainText, plural } from '../../../domain/text/plain.ts';
 import { type FixView, fixView } from './fix.ts';
+import { type ProofView, proofView } from './proof.ts';
 import type { Namer } from './seats.ts';
 
 /** What one seat had to say about an issue. */
@@ -26,7 +27,7 @@ export interface IssueView {
   recommended: boolean;
   /** It fails the gate. */
   blocking: boolean;
-  /** A blocker, a major, or at the gate's level. The others are folded away. */
+  /** A blocker, a major, at the gate's level, or reproduced. The others are folded away. */
   serious: boolean;
   /** Serious, and neither recommended, voted down nor withdrawn: the reader has to judge it. */
   unsettled: boolean;
@@ -37,6 +38,7 @@ export interface IssueView {
   evidence: Evidence;
   rationale: string;
   fix: FixView | undefined;
+  proof: ProofView | undefined;
   raiser: string;
   voices: Voice[];
   /** As in "2 agree, 1 disputes". */
@@ -137,7 +139,7 @@ function issueView(issue: Issue, members: VerdictFinding[], gate: Verdict['gate'
       tier: issue.tier,
       recommended: issue.recommended,
       blocking: gate.blocking.includes(issue.id),
-      serious,
+      serious: serious || issue.proof?.status === 'reproduced',
       unsettled: serious && !issue.recommended && !isVotedDown && !isWithdrawn(lead),
       claim: oneLine(lead.claim ?? '') || `Finding ${oneLine(lead.id)}`,
       place: placeOf(issue.evidence, lead.location),
@@ -145,6 +147,7 @@ function issueView(issue: Issue, members: VerdictFinding[], gate: Verdict['gate'
       evidence: issue.evidence,
       rationale: plainText(lead.rationale ?? '').trim(),
       fix: fixView(issue, [lead, ...members]),
+      proof: issue.proof && proofView(issue.proof, name),
       raiser: name(raiserSeatOf(lead)),
       voices: voicesOn([lead, ...members.filter((member) => member !== lead)], lead, name),
       support: describeSupport(issue.basis),
