@@ -20,15 +20,36 @@ const EMPTY_FILE = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
 /** A file with this line is excluded if its name is that of a binary format, and is otherwise unreviewed. */
 const NO_PATCH = 'GIT binary patch';
 
-function fileDiff({ filename, previous_filename: previous, status, changes, sha, patch }: PullFile): string {
+interface TreeEntry {
+  path: string;
+  mode: string;
+  sha: string;
+}
+
+/** GitHub also counts no changes in a file that is too large or that it takes for binary, so a count of 0 proves nothing. */
+function mayBeUnedited({ status, changes, patch }: PullFile): boolean {
+  return changes === 0 && patch === undefined && status !== 'added' && status !== 'removed';
+}
+
+/** The files of the base, by path. Those that GitHub does not give stay unreviewed. */
+async function filesOfBase(github: GitHub, commit: string | undefined): Promise<Map<string, TreeEntry>> {
+  const path = `${github.repository}/git/trees/${commit}?recursive=1`;
+  const answer = await github.json<{ tree: TreeEntry[] }>('GET', path).catch(() => undefined);
+  return new Map(answer?.tree.map((entry) => [entry.path, entry]));
+}
+
+/** `before` is the file as the base has it, where that was looked up. */
+function fileDiff({ filename, previous_filename: previous, status, sha, patch }: PullFile, before?: TreeEntry): string {
   const quoted = (path: string): string => JSON.stringify(path);
   const verb = status === 'copied' ? 'copy' : 'rename';
-  // GitHub counts no changes in a file that is too large or that it takes for binary.
-  const hasNoLines = changes === 0 && (previous !== undefined || (status !== 'modified' && sha === EMPTY_FILE));
+  const isUnedited = before !== undefined && before.sha === sha;
+  const hasNoLines = isUnedited || (status !== 'modified' && previous === undefined && sha === EMPTY_FILE);
   const lines = [
     `diff --git ${quoted(`a/${previous ?? filename}`)} ${quoted(`b/${filename}`)}`,
     status === 'added' && 'new file mode 100644',
     status === 'removed' && 'deleted file mode 100644',
+    // The same content under the same name leaves only the mode to have changed.
+    isUnedited && !previous && `new mode ${before.mode === '100755' ? '100644' : '100755'}`,
     previous && `${verb} from ${quoted(previous)}\n${verb} to ${quoted(filename)}`,
     patch ?? (!hasNoLines && NO_PATCH),
   ];
@@ -36,9 +57,14 @@ function fileDiff({ filename, previous_filename: previous, status, changes, sha,
 }
 
 async function diffFromFiles(github: GitHub, path: string): Promise<Buffer> {
-  const diffs: string[] = [];
-  for await (const file of github.list<PullFile>(`${path}/files`)) diffs.push(fileDiff(file));
-  const unlisted = (await github.json<{ changed_files: number }>('GET', path)).changed_files - diffs.length;
+  const files: PullFile[] = [];
+  for await (const file of github.list<PullFile>(`${path}/files`)) files.push(file);
+  const pull = await github.json<{ changed_files: number; base?: { sha: string } }>('GET', path);
+  const base = files.some(mayBeUnedited) ? await filesOfBase(github, pull.base?.sha) : undefined;
+  const diffs = files.map((file) =>
+    fileDiff(file, mayBeUnedited(file) ? base?.get(file.previous_filename ?? file.filename) : undefined),
+  );
+  const unlisted = pull.changed_files - diffs.length;
   const rest = { filename: `${unlisted} files that GitHub does not list`, status: 'modified', changes: unlisted };
   return Buffer.from(diffs.join('') + (unlisted > 0 ? fileDiff(rest) : ''));
 }

@@ -110,9 +110,12 @@ test.each([
   [{ filename: 'big.js', status: 'modified', changes: 9000 }, 'inconclusive'],
   [{ filename: 'logo.png', status: 'added', changes: 0 }, 'passed'],
   [{ filename: '__init__.py', status: 'added', changes: 0, sha: 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391' }, 'passed'],
+  [{ filename: 'new.js', previous_filename: 'old.js', status: 'renamed', changes: 0, sha: 'a1' }, 'passed'],
+  [{ filename: 'new.js', previous_filename: 'old.js', status: 'renamed', changes: 0, sha: 'b2' }, 'inconclusive'],
+  [{ filename: 'old.js', status: 'changed', changes: 0, sha: 'a1' }, 'passed'],
 ])('a file with no patch from GitHub, %j, ends as %s', async (file, outcome) => {
   const files = [{ filename: 'total.js', status: 'added', changes: 5, patch: patchOf(MATERIAL) }, file];
-  const { act } = await pullRequest({ diff: null, files });
+  const { act } = await pullRequest({ diff: null, files, tree: [{ path: 'old.js', mode: '100644', sha: 'a1' }] });
   expect((await act()).outputs.outcome).toBe(outcome);
 });
 

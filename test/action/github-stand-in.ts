@@ -12,6 +12,8 @@ export async function gitHubStandIn(initial: object = {}) {
     diff: '' as string | null,
     files: [] as object[],
     changedFiles: undefined as number | undefined,
+    /** The files of the base commit. */
+    tree: [] as object[],
     headSha: HEAD_SHA,
     comments: [] as { id: number; body: string; user: object }[],
     sarifs: [] as any[],
@@ -32,11 +34,20 @@ export async function gitHubStandIn(initial: object = {}) {
     switch (request) {
       case 'GET /pulls/7':
         if (!accept.includes('diff')) {
-          return [200, { head: { sha: state.headSha }, changed_files: state.changedFiles ?? state.files.length }];
+          return [
+            200,
+            {
+              head: { sha: state.headSha },
+              base: { sha: 'ba5e' },
+              changed_files: state.changedFiles ?? state.files.length,
+            },
+          ];
         }
         return state.diff === null ? [406, { message: 'Sorry, the diff is too large.' }] : [200, state.diff];
       case 'GET /pulls/7/files':
         return [200, page(state.files)];
+      case 'GET /git/trees/ba5e':
+        return [200, { tree: state.tree }];
       case 'GET /issues/7/comments':
         return [200, page(state.comments)];
       case 'POST /issues/7/comments':
