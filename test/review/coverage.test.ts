@@ -62,6 +62,38 @@ describe('source is reviewed', () => {
     }
   });
 
+  it('unless Windows-1252 makes nonsense of it, and again once it is converted', async () => {
+    const literal = (hex) => Buffer.concat([Buffer.from('puts("'), Buffer.from(hex, 'hex'), Buffer.from('");\n')]);
+    const western = '"Gr\xf6\xdfe, a\xe7\xe3o, j\xe4\xe4\xe4\xe4r, \xab\xa0\xc0\xa0\xbb, \x93caf\xe9\x85\x94"\n';
+    const after = {
+      'kana.c': literal('82b182f1'),
+      'kanji.c': literal('93fa967b8cea'),
+      'gbk.c': literal('c4e3bac3'),
+      cyrillic: literal('ece8f0'),
+      'western.c': Buffer.from(western, 'latin1'),
+      'converted.c': 'puts("こんにちは");\n',
+      'plain.pdf': literal('e2e3cfd3'),
+    };
+    for (const { coverage } of await inEachState({ 'converted.c': literal('82b182f1') }, after)) {
+      expect(coverage).toEqual({
+        'kana.c': 'unreviewed: undecodable',
+        'kanji.c': 'unreviewed: undecodable',
+        'gbk.c': 'unreviewed: undecodable',
+        cyrillic: 'unreviewed: undecodable',
+        'western.c': 'reviewed: not-utf-8',
+        'converted.c': 'reviewed: not-utf-8',
+        'plain.pdf': 'excluded: binary',
+      });
+    }
+  });
+
+  it('when it is only named like minified code', async () => {
+    const after = { 'a.min.js': 'function open() {\n  return true;\n}\n', 'b.min.js': 'function o(){return!0}\n' };
+    for (const { coverage } of await inEachState({ 'c.js': 'c();\n' }, after)) {
+      expect(coverage).toEqual({ 'a.min.js': 'reviewed', 'b.min.js': 'excluded: generated' });
+    }
+  });
+
   it('when it is staged and the working tree has undone it, wholly or in part', async () => {
     const repo = repository(sandbox(), { 'a.js': source('a', 90), 'b.js': source('b', 90), 'c.js': 'c();\n' });
     repo.writeAll({
@@ -217,6 +249,17 @@ describe('a pasted diff', () => {
     expect(briefing.slice(briefing.indexOf('=== "')).replace(/ +$/gm, '')).toBe(
       '=== "x.js" (changed) ===\n@@\n7| keep();\n-| before();\n+8| print("a b");\n',
     );
+  });
+
+  it('leaves unreviewed a file that only its --stat lines name', async () => {
+    const stat = ' x.js      | 2 +-\n lost.js   | 9 ++++\n logo.avif | Bin 0 -> 9 bytes\n 3 files changed\n\n';
+    const gone = 'diff --git a/tool b/tool\ndeleted file mode 100755\nBinary files a/tool and /dev/null differ\n';
+    expect((await review(sandbox(), { diff: stat + DIFF + gone })).coverage).toEqual({
+      'x.js': 'reviewed',
+      'lost.js': 'unreviewed: no-patch',
+      'logo.avif': 'excluded: binary',
+      tool: 'excluded: binary',
+    });
   });
 
   it('leaves unreviewed what it names and does not show', async () => {

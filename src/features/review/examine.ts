@@ -6,6 +6,7 @@ import { isCodePath } from '../../domain/material/file-kinds.ts';
 import { hunksOf, type MaterialFile, writeMaterialFile } from '../../domain/material/line-format.ts';
 import { DISMISSALS_FILE, MERGE_RULE } from '../memory/dismissals.ts';
 import { type CredentialContent, holdsCredentials } from './credential-content.ts';
+import { garbledKind } from './file-content.ts';
 import { GeneratedFiles } from './generated.ts';
 import type { Source } from './sources.ts';
 
@@ -94,7 +95,7 @@ export async function* examineFiles(
     if (!isNamed && !isRuleFile && [file.path, file.from ?? file.path].every(exclusions.byTeam)) return 'team-glob';
     if (holdsCredentials(file)) return 'credentials';
     const kind = isNamed || isRuleFile ? undefined : await generated.kindOf(file);
-    return kind ?? file.special ?? (credentials.isCopiedIn(file) ? 'credentials' : undefined);
+    return kind ?? file.special ?? garbledKind(file) ?? (credentials.isCopiedIn(file) ? 'credentials' : undefined);
   };
   for await (const file of source.files) {
     const isNamed = source.namedPaths.has(file.path);

@@ -1,4 +1,6 @@
 // Whether a file's bytes are text, and its lines if they are.
+import { posix } from 'node:path';
+import binaryExtensions from 'binary-extensions';
 import { type DiffFile, linesOf } from '../../domain/material/diff.ts';
 import { isTextPath } from '../../domain/material/file-kinds.ts';
 import { decodeBytes } from '../../domain/text/decode.ts';
@@ -8,6 +10,24 @@ const CONTROLS = /[\u0000-\u0008\u000e-\u001a\u001c-\u001f\ufffd]/g;
 const SAMPLE_BYTES = 65_536;
 /** Images and archives are seldom valid Unicode, and from 2% to 10% of their bytes are control characters. */
 const MAX_CONTROL_SHARE = { unicode: 0.1, guessed: 0.005 };
+
+const MORE_BINARY_EXTENSIONS = 'avif br db der ds_store glb heic mo node npy npz onnx parquet pb pt safetensors zst';
+const BINARY_EXTENSIONS = new Set([...binaryExtensions, ...MORE_BINARY_EXTENSIONS.split(' ')]);
+
+/** What Windows-1252 makes of the bytes above ASCII. */
+const HIGH = '[\\u00a1-\\u00ffŒœŠšŽž€„‘“•–—™›’”…]';
+const KANJI_LEAD = '[‰Š‹ŒŽ‘’“”•–—™š›œžŸ]';
+/** Sequences that Western text does not have. */
+const NOT_WESTERN = new RegExp(
+  [
+    // Unassigned bytes, and the first bytes of kana in Shift JIS.
+    '[\\u0080-\\u009f‚ƒˆ˜]',
+    // Two kanji in Shift JIS.
+    `${KANJI_LEAD}(?:[\\u00a1-\\u00ff]${KANJI_LEAD}[@-\\u00ff]|[@-~]${KANJI_LEAD}[\\u00a1-\\u00ff])`,
+    // A word in another alphabet. Three such characters are Western if one is closing punctuation.
+    `${HIGH}{4}|(?:(?![’”…»–—])${HIGH}){3}`,
+  ].join('|'),
+);
 
 export interface Content {
   lines: string[];
@@ -30,4 +50,19 @@ export function contentOf(bytes: Uint8Array): Content | null {
 export function binaryKind(path: string, bytes: Uint8Array): DiffFile['special'] {
   const isScript = bytes[0] === 0x23 && bytes[1] === 0x21;
   return isScript || isTextPath(path) ? 'undecodable' : 'binary';
+}
+
+export function hasBinaryName(path: string): boolean {
+  return BINARY_EXTENSIONS.has(posix.basename(path).toLowerCase().split('.').slice(1).at(-1) ?? '');
+}
+
+/**
+ * Why a file that was read as Windows-1252 cannot be shown, if the result is nonsense, as it is for Shift JIS. Removed
+ * lines do not count, so that a change which converts the file to UTF-8 can be reviewed.
+ */
+export function garbledKind({ path, lines, isGuessed }: DiffFile): DiffFile['special'] {
+  const isGarbled = ({ kind, text }: DiffFile['lines'][number]): boolean =>
+    (kind === 'added' || kind === 'kept') && NOT_WESTERN.test(text.replace(/(.)\1+/g, '$1'));
+  if (!isGuessed || !lines.some(isGarbled)) return undefined;
+  return hasBinaryName(path) ? 'binary' : 'undecodable';
 }

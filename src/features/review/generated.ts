@@ -11,6 +11,7 @@ const GENERATED_NAME =
 const GENERATED_MARK =
   /^[\s/*#;<!-]{1,16}(?:@generated\b|auto-generated\s?\/?>|(?:code |auto-?)generated\b.{0,200}\bdo not (?:edit|modify))/i;
 const MARK_WITHIN_LINES = 5;
+const MINIFIED_LINE_CHARS = 300;
 const ATTRIBUTE_LINE = /^\s*("(?:[^"\\]|\\.)*"|[^\s#!]\S*)\s(?:.*\s)?([-!]?)linguist-generated(?:=(\S+))?(?:\s|$)/;
 
 interface AttributeRule {
@@ -44,6 +45,13 @@ function isMarkedGenerated({ change, lines }: DiffFile): boolean {
     .some(({ text }) => GENERATED_MARK.test(text));
 }
 
+/** Minified code has no indented statement among short lines, so such a file is only named like it. */
+function isNamedGenerated(path: string, { lines }: DiffFile): boolean {
+  const looksWritten =
+    lines.some(({ text }) => /^[ \t]+\w/.test(text)) && lines.every(({ text }) => text.length < MINIFIED_LINE_CHARS);
+  return GENERATED_NAME.test(path) && !(looksWritten && /\.min\.\w+$/.test(path));
+}
+
 export class GeneratedFiles {
   private readonly rulesByDirectory = new Map<string, AttributeRule[]>();
   private readonly readTrusted: ReadTrustedFile;
@@ -57,7 +65,7 @@ export class GeneratedFiles {
     const paths = file.from === undefined ? [file.path] : [file.path, file.from];
     if (paths.every((path) => LOCK_FILE.test(path))) return 'lock-file';
     for (const path of paths) {
-      const isGenerated = (await this.attributeOf(path)) ?? (GENERATED_NAME.test(path) || isMarkedGenerated(file));
+      const isGenerated = (await this.attributeOf(path)) ?? (isNamedGenerated(path, file) || isMarkedGenerated(file));
       if (!isGenerated) return undefined;
     }
     return 'generated';
