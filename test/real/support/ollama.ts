@@ -27,7 +27,7 @@ function downloadModel() {
 }
 
 /** A real Ollama server on a port of its own, with one small instruct model under each of `names`. Each takes one request at a time. */
-export async function startOllama(names: string[]) {
+export async function startOllama(names: string[], settings: NodeJS.ProcessEnv = {}) {
   const ollama = condaProgram('ollama', 'ollama=*=cpu*');
   const host = `127.0.0.1:${await closedPort()}`;
   const env = {
@@ -36,9 +36,12 @@ export async function startOllama(names: string[]) {
     OLLAMA_MODELS: join(CACHE, 'ollama-models'),
     OLLAMA_NO_CLOUD: '1',
     OLLAMA_NUM_PARALLEL: '1',
+    ...settings,
   };
   const modelfile = join(downloadModel(), 'Modelfile');
-  const server = spawn(ollama, ['serve'], { env, stdio: 'ignore' });
+  const server = spawn(ollama, ['serve'], { env, stdio: ['ignore', 'ignore', 'pipe'] });
+  let log = '';
+  server.stderr.setEncoding('utf8').on('data', (text) => (log += text));
   const exited = once(server, 'exit');
   async function stop() {
     server.kill();
@@ -56,5 +59,5 @@ export async function startOllama(names: string[]) {
     await stop();
     throw error;
   }
-  return { host, baseURL: `http://${host}/v1`, stop };
+  return { host, baseURL: `http://${host}/v1`, stop, log: () => log };
 }
