@@ -3,7 +3,7 @@
   name: amicus review
   description: Has a council of models review what is staged for this commit.
   entry: amicus review --staged
-  args: [--fail-on, major]
+  args: [--quick, --fail-on, major]
   language: system
   stages: [pre-commit]
   pass_filenames: false
