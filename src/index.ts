@@ -1,13 +1,16 @@
 export type { CouncilEstimate } from './domain/documents/council/council-estimate.ts';
 export type { CouncilRun } from './domain/documents/council/council-run.ts';
 export type { WaveDocument } from './domain/documents/runs/wave.ts';
+export type { FixResult } from './domain/documents/scoring/fix.ts';
 export type { Tally } from './domain/documents/scoring/tally.ts';
 export type { TallyInput } from './domain/documents/scoring/tally-input.ts';
 export type { Verdict } from './domain/documents/scoring/verdict.ts';
 export { AmicusError } from './domain/errors.ts';
 export type { CustomModel, ModelReply, ModelRequest } from './domain/leg/custom-model.ts';
+export type { FixOptions } from './features/fix/apply-fixes.ts';
 export { tally } from './features/scoring/tally.ts';
 export type { RunEvent } from './library/events.ts';
+export { applyFixes } from './library/fix.ts';
 export type {
   CouncilOptions,
   CouncilResult,

@@ -12,7 +12,7 @@ import type { RunControls } from '../features/launch/options.ts';
 const CALLBACKS = ['onStarted', 'onEvent', 'onNotice'] as const;
 
 /** Passed over in silence, `dryRun` or a misspelt `maxCost` would spend money. */
-function refuseUnknown(options: object, names: readonly string[]): void {
+export function refuseUnknown(options: object, names: readonly string[]): void {
   const [unknown] = Object.entries(options).find(([name, value]) => value !== undefined && !names.includes(name)) ?? [];
   if (unknown === undefined) return;
   const [nearest] = nearestNames(unknown, names);

@@ -35,6 +35,7 @@ test('a program drives every export of the built library, which prints nothing a
     {
       exports: [
         'AmicusError',
+        'applyFixes',
         'estimateCouncil',
         'estimateReview',
         'renderReport',

@@ -18,14 +18,19 @@ function gate(isHeld = (_request) => true) {
   return { open, override: (request) => (isHeld(request) ? opened : undefined) };
 }
 
-test('the seventeen tools fit in 16 KB, and say honestly what they do', async () => {
+test('the tools fit in 16 KB, and say honestly what they do', async () => {
   const { tools } = await (await connect(sandbox())).client.listTools();
   const named = (isWanted) => tools.flatMap((tool) => (isWanted(tool.annotations) ? tool.name.slice(7) : [])).sort();
   expect(named((hints) => hints.readOnlyHint)).toEqual(
     'council_stats guide list read setup spend status wait'.split(' '),
   );
   expect(named((hints) => hints.openWorldHint)).toEqual('continue council_run fanout resume review start'.split(' '));
-  expect(named((hints) => !hints.readOnlyHint && !hints.openWorldHint)).toEqual(['abort', 'council_tally', 'verdict']);
+  expect(named((hints) => !hints.readOnlyHint && !hints.openWorldHint)).toEqual([
+    'abort',
+    'council_tally',
+    'fix',
+    'verdict',
+  ]);
   expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThan(16_000);
   for (const { inputSchema } of tools) expect(inputSchema).not.toHaveProperty('anyOf');
 });

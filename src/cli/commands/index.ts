@@ -1,6 +1,7 @@
 import type { Command } from '../command.ts';
 import { chartCommands } from './chart.ts';
 import { demoCommands } from './demo.ts';
+import { fixCommands } from './fix.ts';
 import { hostsCommands } from './hosts.ts';
 import { modelsCommands } from './models.ts';
 import { observeCommands } from './observe.ts';
@@ -15,6 +16,7 @@ import { sidecarCommands } from './sidecar.ts';
 export const commands: readonly Command[] = [
   ...demoCommands,
   ...reviewCommands,
+  ...fixCommands,
   ...runsCommands,
   ...reportCommands,
   ...scoringCommands,

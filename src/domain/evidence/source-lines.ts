@@ -56,3 +56,14 @@ export function* sourceLines(briefing: string, excerpts: readonly Excerpt[]): Ge
     }
   }
 }
+
+/** For each file, the lines of its reviewed version that a seat saw, by number. */
+export function linesShown(briefing: string, excerpts: readonly Excerpt[]): Map<string, Map<number, string>> {
+  const files = new Map<string, Map<number, string>>();
+  for (const { path, number, text, kind } of sourceLines(briefing, excerpts)) {
+    if (path === undefined || number === undefined || kind === 'removed') continue;
+    const lines = files.get(path) ?? new Map<number, string>();
+    if (!lines.has(number)) files.set(path, lines.set(number, text.replace(/\r$/, '')));
+  }
+  return files;
+}

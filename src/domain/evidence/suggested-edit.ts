@@ -2,7 +2,7 @@
 import type { Evidence, ReviewFinding, SuggestedEdit } from '../documents/scoring/finding.ts';
 import { MASK } from '../mask-secrets.ts';
 import type { Excerpt } from './excerpts.ts';
-import { sourceLines } from './source-lines.ts';
+import { linesShown } from './source-lines.ts';
 
 type Suggesting = Pick<ReviewFinding, 'quote' | 'suggestion' | 'location'>;
 type Lines = Map<number, string>;
@@ -66,19 +66,10 @@ export function createSuggestionPlacer(
   excerpts: readonly Excerpt[],
 ): (finding: Suggesting, evidence: Evidence) => SuggestedEdit | undefined {
   let files: Map<string, Lines> | undefined;
-  const shownFiles = (): Map<string, Lines> => {
-    const found = new Map<string, Lines>();
-    for (const { path, number, text, kind } of sourceLines(material, excerpts)) {
-      if (path === undefined || number === undefined || kind === 'removed') continue;
-      const lines: Lines = found.get(path) ?? new Map();
-      if (!lines.has(number)) found.set(path, lines.set(number, text.replace(/\r$/, '')));
-    }
-    return found;
-  };
 
   return ({ quote, suggestion, location }, { path, line }) => {
     if (!quote || !suggestion || !path || !line) return undefined;
-    files ??= shownFiles();
+    files ??= linesShown(material, excerpts);
     const lines: Lines = files.get(path) ?? new Map();
     const wanted = solid(withoutGutters(quote));
     const around = linesAround(lines, line, wanted);

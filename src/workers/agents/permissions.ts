@@ -1,7 +1,7 @@
 // How amicus answers when an agent asks before it acts.
 import type { RequestPermissionRequest, RequestPermissionResponse } from '@agentclientprotocol/sdk/unstable';
 import { fieldsOf, nonBlank } from '../../domain/json.ts';
-import { confine, pathScopeOf } from '../tools/files/path-scope.ts';
+import { confine, pathScopeOf } from '../../store/files/path-scope.ts';
 
 const HARMLESS_KINDS = ['read', 'search', 'think'];
 const PATH_FIELDS = ['path', 'file_path', 'filePath', 'absolute_path', 'dir_path'];

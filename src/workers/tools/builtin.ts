@@ -1,7 +1,7 @@
 import type { ToolCall } from '../../domain/leg/message.ts';
 import type { ToolboxSpec, ToolPreview } from '../../domain/leg/tools.ts';
+import { pathScopeOf } from '../../store/files/path-scope.ts';
 import { applyChange, previewChange } from './files/change.ts';
-import { pathScopeOf } from './files/path-scope.ts';
 import { readInThread } from './files/read-threads.ts';
 import { readInput } from './input.ts';
 import type { ToolOutput } from './output.ts';

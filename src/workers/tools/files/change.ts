@@ -1,18 +1,19 @@
 // edit and write.
 
-import { isUtf8 } from 'node:buffer';
-import { accessSync, chmodSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync } from 'node:fs';
 import type { ToolCall } from '../../../domain/leg/message.ts';
 import type { ToolPreview } from '../../../domain/leg/tools.ts';
-import { MEGABYTE } from '../../../domain/units.ts';
-import { makeDir, writeAtomic } from '../../../store/files/write.ts';
+import { confine, type PathScope, type ProjectPath } from '../../../store/files/path-scope.ts';
+import {
+  currentText,
+  MAX_FILE_BYTES,
+  MAX_FILE_MEGABYTES,
+  withLineEndsOf,
+  writeProjectText,
+} from '../../../store/files/project-text.ts';
 import { readInput, type ToolInputs } from '../input.ts';
 import type { ToolOutput } from '../output.ts';
-import { confine, kindOf, type PathScope, type ProjectPath } from './path-scope.ts';
 
-const MAX_FILE_MEGABYTES = 5;
-const MAX_FILE_BYTES = MAX_FILE_MEGABYTES * MEGABYTE;
 const DIFF_LIMIT_MS = 200;
 
 interface Change {
@@ -20,19 +21,6 @@ interface Change {
   /** Null for a new file. */
   before: string | null;
   after: string;
-}
-
-function currentText(file: ProjectPath): string {
-  if (kindOf(file) !== 'file') throw new Error(`${file.shown || '.'} is a directory.`);
-  if (statSync(file.real).size > MAX_FILE_BYTES) throw new Error(`${file.shown} is over ${MAX_FILE_MEGABYTES} MB.`);
-  const bytes = readFileSync(file.real);
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error(`${file.shown} is not UTF-8 text, so it is left alone.`);
-  return bytes.toString();
-}
-
-/** `read` shows a model no carriage returns, so its text takes the line ends of the file. */
-function withLineEndsOf(file: string, text: string): string {
-  return file[file.indexOf('\n') - 1] === '\r' ? text.replace(/\r?\n/g, '\r\n') : text;
 }
 
 function edited(before: string, { oldText, newText, replaceAll }: ToolInputs['edit']): string {
@@ -61,17 +49,8 @@ function planChange(scope: PathScope, call: ToolCall): Change {
 
 export function applyChange(scope: PathScope, call: ToolCall): ToolOutput {
   const { file, before, after } = planChange(scope, call);
-  if (before === null) {
-    makeDir(dirname(file.real));
-    writeAtomic(file.real, after, 0o666);
-    return { output: `Created ${file.shown}.` };
-  }
-  // A rename would replace even a read-only file.
-  accessSync(file.real, constants.W_OK);
-  const { mode } = statSync(file.real);
-  writeAtomic(file.real, after, mode);
-  chmodSync(file.real, mode);
-  return { output: `Changed ${file.shown}.` };
+  writeProjectText(file, after);
+  return { output: `${before === null ? 'Created' : 'Changed'} ${file.shown}.` };
 }
 
 export async function previewChange(scope: PathScope, call: ToolCall): Promise<ToolPreview> {

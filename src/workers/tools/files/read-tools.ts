@@ -3,10 +3,10 @@ import picomatch from 'picomatch';
 import { messageOf, systemCodeOf } from '../../../domain/errors.ts';
 import { grepRow, readRow } from '../../../domain/evidence/excerpts.ts';
 import { plural, shorten, wholeCharacters } from '../../../domain/text/plain.ts';
+import { confine, kindOf, type PathScope, type ProjectPath } from '../../../store/files/path-scope.ts';
 import { readInput, type ToolInputs } from '../input.ts';
 import { MAX_OUTPUT_CHARS, type ToolOutput } from '../output.ts';
 import { BinaryFileError, linesOf } from './lines.ts';
-import { confine, kindOf, type PathScope, type ProjectPath } from './path-scope.ts';
 import { entriesOf, filesUnder } from './walk.ts';
 
 const MAX_READ_LINES = 2000;

@@ -2,7 +2,7 @@ import { type Dirent, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../../../domain/text/decode.ts';
 import { type IgnoreFile, ignoreFile, isIgnored, rulesAbove } from '../../../store/files/ignore-rules.ts';
-import { barrier, confine, kindOf, type PathScope, type ProjectPath } from './path-scope.ts';
+import { barrier, confine, kindOf, type PathScope, type ProjectPath } from '../../../store/files/path-scope.ts';
 
 type Entry = ProjectPath & { name: string; isDirectory: boolean };
 

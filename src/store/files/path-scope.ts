@@ -1,11 +1,11 @@
-// Which files the tools may touch.
+// Which files a model's tools and fixes may touch.
 
 import { lstatSync, statSync } from 'node:fs';
 import { basename, resolve, sep } from 'node:path';
-import { isCredentialPath } from '../../../domain/credential-files.ts';
-import { pathWithin, realPath } from '../../../store/files/inspect.ts';
-import { configDir, sessionStoreDir } from '../../../store/paths.ts';
-import { isCouncilFile } from '../../../store/runs/council-files.ts';
+import { isCredentialPath } from '../../domain/credential-files.ts';
+import { configDir, sessionStoreDir } from '../paths.ts';
+import { isCouncilFile } from '../runs/council-files.ts';
+import { pathWithin, realPath } from './inspect.ts';
 
 export interface PathScope {
   /** As the user named it. */
