@@ -11,7 +11,7 @@ inputs:
   focus:
     description: What the reviewers should look at hardest.
   diff_cap_bytes:
-    description: How much of the diff the models see. Over it, whole files are cut and the gate cannot pass (120000).
+    description: How much of the diff the models see. Over it, whole files are cut and the gate cannot pass.
   models:
     description: Two or more models, as aliases or ids, separated by commas. Set this or council.
   council:

@@ -42,6 +42,10 @@ export interface CouncilContext extends Omit<CouncilInput, 'plan'> {
   run: CouncilRun | null;
 }
 
+type PartsMachine = typeof partsMachine;
+/** An interface has a name, which keeps the declared type of this chart short enough for the compiler to write. */
+export interface PartsChart extends PartsMachine {}
+
 const council = setup({
   types: {
     context: {} as CouncilContext,
@@ -49,7 +53,7 @@ const council = setup({
     output: {} as CouncilRun,
     events: {} as StopEvent,
   },
-  actors: { stage: stageMachine, parts: partsMachine, closeRun: effect<CouncilContext, CouncilRun>() },
+  actors: { stage: stageMachine, parts: partsMachine as PartsChart, closeRun: effect<CouncilContext, CouncilRun>() },
   actions: {
     takeState: assign((_, state: CouncilState) => ({ state })),
     takeRun: assign((_, run: CouncilRun) => ({ run })),

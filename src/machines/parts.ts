@@ -18,11 +18,15 @@ export interface PartsContext extends PartsInput, PartsProgress {
 
 type PartsEvent = StopEvent | { type: 'xstate.done.actor.*'; output: PartOutput };
 
+type PartMachine = typeof partMachine;
+/** An interface has a name, which keeps the declared type of this chart short enough for the compiler to write. */
+export interface PartChart extends PartMachine {}
+
 const childId = (number: number): string => `part${number}`;
 
 export const partsMachine = setup({
   types: { context: {} as PartsContext, input: {} as PartsInput, output: {} as CouncilState, events: {} as PartsEvent },
-  actors: { part: partMachine, stage: stageMachine },
+  actors: { part: partMachine as PartChart, stage: stageMachine },
   actions: {
     startParts: enqueueActions(({ context, enqueue }) => {
       const { plan, stop, earlierWaves, started, running } = context;

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect } from 'vitest';
+import { withoutPartNumber } from '../../src/domain/council/parts/names.ts';
 import type { Sandbox } from '../support/sandbox.ts';
 import { expectValid } from '../support/schemas.ts';
 
@@ -44,7 +45,7 @@ export function expectSoundFiles(box: Sandbox) {
   const ledgers = filesUnder(box.configDir).filter((path) => path.endsWith('.jsonl'));
   for (const path of [...filesUnder(box.project), ...ledgers].filter((file) => /\.jsonl?$/.test(file))) {
     const documents = path.endsWith('l') ? box.readLines(path) : [JSON.parse(readFileSync(path, 'utf8'))];
-    const name = basename(path);
+    const name = withoutPartNumber(basename(path));
     for (const document of documents) {
       expectValid(name === 'metadata.json' && document.type === 'wave' ? 'wave-metadata' : SCHEMAS[name], document);
     }

@@ -40,7 +40,7 @@ describe("a team's rules", () => {
   it("give way to the user's options, but for a lower limit", async () => {
     const rules = { failOn: 'minor', bench: ['d', 'e'], chair: 'f', maxCost: 1, maxBytes: 9_000_000, exclude: 'a.js' };
     const repo = repository(sandbox(), { ...config(rules), 'a.js': 'a();\n' });
-    const options = { paths: ['a.js'], models: ['a', 'b'], failOn: 'blocker', maxCost: 5 };
+    const options = { paths: ['a.js'], models: ['a', 'b'], failOn: 'blocker', maxCost: 5, maxBytes: 120_000 };
     const { teamOptions, paths } = await review(repo, options);
     expect(teamOptions).toEqual({ failOn: 'blocker', maxCost: 1 });
     expect(paths).toEqual(['a.js']);

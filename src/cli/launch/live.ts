@@ -9,7 +9,7 @@ function eventMirror(json: boolean | undefined): (event: RunEvent) => void {
   let inCouncil = false;
   return (event) => {
     inCouncil ||= event.machine === 'council';
-    if (inCouncil && !/^(run|stage)-/.test(event.event)) return;
+    if (inCouncil && !/^(run|stage)-|^part-terminal$/.test(event.event)) return;
     printNotice(json ? JSON.stringify(event) : formatEvent(event));
   };
 }

@@ -32,7 +32,12 @@ function legCells(leg: Leg, screen: Screen): Cell[] {
   const role = leg.role && !USUAL_ROLES.includes(leg.role) ? ` ${leg.role}` : '';
   const state = leg.stalled ? `stalled ${leg.stalledForSeconds}s` : leg.queued ? 'queued' : leg.status;
   return [
-    { text: oneLine(`${leg.seat ?? leg.modelInput ?? leg.model}${role}`).replace(/^/, '  ') },
+    {
+      text: oneLine(`${leg.part ? `part ${leg.part} ` : ''}${leg.seat ?? leg.modelInput ?? leg.model}${role}`).replace(
+        /^/,
+        '  ',
+      ),
+    },
     {
       text: oneLine(`${state}${leg.retries ? ` ↻${leg.retries}` : ''}`),
       paint: statusPaint(leg.stalled ? 'stalled' : leg.status, screen),
@@ -80,8 +85,10 @@ function headLines(document: LiveDocument, screen: Screen): Line[] {
   const { status, type } = document;
   const ceiling = type === 'council-run' && document.maxCost ? ` of ${formatDollars(document.maxCost)}` : '';
   const name = `${KINDS[type]} ${document.taskId}`;
+  const parts = type === 'council-run' ? document.parts : undefined;
   const facts = [
     type === 'wave' && `${document.legsComplete}/${document.legsTotal} legs`,
+    parts && `${parts.filter((part) => part.status === 'reviewed').length}/${parts.length} parts`,
     document.elapsed,
     type !== 'run' && `${formatCost(document.usage?.cost)}${ceiling}`,
     type === 'council-run' && document.scripted && 'scripted',

@@ -3,11 +3,13 @@ import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { listFiles } from '../../domain/material/coverage.ts';
 import { plural } from '../../domain/text/plain.ts';
+import type { PartsQuestion } from '../../features/launch/options.ts';
 import type { ReviewOptions } from '../../features/review/options.ts';
 import { planReview } from '../../features/review/run-review.ts';
 import { targetOptionsIn } from '../../features/review/target.ts';
 import { presentCouncil } from '../council/council.ts';
 import type { CouncilFlags } from '../launch/display-flags.ts';
+import { canAsk } from '../onboarding/terminal.ts';
 import { printNotice, printResult } from '../output.ts';
 
 function nothingToReview(options: ReviewOptions, coverage: FileCoverage[]): ReviewSkipped {
@@ -32,5 +34,7 @@ export async function review(options: ReviewOptions, flags: CouncilFlags): Promi
   if (flags['dry-run']) for (const path of prepared.paths) printNotice(`Would send ${JSON.stringify(path)}`);
   else if (!flags.json && !flags.quiet && prepared.paths.length > 0)
     printNotice(`Reviewing ${plural(prepared.paths.length, 'file')}.`);
-  return presentCouncil(prepared.council, prepared.extras, flags);
+  const askForAllParts = async (question: PartsQuestion): Promise<boolean> =>
+    canAsk() && (await import('./ask-parts.ts')).askForAllParts(question);
+  return presentCouncil(prepared.council, { ...prepared.extras, askForAllParts }, flags);
 }

@@ -2,6 +2,8 @@
 
 import { RAISE_MONTHLY_BUDGET } from '../leg/ending.ts';
 import type { LegResult } from '../leg/result.ts';
+import { estimatePlan } from './estimate.ts';
+import { partOfId } from './parts/names.ts';
 import type { CouncilState } from './state.ts';
 
 /** The amount that would do, when a leg has worked that out, and otherwise a placeholder. */
@@ -30,10 +32,38 @@ export function ceilingError(runId: string, what: string, legs: readonly LegResu
   };
 }
 
+const CEILING_MARGIN = 2;
+
+/** A ceiling that should pay for the unreviewed parts, going by what the others cost. Undefined if none lacks money. */
+function ceilingForParts({ plan, parts = [], legs }: CouncilState): string | undefined {
+  if (!parts.some(({ reason }) => reason === 'ceiling' || reason === 'part-limit')) return undefined;
+  const estimateOf = (status: string): number =>
+    estimatePlan(
+      plan,
+      plan.parts?.filter((_, index) => parts[index]?.status === status),
+    ).total ?? 0;
+  const ofParts = legs.filter(({ legId }) => partOfId(plan.runId, legId));
+  const spentUsd = ofParts.reduce((sum, { usage }) => sum + (usage?.cost.amount ?? 0), 0);
+  const overrun = Math.max(1, spentUsd / (estimateOf('reviewed') || Infinity));
+  const neededUsd = Math.max(spentUsd, plan.limits.maxCost ?? 0) + CEILING_MARGIN * overrun * estimateOf('unreviewed');
+  // A ceiling of zero is none, and parts that cost nothing need one all the same.
+  return Math.max(0.01, Math.ceil(neededUsd * 100) / 100).toFixed(2);
+}
+
+/** The command that reviews the parts that are unreviewed. */
+export function resumePartsCommand(state: CouncilState): string {
+  const ceiling = ceilingForParts(state);
+  return `amicus council resume ${state.plan.runId}${ceiling ? ` --max-cost ${ceiling}` : ''}`;
+}
+
 /** For a run that has a verdict, and lacks calls that a resume would make. */
-export function completionHint({ plan, legs }: CouncilState): string {
+export function completionHint(state: CouncilState): string {
+  const { plan, legs } = state;
   const monthly = monthlyBudgetHint(plan.runId, legs);
   if (monthly) return `Some calls are missing. ${monthly}`;
+  if (ceilingForParts(state)) {
+    return `To review the other parts, and keep what was paid for: ${resumePartsCommand(state)}`;
+  }
   const hitCeiling = legs.some((leg) => leg.stoppedBy === 'ceiling');
   const command = `amicus council resume ${plan.runId}${hitCeiling ? ` --max-cost ${ceilingToAskFor(legs)}` : ''}`;
   return `Some calls are missing. To make them${hitCeiling ? ' under a higher ceiling' : ''}, and keep the reviews that were paid for: ${command}`;

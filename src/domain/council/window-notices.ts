@@ -13,7 +13,11 @@ const tokens = (count: number): string => `${count.toLocaleString('en-US')} toke
 export function windowNotices(plan: CouncilPlan): string[] {
   const routes = plan.bench.map(({ route }) => route);
   if (![...routes, plan.chair].some((route) => route?.contextTokens)) return [];
-  const prompt = reviewPrompt({ role: 'seat', lens: null }, settingOf(plan));
+  const material = (plan.parts ?? [plan]).reduce(
+    (longest, part) => (part.material.length > longest.length ? part.material : longest),
+    '',
+  );
+  const prompt = reviewPrompt({ role: 'seat', lens: null }, { ...settingOf(plan), material });
   const promptTokens = Math.ceil(bytesOf(prompt) / CHARS_PER_TOKEN);
   const warning = (route: Route | null, effect: string): string[] =>
     route?.contextTokens && promptTokens + LEAST_REPLY_TOKENS > route.contextTokens

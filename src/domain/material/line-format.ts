@@ -50,7 +50,7 @@ export function quotePath(path: string): string {
   return JSON.stringify(path).replace(LINE_BREAKS, escaped);
 }
 
-function writeLine({ kind, text, number, page }: MaterialLine): string {
+export function writeLine({ kind, text, number, page }: MaterialLine): string {
   const kept = page ? `p${page}|` : `${number}|`;
   const gutter = { gap: '@@', removed: '-|', added: `+${number}|`, kept }[kind];
   return text === '' ? gutter : `${gutter} ${text.replace(LINE_BREAKS, ' ').replaceAll('\0', '␀')}`;

@@ -127,8 +127,7 @@ export const OPTIONS = {
   maxBytes: {
     type: 'integer',
     value: 'n',
-    help: 'Cut the material to this size, by whole files',
-    default: 120_000,
+    help: 'Cut the material to this size, by whole files. Up to it, every part of a large change is reviewed',
     // This leaves room for the instructions within the limit on a briefing.
     max: 10_000_000,
     operations: ['review'],

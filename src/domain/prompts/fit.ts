@@ -87,8 +87,13 @@ function fitToBytes(roomBytes: number, build: (caps: Caps) => string): Fitted {
   return { prompt, shortened: shortened.size > 0 ? [...shortened] : null, shorter };
 }
 
+/** What a model's window holds beside a reply. Infinite when the window is not known. */
+export function promptRoomBytes({ contextTokens }: Pick<Route, 'contextTokens'>): number {
+  if (contextTokens === null) return Infinity;
+  return Math.floor(contextTokens - Math.min(REPLY_TOKENS, contextTokens / 4)) * BYTES_PER_TOKEN;
+}
+
 /** With no window known, the prompt is whole. One that cannot be made to fit is made as short as it can be. */
-export function fitPrompt({ contextTokens }: Pick<Route, 'contextTokens'>, build: (caps: Caps) => string): Fitted {
-  if (contextTokens === null) return fitToBytes(Infinity, build);
-  return fitToBytes(Math.floor(contextTokens - Math.min(REPLY_TOKENS, contextTokens / 4)) * BYTES_PER_TOKEN, build);
+export function fitPrompt(route: Pick<Route, 'contextTokens'>, build: (caps: Caps) => string): Fitted {
+  return fitToBytes(promptRoomBytes(route), build);
 }

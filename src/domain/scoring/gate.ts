@@ -59,8 +59,11 @@ function twoModelsReviewed({ bench, findings, memory }: GateInput): Gap | null {
 function everyFileShown({ meta }: GateInput): Gap | null {
   const unseen = filesWith('unreviewed', meta.coverage);
   if (unseen.length > 0) {
+    const count = plural(unseen.length, 'file');
+    // Some seat may have seen a file whose part is unreviewed.
+    const what = unseen.some(({ parts }) => parts) ? `${count} went unreviewed` : `no model saw ${count}`;
     return {
-      reason: `no model saw ${plural(unseen.length, 'file')}: ${listFiles(unseen)}`,
+      reason: `${what}: ${listFiles(unseen)}`,
       nextStep: nextSteps(unseen),
     };
   }

@@ -74,5 +74,6 @@ export function buildVerdict(tally: Tally, outcome: RunOutcome & { decisions?: r
     ...(meta.quick && { quick: true }),
     ...(meta.materialTruncated && { materialTruncated: true }),
     ...(meta.coverage && { coverage: meta.coverage }),
+    ...(meta.parts && { parts: meta.parts }),
   };
 }

@@ -1,14 +1,31 @@
-import { estimateCouncilCost } from '../../domain/council/estimate.ts';
+import { estimatePlan } from '../../domain/council/estimate.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
 import type { CouncilEstimate } from '../../domain/documents/council/council-estimate.ts';
 import { formatNote } from '../../domain/notes.ts';
 import { formatDollars } from '../../domain/text/format.ts';
 import type { CouncilExtras, CouncilOptions } from '../launch/options.ts';
 import { planCouncil } from './plan.ts';
+import { describeParts } from './plan-parts.ts';
 
-function estimateOf({ material, bench, chair, limits, quick }: CouncilPlan): Omit<CouncilEstimate, 'notices'> {
+function partsOf(plan: CouncilPlan): CouncilEstimate['parts'] {
+  return plan.parts?.map((part) => {
+    const { total, chair } = estimatePlan(plan, [part]);
+    return {
+      number: part.number,
+      files: part.paths,
+      materialChars: part.material.length,
+      estimate: total && total - (chair ?? 0),
+      allowed: part.number <= (plan.partLimit ?? Infinity),
+    };
+  });
+}
+
+function estimateOf(plan: CouncilPlan): Omit<CouncilEstimate, 'notices'> {
+  const { bench, chair, limits, quick } = plan;
   const benchRoutes = bench.map(({ route }) => route);
-  const { total: amount, ...costs } = estimateCouncilCost(material.length, benchRoutes, chair, quick);
+  const allowed = plan.parts?.slice(0, plan.partLimit);
+  const briefings = (allowed ?? [plan]).map(({ material }) => material);
+  const { total: amount, ...costs } = estimatePlan(plan, allowed);
   const seats = bench.map(({ seat: { id, role }, route, fallbacks }, index) => ({
     id,
     role,
@@ -30,8 +47,9 @@ function estimateOf({ material, bench, chair, limits, quick }: CouncilPlan): Omi
       fallbacks: [],
       estimate: costs.chair,
     },
-    materialChars: material.length,
-    calls: quick ? bench.length : bench.length * 2 + 1,
+    materialChars: briefings.reduce((sum, { length }) => sum + length, 0),
+    parts: partsOf(plan),
+    calls: quick ? briefings.length * bench.length : briefings.length * bench.length * 2 + 1,
     quick,
     maxCost: limits.maxCost,
     cost: { amount, currency: 'USD', source: amount === null ? 'unknown' : 'estimated' },
@@ -44,7 +62,8 @@ export async function estimateCouncil(options: CouncilOptions, extras: CouncilEx
   const { plan, notices } = await planCouncil(options, extras);
   const estimate = estimateOf(plan);
   const { maxCost } = estimate;
-  if (maxCost !== null && (estimate.cost.amount ?? 0) > maxCost) {
+  notices.push(...describeParts(plan));
+  if (!plan.parts && maxCost !== null && (estimate.cost.amount ?? 0) > maxCost) {
     notices.push(`The estimate is over the ceiling of ${formatDollars(maxCost)}, so the run may be cut short.`);
   }
   if (plan.quick) notices.push('A lone finding that could fail the gate adds a call for each other seat.');

@@ -25,6 +25,7 @@ import type { CouncilExtras, CouncilOptions } from '../launch/options.ts';
 import { readPrompt } from '../launch/prompt.ts';
 import { applyPack } from '../packs/apply.ts';
 import { readClaudeReview } from './claude-review.ts';
+import { withParts } from './plan-parts.ts';
 import { droppedNotes, seatCouncil } from './seating.ts';
 
 export interface PlannedCouncil {
@@ -64,7 +65,7 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
   const prompt = await readPrompt(options, project);
   const claudeReview = claudeReviewFile === undefined ? null : readClaudeReview(claudeReviewFile);
   const { bench, chair, dropped, notices } = extras.seating ?? (await seatCouncil(options, config));
-  const plan: CouncilPlan = {
+  const whole: CouncilPlan = {
     runId,
     createdAt: new Date().toISOString(),
     project,
@@ -96,6 +97,10 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
       droppedMembers: dropped.length > 0 ? dropped : undefined,
     },
   };
+  const plan = await withParts(whole, extras, async (briefing) => {
+    const { text } = await readPrompt({ ...options, prompt: briefing }, project);
+    return maskKnownSecrets(text, issuedTokens());
+  });
   if (hasForeignIgnoreFile(runDir)) {
     notices.push(`${runDir} has a .gitignore of its own, so git may list the run's files. They hold the material.`);
   }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { JOURNAL_FORMAT, Journal } from '../../actors/journal.ts';
 import { canBeCompleted } from '../../domain/council/history.ts';
+import { PARTS_UNASKED } from '../../domain/council/parts/schedule.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
 import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import type { Entry, JournalEntry } from '../../domain/documents/council/journal.ts';
@@ -90,6 +91,11 @@ function lacksNothing(run: CouncilRun, runDir: string): boolean {
   return journal.length === 0 || run.scripted === true || !canBeCompleted(run, new Journal(journal).hasLostCalls);
 }
 
+/** With no ceiling, each resume of a run that has its verdict reviews as many more parts as a new run would. */
+function nextPartLimit({ partLimit }: CouncilPlan, { status }: CouncilRun): number | undefined {
+  return partLimit && status === 'partial' ? partLimit + PARTS_UNASKED : partLimit;
+}
+
 /** Makes the calls that a run lacks, however it ended. A run that lacks none is returned as it is. */
 export async function resumeCouncil(options: ResumeCouncilOptions): Promise<CouncilRun> {
   const { maxCost, timeoutMinutes } = options;
@@ -118,6 +124,7 @@ export async function resumeCouncil(options: ResumeCouncilOptions): Promise<Coun
       runDir,
       project,
       limits: { ...earlier.limits, timeoutMs, maxCost: maxCost ?? earlier.limits.maxCost },
+      partLimit: maxCost === undefined ? nextPartLimit(earlier, stored) : undefined,
       toolbox: earlier.toolbox && readOnlyToolbox(earlier.toolbox.builtin, project),
     };
     const earlierRun = { earlierJournal, earlierStages: stored.stages, earlierEvents: readEvents(runDir) };

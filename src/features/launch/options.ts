@@ -1,4 +1,4 @@
-import type { CouncilPlan } from '../../domain/council/plan.ts';
+import type { CouncilPlan, PartPlan } from '../../domain/council/plan.ts';
 import type { Note } from '../../domain/documents/note.ts';
 import type { RunEvent } from '../../domain/documents/runs/event.ts';
 import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
@@ -53,6 +53,20 @@ export interface Seating extends Pick<CouncilPlan, 'bench' | 'chair'>, Pick<Reso
   notices: string[];
 }
 
+/** Splits the material into briefings of at most `briefingBytes`. Undefined if it fits one. */
+export type Splitter = (terms: {
+  briefingBytes: number;
+  /** Whether a test goes with its source, and not after all the source. */
+  pairsTests: boolean;
+}) => { overview: string; parts: PartPlan[] } | undefined;
+
+export interface PartsQuestion {
+  parts: number;
+  /** How many are reviewed if the answer is no. */
+  unasked: number;
+  estimateUsd: number | null;
+}
+
 /** What the operations built on a council, such as review and demo, add to it. */
 export interface CouncilExtras {
   /** Notes that the run starts with. */
@@ -66,6 +80,11 @@ export interface CouncilExtras {
   /** The bench, when it has been seated already. */
   seating?: Seating;
   toolsRead?: CouncilPlan['toolsRead'];
+  split?: Splitter;
+  /** The user gave a ceiling or a size cap, so any number of parts may run. One from the repository does not count. */
+  hasUserLimit?: boolean;
+  /** Asks whether to review more parts than run unasked. */
+  askForAllParts?(question: PartsQuestion): Promise<boolean>;
   /** Defaults to the briefing's first line. */
   title?: string;
   /** Seats on a scripted provider: no config, key or catalog is read, and no ledger is written. */

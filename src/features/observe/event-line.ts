@@ -8,6 +8,7 @@ const MAX_REASON_CHARS = 200;
 export function formatEvent(event: RunEvent): string {
   const parts = [
     event.legId ?? event.id,
+    event.part && `part ${event.part}`,
     event.stage,
     event.provider,
     event.toModel ? `${event.fromModel} → ${event.toModel}` : event.model,

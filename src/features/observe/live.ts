@@ -1,3 +1,4 @@
+import { partOfId } from '../../domain/council/parts/names.ts';
 import type { StageName } from '../../domain/documents/council/council-run.ts';
 import type { LiveCouncil, LiveDocument, LiveLeg, LiveRun, LiveWave } from '../../domain/documents/runs/live.ts';
 import { endedAt } from '../../domain/endings.ts';
@@ -131,9 +132,15 @@ export function liveCouncil(
 ): LiveCouncil {
   const { runId, status } = run;
   const running = status === 'running';
-  const legs = observed.map((leg) => ({ ...liveLeg(leg, at.nowMs), councilStage: leg.councilStage }));
-  const currentStage = (running && run.stages.findLast((stage) => stage.status === 'running')?.name) || null;
-  const current = legs.filter((leg) => leg.councilStage === currentStage);
+  const legs = observed.map((leg) => ({
+    ...liveLeg(leg, at.nowMs),
+    councilStage: leg.councilStage,
+    part: partOfId(runId, leg.metadata.taskId),
+  }));
+  // Parts run side by side, so several stages can be running.
+  const runningStages = run.stages.flatMap(({ name, status }) => (running && status === 'running' ? name : []));
+  const currentStage = runningStages.at(-1) ?? null;
+  const current = legs.filter((leg) => runningStages.includes(leg.councilStage));
   const usages = legs.flatMap((leg) => leg.usage ?? []);
   const settled = running || run.crashedAt ? undefined : storedUsage(run.usage);
   const stalledForSeconds = Math.max(0, ...current.map((leg) => leg.stalledForSeconds ?? 0));
@@ -147,6 +154,7 @@ export function liveCouncil(
     runDir,
     currentStage,
     stages: run.stages.map((stage) => ({ name: stage.name, status: stage.status, waveId: stage.waveId ?? null })),
+    parts: run.parts,
     legsTotal: current.length > 0 ? current.length : null,
     legsComplete: current.length > 0 ? countEnded(current) : null,
     exitCode: run.exitCode,

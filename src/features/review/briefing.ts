@@ -43,6 +43,8 @@ interface Contents {
   shown: readonly { path: string; text: string; isGuessed?: boolean }[];
   leftOut: readonly FileCoverage[];
   guidance?: Guidance;
+  /** Where these files stand in a change that was split. */
+  partNote?: string;
   /** Paragraphs on what earlier reviews found. */
   earlier?: readonly string[];
 }
@@ -68,7 +70,7 @@ function taskFor(subject: ReviewSubject, paths: readonly string[]): string {
 
 export function writeBriefing(
   subject: ReviewSubject,
-  { shown, leftOut, guidance, earlier = [] }: Contents,
+  { shown, leftOut, partNote, guidance, earlier = [] }: Contents,
   focus = '',
 ): string {
   const guessed = shown.filter(({ isGuessed }) => isGuessed).map(({ path }) => ({ path, reason: 'not-utf-8' }));
@@ -83,6 +85,7 @@ export function writeBriefing(
     paths.some(isPdfPath) && `${PDF_LEGEND} Give a location there as "path, page 3".`,
     leftOut.length > 0 && `Not shown: ${listFiles(leftOut, MAX_NAMED)}.`,
     guessed.length > 0 && `Characters outside ASCII may be shown wrongly in: ${listFiles(guessed, MAX_NAMED)}.`,
+    partNote,
     shown.map(({ text }) => text).join('\n'),
   );
 }

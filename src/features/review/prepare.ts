@@ -1,14 +1,16 @@
 // The steps from a request to a briefing: open the source, read the rules, give each file its status, fit the cap, write.
+
 import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { filesWith, listFiles, nextSteps } from '../../domain/material/coverage.ts';
 import { describeRecall } from '../../domain/memory/questions.ts';
 import { formatNote } from '../../domain/notes.ts';
 import type { AnyOptions } from '../../domain/options/options.ts';
-import { OPTIONS } from '../../domain/options/table.ts';
 import { plural } from '../../domain/text/plain.ts';
+import { loadConfig } from '../../store/config/config.ts';
 import { knownSecrets } from '../../store/config/credentials.ts';
 import { resolveProject } from '../../store/paths.ts';
+import { ceilingOf } from '../launch/limits.ts';
 import type { CouncilExtras, Seating } from '../launch/options.ts';
 import type { MemoryStore } from '../memory/memory-store.ts';
 import { applyPack } from '../packs/apply.ts';
@@ -16,11 +18,12 @@ import { BranchMemory } from './branch-memory.ts';
 import { writeBriefing } from './briefing.ts';
 import { coverageNotes, coverageOf } from './coverage.ts';
 import { CredentialContent } from './credential-content.ts';
-import { type Exclusions, examineFiles, type LeftOutFile } from './examine.ts';
+import { type Exclusions, examineFiles, type LeftOutFile, type ShownFile } from './examine.ts';
 import { gatherGuidance } from './guidance.ts';
 import type { ReviewOptions } from './options.ts';
+import { splitterFor } from './part-briefings.ts';
 import { exclusionMatcher } from './path-choice.ts';
-import { fitUnderCap } from './size-cap.ts';
+import { fitUnderCap, MOST_REVIEW_BYTES } from './size-cap.ts';
 import { type FetchedChange, openSource, type Source } from './sources.ts';
 import { loadTeamRules } from './team-rules.ts';
 import { titleOfReview } from './title.ts';
@@ -64,7 +67,7 @@ function describeSkipping(sent: number, unchanged: number, lastRunId?: string | 
 /** Builds the briefing and calls no model. Null when no file needs a review. */
 export async function prepareReview(given: ReviewOptions, context: ReviewContext = {}): Promise<PreparedReview | null> {
   const { options } = await applyPack('council', given);
-  const { maxBytes = OPTIONS.maxBytes.default, exclude = [], onNotice } = options;
+  const { maxBytes = MOST_REVIEW_BYTES, exclude = [], onNotice } = options;
   const project = resolveProject(options.project);
   const source = await openSource({ ...options, project, maxBytes }, context.fetched);
   const team = await loadTeamRules(source, options);
@@ -118,8 +121,10 @@ export async function prepareReview(given: ReviewOptions, context: ReviewContext
       unchanged.map(({ material }) => material),
     );
   if (unchanged.length > 0) onNotice?.(describeSkipping(paths.length, unchanged.length, recall?.lastRunId));
+  const briefingFor = (shown: readonly ShownFile[], partNote?: string): string =>
+    writeBriefing(source.subject, { ...selection, shown, partNote, guidance, earlier }, team.options.focus);
   return {
-    briefing: writeBriefing(source.subject, { ...selection, guidance, earlier }, team.options.focus),
+    briefing: briefingFor(selection.shown),
     teamOptions: team.options,
     extras: {
       notes: [...notes, ...guidanceNotes],
@@ -128,6 +133,8 @@ export async function prepareReview(given: ReviewOptions, context: ReviewContext
       recall,
       memoryStore,
       seating,
+      split: splitterFor(selection.shown, briefingFor),
+      hasUserLimit: options.maxBytes !== undefined || ceilingOf(options, loadConfig()) !== null,
       toolsRead: source.end === 'working-tree' ? undefined : source.end,
       title: await titleOfReview(options, project, [...paths, ...unchanged.map(({ path }) => path)]),
     },

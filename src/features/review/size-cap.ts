@@ -1,4 +1,5 @@
 import { isProseOrDataPath, isTestPath } from '../../domain/material/file-kinds.ts';
+import { OPTIONS } from '../../domain/options/table.ts';
 import type { LeftOutFile, ReviewFile, ShownFile } from './examine.ts';
 
 export interface Selection {
@@ -8,11 +9,14 @@ export interface Selection {
 }
 
 const RANKS = 4;
+export const TEST_RANK = 1;
+/** The cap when the user gives none. It leaves room for the instructions within the limit on a briefing. */
+export const MOST_REVIEW_BYTES = OPTIONS.maxBytes.max;
 
 /** Under the cap, code is kept first, then tests, then prose and data, then what was deleted. */
-function rankOf({ path, material }: ShownFile): number {
+export function rankOf({ path, material }: ShownFile): number {
   if (material.change === 'deleted') return 3;
-  return isProseOrDataPath(path) ? 2 : Number(isTestPath(path));
+  return isProseOrDataPath(path) ? 2 : isTestPath(path) ? TEST_RANK : 0;
 }
 
 class Shelf {

@@ -1,14 +1,15 @@
 // What a team's config does to one review. It can tighten the user's limits and never loosen them.
+
 import type { Note } from '../../domain/documents/note.ts';
 import { badArgs } from '../../domain/errors.ts';
 import type { AnyOptions } from '../../domain/options/options.ts';
-import { OPTIONS } from '../../domain/options/table.ts';
 import { FAIL_ON } from '../../domain/scoring/scales.ts';
 import { formatDollars } from '../../domain/text/format.ts';
 import { oneLine, shorten } from '../../domain/text/plain.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { ceilingOf } from '../launch/limits.ts';
 import type { ReviewOptions } from './options.ts';
+import { MOST_REVIEW_BYTES } from './size-cap.ts';
 import type { Source } from './sources.ts';
 import { readTeamConfig, TEAM_CONFIG, type TeamConfig, type TeamConfigReading } from './team-config.ts';
 
@@ -50,7 +51,7 @@ function limitsFrom(team: AnyOptions, user: ReviewOptions): { limits: AnyOptions
   const refused: string[] = [];
   const own = {
     maxCost: team.maxCost === undefined ? Infinity : (ceilingOf(user, loadConfig()) ?? Infinity),
-    maxBytes: user.maxBytes ?? OPTIONS.maxBytes.default,
+    maxBytes: user.maxBytes ?? MOST_REVIEW_BYTES,
   };
   for (const key of ['maxCost', 'maxBytes'] as const) {
     const wanted = team[key];

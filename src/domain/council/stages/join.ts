@@ -13,6 +13,7 @@ import { describePartNumbers } from '../parts/names.ts';
 import { partRecord } from '../parts/part.ts';
 import { whyLeftOut } from '../parts/schedule.ts';
 import type { CouncilPlan } from '../plan.ts';
+import { resumePartsCommand } from '../resume-hints.ts';
 import type { CouncilState } from '../state.ts';
 import { stageWithoutCalls } from './tally.ts';
 
@@ -37,7 +38,8 @@ function coverageAfter(
   });
 }
 
-function unreviewedNotes(records: readonly PartRecord[], begun: ReadonlySet<number | undefined>): Note[] {
+function unreviewedNotes(state: CouncilState, begun: ReadonlySet<number | undefined>): Note[] {
+  const { parts: records = [] } = state;
   const unreviewed = records.filter(({ reason }) => reason && reason !== 'aborted');
   return [...groupBy(unreviewed, ({ reason = null }) => reason)].map(([reason, group]): Note => {
     const parts = group.map(({ number }) => number);
@@ -47,6 +49,7 @@ function unreviewedNotes(records: readonly PartRecord[], begun: ReadonlySet<numb
       what: `${parts.length} of ${plural(records.length, 'part')} went unreviewed (${describePartNumbers(parts)})`,
       why: reasonLabel(reason),
       effect: 'The gate cannot pass',
+      remedy: resumePartsCommand(state),
       data: { parts, reason },
     };
   });
@@ -79,9 +82,9 @@ export function joinStage(
       ...merged,
       plan: { ...plan, materialTruncated, coverage: coverageAfter(plan, records) },
       parts: records,
-      notes: [...merged.notes, ...unreviewedNotes(records, new Set(byNumber.keys()))],
       error: stop === 'abort' ? null : errorOf(states),
     };
-    return { state, files: { ...(merged.debate && { 'debate.json': merged.debate }) } };
+    const notes = [...state.notes, ...unreviewedNotes(state, new Set(byNumber.keys()))];
+    return { state: { ...state, notes }, files: { ...(merged.debate && { 'debate.json': merged.debate }) } };
   });
 }

@@ -28,6 +28,7 @@ export function tallyInput(state: CouncilState): TallyInput {
     quick: plan.quick,
     materialTruncated: plan.materialTruncated || undefined,
     coverage: plan.coverage,
+    parts: state.parts,
   };
   return { meta, findings, adjudications, rankings, runStats, proofs: state.proofs };
 }

@@ -20,6 +20,20 @@ export const councilEstimateSchema = z
     /** Null when the best-ranked seat is to chair; the total then counts the dearest seat as the chair. */
     chair: plannedSchema.nullable(),
     materialChars: z.number(),
+    /** Only for a review that is too large for one prompt. The other figures count the parts that are allowed. */
+    parts: z
+      .array(
+        z.object({
+          number: z.number(),
+          files: z.array(z.string()),
+          materialChars: z.number(),
+          /** Of its reviews and judgements, in US dollars. */
+          estimate: z.number().nullable(),
+          /** False for a part past the four that run when there is no ceiling, size cap or answer from the user. */
+          allowed: z.boolean(),
+        }),
+      )
+      .optional(),
     /** Without repairs, retries, tool steps or a debate. */
     calls: z.number(),
     /** One round of reviews, and no chair. */

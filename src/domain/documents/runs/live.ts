@@ -39,6 +39,7 @@ const liveLegSchema = z.object({
   role: z.string().nullable(),
   seat: z.string().optional(),
   councilStage: stageRecordSchema.shape.name.optional(),
+  part: z.number().optional(),
   status: sessionStatusSchema,
   messages: z.number(),
   latestActivity: z.string(),
@@ -109,6 +110,7 @@ export const liveCouncilSchema = z
     runDir: z.string(),
     currentStage: stageRecordSchema.shape.name.nullable(),
     stages: z.array(stageRecordSchema.pick({ name: true, status: true }).extend({ waveId: z.string().nullable() })),
+    parts: councilRunSchema.shape.parts,
     /** These two count the legs of the current stage. */
     legsTotal: z.number().nullable(),
     legsComplete: z.number().nullable(),

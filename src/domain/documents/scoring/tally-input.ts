@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { partRecordSchema } from '../council/part.ts';
 import { runStatSchema } from '../council/run-stat.ts';
 import { seatSchema } from '../council/seat.ts';
 import { coverageSchema } from './coverage.ts';
@@ -19,6 +20,7 @@ export const tallyMetaSchema = z.object({
   quick: z.boolean().optional(),
   materialTruncated: z.boolean().optional(),
   coverage: coverageSchema.optional(),
+  parts: z.array(partRecordSchema).optional(),
 });
 export type TallyMeta = z.infer<typeof tallyMetaSchema>;
 

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { debateSummarySchema } from '../council/council-run.ts';
+import { partRecordSchema } from '../council/part.ts';
 import { runStatSchema } from '../council/run-stat.ts';
 import { seatSchema } from '../council/seat.ts';
 import { noteSchema } from '../note.ts';
@@ -66,6 +67,8 @@ export const verdictSchema = z
     materialTruncated: z.boolean().optional(),
     /** In a review, what became of each changed or named file. */
     coverage: coverageSchema.optional(),
+    /** Only in a review that was too large for one prompt. */
+    parts: z.array(partRecordSchema).optional(),
   })
   .meta({ title: 'council-verdict' });
 export type Verdict = z.infer<typeof verdictSchema>;

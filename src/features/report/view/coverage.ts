@@ -3,15 +3,15 @@ import { filesWith, listFiles } from '../../../domain/material/coverage.ts';
 import { oneLine, plural } from '../../../domain/text/plain.ts';
 
 /** Which files the models saw, in one line. Empty for a council on a briefing, which has no files. */
-export function describeCoverage({ coverage, gate }: Verdict): string {
+export function describeCoverage({ coverage, gate, parts }: Verdict): string {
   if (!coverage) return '';
   const [unreviewed, excluded] = [filesWith('unreviewed', coverage), filesWith('excluded', coverage)];
   // An inconclusive gate has named these files in its reason.
   const unseen = gate.status === 'inconclusive' ? '' : `: ${listFiles(unreviewed)}`;
-  const parts = [
-    `${filesWith('reviewed', coverage).length} of ${plural(coverage.length, 'file')} reviewed.`,
+  const sentences = [
+    `${filesWith('reviewed', coverage).length} of ${plural(coverage.length, 'file')} reviewed${parts ? `, in ${parts.length} parts` : ''}.`,
     unreviewed.length > 0 && `${unreviewed.length} unreviewed${unseen}.`,
     excluded.length > 0 && `${excluded.length} excluded: ${listFiles(excluded)}.`,
   ];
-  return oneLine(parts.filter(Boolean).join(' '));
+  return oneLine(sentences.filter(Boolean).join(' '));
 }
