@@ -47,6 +47,7 @@ function scopeOf({ plan, nonce, earlierJournal = [], reopens }: CouncilLaunch): 
     // A superseded leg counts its calls from 1 again, and its spend rows still need ids of their own.
     nonce: round > 0 ? `${nonce}.${round}` : nonce,
     project: plan.project,
+    reviewed: plan.toolsRead,
     op: 'leg',
     isCouncil: true,
     maxCost: plan.limits.maxCost,

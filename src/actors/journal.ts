@@ -139,13 +139,14 @@ export class Journal {
     return [...this.#supersededCalls, ...[...this.#legs.values()].map((leg) => leg.calls)];
   }
 
-  /** Whether some call failed or was stopped, and no further try made up for it. */
+  /** Whether some call failed or was stopped, and no further try made up for it. An agent that wrote is not called again. */
   get hasLostCalls(): boolean {
     const results = [...this.#legs.values()].flatMap((leg) => leg.result ?? []);
     const answers = groupBy(results.filter(isAnswer), (answer) => taskOf(answer.waveId ?? ''));
     const answersTo = (waveId: string): LegResult[] => answers.get(taskOf(waveId)) ?? [];
+    const repeatable = results.filter((leg) => !wroteUnasked(leg));
     return (
-      results.some((leg) => !answersTo(leg.waveId ?? '').some(({ seat }) => seat?.id === leg.seat?.id)) ||
+      repeatable.some((leg) => !answersTo(leg.waveId ?? '').some(({ seat }) => seat?.id === leg.seat?.id)) ||
       [...this.#waves.values()].some(({ waveId, deadReason }) => deadReason && answersTo(waveId).length === 0)
     );
   }

@@ -53,7 +53,8 @@ export function workspaceApi({ project, onFold }: WorkspaceSettings): Hono {
     })
     .get('/charts', async (context) => {
       const { chartLayouts } = await import('../features/chart/describe-charts.ts');
-      return context.json(Object.fromEntries(chartLayouts().map((layout) => [layout.name, chartSvg([layout])])));
+      const layouts = chartLayouts(undefined, { compact: true });
+      return context.json(Object.fromEntries(layouts.map((layout) => [layout.name, chartSvg([layout])])));
     })
     .get('/spend', async (context) => {
       const { since, scope } = context.req.query();

@@ -86,5 +86,7 @@ it.each(['council', 'stage', 'repair', 'chair', 'retry-unit'])(
     const states = Object.keys(machines[name].root.states);
     for (const state of states) expect(mermaid).toMatch(new RegExp(`%% ${state}: \\w`));
     expect(svg.match(/<title>/g)).toHaveLength(states.length);
+    const drawn = [...svg.matchAll(/<text[^>]*>([^<]*)/g)].map(([, line]) => line).join(' ');
+    for (const { description = '' } of [chart, ...chart.nodes]) expect(drawn).toContain(description);
   },
 );

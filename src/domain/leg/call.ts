@@ -35,6 +35,8 @@ export interface CallRequest {
   mode: AgentMode;
   /** The directory that the leg's tools read. It is not the project when a commit is under review. */
   readFrom?: string;
+  /** What is under review, when that is not the working tree. An agent's copy is made from it. */
+  reviewed?: 'index' | { revision: string };
 }
 
 export type FailureClass =

@@ -8,6 +8,7 @@ import { BRIEFING_CHARS } from '../stored-runs.ts';
 import { shorten } from '../text/plain.ts';
 import { sumUsage } from '../usage.ts';
 import type { WavePlan } from '../wave/plan.ts';
+import type { CallRequest } from './call.ts';
 import type { LegPlan } from './plan.ts';
 import type { CallRecord, LegResult } from './result.ts';
 import type { LegState } from './state.ts';
@@ -19,6 +20,7 @@ export interface RunScope {
   /** Makes spend row ids unique, also where users give two runs one id. */
   nonce: string;
   project: string;
+  reviewed?: CallRequest['reviewed'];
   op: SpendRow['op'];
   briefing: string;
   maxCost: number | null;

@@ -10,6 +10,6 @@ export function charts(machine?: string): Chart[] {
   throw badArgs(`There is no machine "${machine}".`, `Choose one of: ${Object.keys(machines).join(', ')}.`);
 }
 
-export function chartLayouts(machine?: string): ChartLayout[] {
-  return charts(machine).map(layOutChart);
+export function chartLayouts(machine?: string, style?: { compact: boolean }): ChartLayout[] {
+  return charts(machine).map((chart) => layOutChart(chart, style));
 }

@@ -9,7 +9,13 @@ export const PADDING = 10;
 const DOT = 12;
 const LOOP_REACH = 24;
 
-export type PlacedNode = ChartNode & Box;
+/** In characters. */
+const STATE_CAPTION_WIDTH = 30;
+
+/** `caption` is the description, broken into lines, or nothing in a compact drawing. */
+type CaptionedNode = ChartNode & { caption: string[] };
+
+export type PlacedNode = CaptionedNode & Box;
 
 export interface PlacedEdge extends ChartEdge {
   /** SVG path data. */
@@ -21,6 +27,7 @@ export interface PlacedEdge extends ChartEdge {
 
 export interface ChartLayout extends Size {
   name: string;
+  caption: string[];
   /** A compound state comes before the states in it. */
   nodes: PlacedNode[];
   edges: PlacedEdge[];
@@ -42,10 +49,15 @@ export function textSize(lines: readonly string[], fontSize: number = TYPE.noteS
   return { width: Math.ceil(longest * fontSize * TYPE.advance), height: lines.length * TYPE.lineHeight };
 }
 
-function nodeSize({ kind, label, notes }: ChartNode, inside: Size = { width: 0, height: 0 }): Size {
+/** Breaks a text at spaces into lines of at most `width` characters. A longer word has a line to itself. */
+function wrapLines(text: string | undefined, width: number): string[] {
+  return text?.match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S+`, 'g')) ?? [];
+}
+
+function nodeSize({ kind, label, caption, notes }: CaptionedNode, inside: Size = { width: 0, height: 0 }): Size {
   if (kind === 'initial') return { width: DOT, height: DOT };
   const title = textSize([label], TYPE.titleSize);
-  const body = textSize(notes);
+  const body = textSize([...caption, ...notes]);
   const width = Math.max(Math.max(title.width, body.width) + 2 * PADDING, inside.width);
   return { width, height: title.height + body.height + 2 * PADDING + inside.height };
 }
@@ -101,12 +113,13 @@ function clearRank(graph: Graph, tallId: string): void {
   if (beside.length > 0) layout(graph);
 }
 
-function drawScope(chart: Chart, scope: string | null): Drawing {
+function drawScope(chart: Chart, scope: string | null, compact: boolean): Drawing {
   const graph = new Graph({ multigraph: true });
   graph.setGraph({ nodesep: 28, ranksep: 36, edgesep: 14, marginx: 16, marginy: 12 });
   const members = chart.nodes
     .filter((node) => node.parent === scope)
-    .map((node) => ({ node, inside: node.kind === 'compound' ? drawScope(chart, node.id) : undefined }));
+    .map((node) => ({ ...node, caption: compact ? [] : wrapLines(node.description, STATE_CAPTION_WIDTH) }))
+    .map((node) => ({ node, inside: node.kind === 'compound' ? drawScope(chart, node.id, compact) : undefined }));
   for (const { node, inside } of members) graph.setNode(node.id, nodeSize(node, inside));
   const links = chart.edges.flatMap((edge, index) => {
     const v = memberOf(chart, scope, edge.from);
@@ -137,13 +150,16 @@ function drawScope(chart: Chart, scope: string | null): Drawing {
   return { ...size, nodes, routes: [...routes, ...placed.flatMap((member) => member.routes)] };
 }
 
-export function layOutChart(chart: Chart): ChartLayout {
-  const { width, height, nodes, routes } = drawScope(chart, null);
+/** A compact drawing leaves out the descriptions, for a page that shows them as tooltips. */
+export function layOutChart(chart: Chart, { compact = false } = {}): ChartLayout {
+  const { width, height, nodes, routes } = drawScope(chart, null, compact);
   const edges = routes.map(({ edge, points, label }) => ({
     ...edge,
     path: smoothPath(points),
     labelX: Math.round(label.x),
     labelY: Math.round(label.y),
   }));
-  return { name: chart.name, width, height, nodes, edges };
+  const columns = Math.floor((width - 4 * PADDING) / (TYPE.noteSize * TYPE.advance));
+  const caption = compact ? [] : wrapLines(chart.description, columns);
+  return { name: chart.name, caption, width, height, nodes, edges };
 }

@@ -27,7 +27,8 @@ function textLines(lines: readonly string[], x: number, top: number, attributes:
   );
 }
 
-function nodeSvg({ id, kind, label, notes, description, x, y, width, height }: PlacedNode): string {
+function nodeSvg({ id, kind, label, caption, notes, description, x, y, width, height }: PlacedNode): string {
+  const belowTitle = y + PADDING + TYPE.lineHeight + 1;
   const outline = {
     stroke: FAINT_INK,
     'stroke-width': kind === 'final' ? 2.5 : 1,
@@ -43,7 +44,8 @@ function nodeSvg({ id, kind, label, notes, description, x, y, width, height }: P
       'font-size': TYPE.titleSize,
       'font-weight': 'bold',
     }),
-    ...textLines(notes, x + width / 2, y + PADDING + TYPE.lineHeight + 1, { fill: FAINT_INK }),
+    ...textLines(caption, x + width / 2, belowTitle, { fill: INK }),
+    ...textLines(notes, x + width / 2, belowTitle + textSize(caption).height, { fill: FAINT_INK }),
   );
 }
 
@@ -65,7 +67,8 @@ function edgeSvg({ from, to, kind, labels, path, labelX, labelY }: PlacedEdge, a
   );
 }
 
-function machineSvg({ name, nodes, edges }: ChartLayout, top: number): string {
+function machineSvg({ name, caption, nodes, edges }: ChartLayout, top: number): string {
+  const captionHeight = textSize(caption).height;
   const arrowId = `arrow-${name}`;
   const arrow = {
     id: arrowId,
@@ -79,7 +82,7 @@ function machineSvg({ name, nodes, edges }: ChartLayout, top: number): string {
   const heading = {
     class: 'heading',
     x: 16,
-    y: -8,
+    y: -8 - captionHeight,
     fill: INK,
     'font-size': 16,
     'font-weight': 'bold',
@@ -88,12 +91,13 @@ function machineSvg({ name, nodes, edges }: ChartLayout, top: number): string {
   const parts = [
     element('marker', arrow, element('path', { d: 'M0 0L8 4L0 8z', fill: FAINT_INK })),
     element('text', heading, escaped(name)),
+    ...textLines(caption, heading.x, -captionHeight, { fill: INK, 'text-anchor': 'start' }),
     ...nodes.map(nodeSvg),
     ...edges.map((edge) => edgeSvg(edge, arrowId)),
   ];
   return element(
     'g',
-    { 'data-machine': name, transform: `translate(0 ${top + HEADING_HEIGHT})` },
+    { 'data-machine': name, transform: `translate(0 ${top + HEADING_HEIGHT + captionHeight})` },
     `\n${parts.join('\n')}\n`,
   );
 }
@@ -101,7 +105,7 @@ function machineSvg({ name, nodes, edges }: ChartLayout, top: number): string {
 /** One image, with the charts one below another. */
 export function chartSvg(layouts: readonly ChartLayout[]): string {
   const heightOf = (some: readonly ChartLayout[]): number =>
-    some.reduce((sum, one) => sum + one.height + HEADING_HEIGHT, 0);
+    some.reduce((sum, one) => sum + one.height + HEADING_HEIGHT + textSize(one.caption).height, 0);
   const width = Math.max(...layouts.map((one) => one.width));
   const height = heightOf(layouts);
   const font = {
