@@ -61,6 +61,7 @@ function controlsOf(given: RunControls): RunControls {
   if (customModels !== undefined) checkCustomModels(customModels);
   const onNotice = guardCallback(given.onNotice);
   return {
+    face: 'library',
     signal,
     customModels,
     onNotice,

@@ -4,6 +4,7 @@ import { RAISE_MONTHLY_BUDGET } from '../leg/ending.ts';
 import type { LegResult } from '../leg/result.ts';
 import { estimatePlan } from './estimate.ts';
 import { partOfId } from './parts/names.ts';
+import type { CouncilPlan } from './plan.ts';
 import type { CouncilState } from './state.ts';
 
 /** The amount that would do, when a leg has worked that out, and otherwise a placeholder. */
@@ -12,23 +13,35 @@ function ceilingToAskFor(legs: readonly LegResult[]): string {
   return neededUsd > 0 ? neededUsd.toFixed(2) : '<usd>';
 }
 
+/** The command or the call that resumes the run, under `maxCost` if one is given. A workflow has no run to resume. */
+function howToResume({ runId, limits }: CouncilPlan, maxCost?: string): string | undefined {
+  if (limits.face === 'action') return undefined;
+  if (limits.face === 'library') return `resumeCouncil({ run: '${runId}'${maxCost ? `, maxCost: ${maxCost}` : ''} })`;
+  return `amicus council resume ${runId}${maxCost ? ` --max-cost ${maxCost}` : ''}`;
+}
+
+const RERUN_JOB = 'run the job again';
+const RERUN_JOB_WITH_MORE = `Raise max_cost, and ${RERUN_JOB}.`;
+
 /** Undefined unless the monthly budget refused a call. A higher ceiling would then not help. */
-function monthlyBudgetHint(runId: string, legs: readonly LegResult[]): string | undefined {
+function monthlyBudgetHint(plan: CouncilPlan, legs: readonly LegResult[]): string | undefined {
   if (!legs.some((leg) => leg.remedy === RAISE_MONTHLY_BUDGET)) return undefined;
-  return `${RAISE_MONTHLY_BUDGET}, then go on with: amicus council resume ${runId}`;
+  const resume = howToResume(plan);
+  return `${RAISE_MONTHLY_BUDGET}, then ${resume ? `go on with: ${resume}` : RERUN_JOB}`;
 }
 
 /** The error of a run that the ceiling stopped. */
-export function ceilingError(runId: string, what: string, legs: readonly LegResult[]): CouncilState['error'] {
-  const monthly = monthlyBudgetHint(runId, legs);
+export function ceilingError(plan: CouncilPlan, what: string, legs: readonly LegResult[]): CouncilState['error'] {
+  const monthly = monthlyBudgetHint(plan, legs);
   if (monthly)
     return { code: 'COST_EXCEEDED', message: `${what} Too little is left of the monthly budget.`, hint: monthly };
   const starved = legs.find((leg) => leg.ceilingNeededUsd);
   const why = starved?.reason?.replace('BUDGET_EXCEEDED: the', 'The');
+  const resume = howToResume(plan, ceilingToAskFor(legs));
   return {
     code: 'COST_EXCEEDED',
     message: why ? `${what} ${why}.` : what,
-    hint: `Go on with a higher ceiling: amicus council resume ${runId} --max-cost ${ceilingToAskFor(legs)}`,
+    hint: resume ? `Go on with a higher ceiling: ${resume}` : RERUN_JOB_WITH_MORE,
   };
 }
 
@@ -50,21 +63,30 @@ function ceilingForParts({ plan, parts = [], legs }: CouncilState): string | und
   return Math.max(0.01, Math.ceil(neededUsd * 100) / 100).toFixed(2);
 }
 
-/** The command that reviews the parts that are unreviewed. */
+/** What reviews the parts that are unreviewed. */
 export function resumePartsCommand(state: CouncilState): string {
   const ceiling = ceilingForParts(state);
-  return `amicus council resume ${state.plan.runId}${ceiling ? ` --max-cost ${ceiling}` : ''}`;
+  return howToResume(state.plan, ceiling) ?? (ceiling ? `Raise max_cost to ${ceiling}, and ${RERUN_JOB}` : RERUN_JOB);
+}
+
+/** For a run that too few seats reviewed. */
+export function quorumHint({ plan, legs }: CouncilState): string {
+  const remedy = legs.find((leg) => leg.remedy)?.remedy?.replace(/\.$/, '') ?? 'Fix the cause';
+  const resume = howToResume(plan);
+  return `${remedy}. Then ${resume ? `go on, without paying again for finished reviews: ${resume}` : `${RERUN_JOB}.`}`;
 }
 
 /** For a run that has a verdict, and lacks calls that a resume would make. */
 export function completionHint(state: CouncilState): string {
   const { plan, legs } = state;
-  const monthly = monthlyBudgetHint(plan.runId, legs);
+  const monthly = monthlyBudgetHint(plan, legs);
   if (monthly) return `Some calls are missing. ${monthly}`;
   if (ceilingForParts(state)) {
-    return `To review the other parts, and keep what was paid for: ${resumePartsCommand(state)}`;
+    const keeps = howToResume(plan) ? ', and keep what was paid for' : '';
+    return `To review the other parts${keeps}: ${resumePartsCommand(state)}`;
   }
   const hitCeiling = legs.some((leg) => leg.stoppedBy === 'ceiling');
-  const command = `amicus council resume ${plan.runId}${hitCeiling ? ` --max-cost ${ceilingToAskFor(legs)}` : ''}`;
+  const command = howToResume(plan, hitCeiling ? ceilingToAskFor(legs) : undefined);
+  if (!command) return `Some calls are missing. ${hitCeiling ? RERUN_JOB_WITH_MORE : `To make them, ${RERUN_JOB}.`}`;
   return `Some calls are missing. To make them${hitCeiling ? ' under a higher ceiling' : ''}, and keep the reviews that were paid for: ${command}`;
 }

@@ -75,7 +75,7 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
     limits,
     failOn,
     toolbox,
-    toolsRead: toolbox && extras.toolsRead,
+    toolsRead: extras.toolsRead,
     // A token command runs when a seat is routed, which is after the material was read.
     material: maskKnownSecrets(prompt.text, issuedTokens()),
     materialTruncated: extras.materialTruncated ?? false,

@@ -123,7 +123,7 @@ export async function resumeCouncil(options: ResumeCouncilOptions): Promise<Coun
       runId,
       runDir,
       project,
-      limits: { ...earlier.limits, timeoutMs, maxCost: maxCost ?? earlier.limits.maxCost },
+      limits: { ...earlier.limits, timeoutMs, maxCost: maxCost ?? earlier.limits.maxCost, face: options.face },
       partLimit: maxCost === undefined ? nextPartLimit(earlier, stored) : undefined,
       toolbox: earlier.toolbox && readOnlyToolbox(earlier.toolbox.builtin, project),
     };

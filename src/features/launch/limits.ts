@@ -29,7 +29,7 @@ export function inheritedCeiling(
 
 /** Also checks the tag, which every launch takes. */
 export function launchLimits(
-  options: Pick<LaunchOptions, 'timeoutMinutes' | 'maxCost' | 'tag'>,
+  options: Pick<LaunchOptions, 'timeoutMinutes' | 'maxCost' | 'tag' | 'face'>,
   config: Config,
 ): Limits {
   if (options.tag !== undefined) checkId(options.tag, 'tag');
@@ -43,5 +43,6 @@ export function launchLimits(
     retries: setting('LEG_RETRIES'),
     outputBudget: config.outputBudget || DEFAULT_OUTPUT_TOKENS,
     maxCost: ceilingOf(options, config),
+    face: options.face,
   };
 }

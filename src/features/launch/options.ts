@@ -3,6 +3,7 @@ import type { Note } from '../../domain/documents/note.ts';
 import type { RunEvent } from '../../domain/documents/runs/event.ts';
 import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
 import type { CustomModels } from '../../domain/leg/custom-model.ts';
+import type { FlaglessFace } from '../../domain/options/advice.ts';
 import type { OptionsOf } from '../../domain/options/options.ts';
 import type { MemoryStore } from '../memory/memory-store.ts';
 import type { ResolvedBench } from '../models/routing/bench.ts';
@@ -29,6 +30,8 @@ export interface RunControls {
   onNotice?(text: string): void;
   /** Models of your own, each under the name by which `models`, `chair` and `critic` refer to it. */
   customModels?: CustomModels;
+  /** Set by a face that has no flags, so that the run's advice names options as that face does. */
+  face?: FlaglessFace;
 }
 
 // The fields of these types are the entries of domain/options/table.ts.

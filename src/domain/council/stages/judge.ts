@@ -101,7 +101,7 @@ function conclude(
   const files = answerFiles(plan, calls.answerPrefix, all);
   if (!unaffordable) return { status: stageStatus(log, all.length, usable), state, files };
   const message = `The cost ceiling left no room for the cross-review. The reviews are in ${plan.runDir}.`;
-  return { status: 'error', state: { ...state, error: ceilingError(plan.runId, message, log.legs) }, files };
+  return { status: 'error', state: { ...state, error: ceilingError(plan, message, log.legs) }, files };
 }
 
 export function judgeStage(state: CouncilState): StagePlan<CouncilState> {

@@ -15,7 +15,7 @@ import { lossNotes } from '../losses.ts';
 import { mergeStageResults } from '../merge-stage-results.ts';
 import type { BenchSeat, CouncilPlan } from '../plan.ts';
 import { whyUnusable } from '../repair.ts';
-import { ceilingError } from '../resume-hints.ts';
+import { ceilingError, quorumHint } from '../resume-hints.ts';
 import type { SeatReply } from '../retries.ts';
 import { legRows, replyRows, rowWithoutLeg } from '../run-stats.ts';
 import { CLAUDE, twinId } from '../seats.ts';
@@ -113,15 +113,14 @@ function otherNotes(outcome: SeatOutcome, log: StageLog, stop: RunStop | null): 
   return [{ kind: 'degrade', channel: 'dead-leg', what, why: 'its leg was aborted', effect, data }];
 }
 
-function quorumError({ plan, absent, legs }: CouncilState, reviewed: number): CouncilState['error'] {
-  const resume = `amicus council resume ${plan.runId}`;
+function quorumError(state: CouncilState, reviewed: number): CouncilState['error'] {
+  const { plan, absent, legs } = state;
   const count = `${reviewed} of ${plan.bench.length} seats gave a review, and a council needs ${QUORUM}`;
   if (legs.some((leg) => leg.stoppedBy === 'ceiling' && leg.role !== 'repair')) {
-    return ceilingError(plan.runId, `The cost ceiling stopped the run: ${count}.`, legs);
+    return ceilingError(plan, `The cost ceiling stopped the run: ${count}.`, legs);
   }
   const causes = [...new Set(absent.map(({ reason }) => reason.replace(/\.$/, '')))].slice(0, 3);
-  const remedy = legs.find((leg) => leg.remedy)?.remedy?.replace(/\.$/, '') ?? 'Fix the cause';
-  const hint = `${remedy}. Then go on, without paying again for finished reviews: ${resume}`;
+  const hint = quorumHint(state);
   return { code: 'COUNCIL_QUORUM', message: `Only ${count}. ${causes.join('; ')}.`, hint };
 }
 
