@@ -2,6 +2,7 @@ import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { prepareReview } from '../../src/features/review/prepare.ts';
 import { review as reply, scriptedCouncil } from '../support/council.ts';
+import { FINDING, judgement } from '../support/replies.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { expectValid } from '../support/schemas.ts';
 import { repository, source } from './repository.ts';
@@ -88,9 +89,13 @@ describe('source is reviewed', () => {
   });
 
   it('when it is only named like minified code', async () => {
-    const after = { 'a.min.js': 'function open() {\n  return true;\n}\n', 'b.min.js': 'function o(){return!0}\n' };
+    const after = {
+      'a.min.js': 'function open() {\n  return true;\n}\n',
+      'b.min.js': 'function o(){return!0}\n',
+      'c.min.js': 'step();\n'.repeat(20),
+    };
     for (const { coverage } of await inEachState({ 'c.js': 'c();\n' }, after)) {
-      expect(coverage).toEqual({ 'a.min.js': 'reviewed', 'b.min.js': 'excluded: generated' });
+      expect(coverage).toEqual({ 'a.min.js': 'reviewed', 'b.min.js': 'excluded: generated', 'c.min.js': 'reviewed' });
     }
   });
 
@@ -296,4 +301,17 @@ it('the verdict records coverage, and the gate passes only when no file is unrev
     { path: 'shot.png', status: 'unreviewed', reason: 'binary' },
   ]);
   expect(verdict.gate).toMatchObject({ status: 'inconclusive', reasons: [expect.stringContaining('shot.png')] });
+});
+
+it('a blocker on which no judge can tell keeps the gate from passing, in the next review too', async () => {
+  const box = await scriptedCouncil(({ role, model, prompt }) => {
+    if (role === 'seat') return { text: reply(model.endsWith('a') ? [{ ...FINDING, severity: 'blocker' }] : []) };
+    return role === 'judge' ? { text: judgement(prompt, () => 'neutral') } : undefined;
+  });
+  const repo = repository(box, { 'a.js': 'a();\n' });
+  repo.writeAll({ 'a.js': `${FINDING.quote}\n`, 'old.js': Buffer.from('"caf\xe9"\n', 'latin1') });
+  const run = () => repo.run(['review', '--models', 'a,b', '--fail-on', 'major']);
+  const runs = [await run(), await run()];
+  expect(runs[0].stdout).toContain('1 read as Windows-1252: "old.js"');
+  for (const { code, stdout } of runs) expect([code, stdout]).toEqual([2, expect.stringContaining('No judge could')]);
 });

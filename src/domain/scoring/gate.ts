@@ -102,36 +102,49 @@ export function unvotedIssues({
   });
 }
 
-/** The worst level at which a gate would lack a vote on the issue. */
-export function unvotedSeverityOf(issue: Issue, findings: readonly SeatedFinding[]): FailOn | undefined {
-  return FAIL_ON.find((failOn) => unvotedIssues({ findings, issues: [issue], failOn }).length > 0);
-}
-
-function everySeriousFindingVotedOn(input: GateInput): Gap | null {
-  const { failOn } = input;
-  const unvoted = unvotedIssues(input);
-  if (unvoted.length === 0) return null;
-  const ids = named(unvoted.map(({ id }) => id));
-  return {
-    reason: `no other model voted on ${ids}, raised at ${failOn} level${failOn === 'blocker' ? '' : ' or above'}`,
-    nextStep: `check ${ids} yourself, ${input.memory ? 'then fix it or deny it with amicus decide' : 'or run it again with other judges'}`,
-  };
-}
-
-/** Judges who all cannot tell have not cleared a finding. One with no vote at all is reported above. */
-function everySeriousIssueDecided({ findings, issues, failOn }: GateInput): Gap | null {
+/** The issues at the gate's level that have their votes, where no second model agreed and no judge disputed. */
+function undecidedIssues({ findings, issues, failOn }: Pick<GateInput, 'findings' | 'issues' | 'failOn'>): Issue[] {
   const byId = new Map(findings.map((finding) => [finding.id, finding]));
-  const undecided = issues.filter((issue) => {
+  return issues.filter((issue) => {
+    // An issue that is carried over from the last review has no findings in this one.
+    if (issue.unvotedAt && issue.basis.n > 0) return reachesLevel({ severity: issue.unvotedAt }, failOn);
     const members = issue.findingIds.flatMap((id) => byId.get(id) ?? []).filter((member) => !isWithdrawn(member));
     const agreeing = members.flatMap(({ peerVotes }) => peerVotes).filter(({ verdict }) => verdict === 'agree');
     const supporters = new Set([...members, ...agreeing].map(({ by }) => by.model));
     return reachesLevel(issue, failOn) && issue.basis.d === 0 && supporters.size === 1 && members.every(hasVote);
   });
+}
+
+/** The worst level at which a gate would lack a vote for or against the issue. */
+export function unvotedSeverityOf(issue: Issue, findings: readonly SeatedFinding[]): FailOn | undefined {
+  return FAIL_ON.find((failOn) =>
+    [unvotedIssues, undecidedIssues].some((lacking) => lacking({ findings, issues: [issue], failOn }).length > 0),
+  );
+}
+
+function checkYourself(ids: string, { memory }: GateInput): string {
+  return `check ${ids} yourself, ${memory ? 'then fix it or deny it with amicus decide' : 'or run it again with other judges'}`;
+}
+
+function everySeriousFindingVotedOn(input: GateInput): Gap | null {
+  const { failOn } = input;
+  const undecided = undecidedIssues(input);
+  const unvoted = unvotedIssues(input).filter((issue) => !undecided.includes(issue));
+  if (unvoted.length === 0) return null;
+  const ids = named(unvoted.map(({ id }) => id));
+  return {
+    reason: `no other model voted on ${ids}, raised at ${failOn} level${failOn === 'blocker' ? '' : ' or above'}`,
+    nextStep: checkYourself(ids, input),
+  };
+}
+
+function everySeriousIssueDecided(input: GateInput): Gap | null {
+  const undecided = undecidedIssues(input);
   if (undecided.length === 0) return null;
   const ids = named(undecided.map(({ id }) => id));
   return {
     reason: `no judge could tell whether ${ids} ${undecided.length === 1 ? 'is' : 'are'} true`,
-    nextStep: `check ${ids} yourself, or run it again with other judges`,
+    nextStep: checkYourself(ids, input),
   };
 }
 

@@ -48,7 +48,7 @@ export function coverageNotes(coverage: readonly FileCoverage[]): Note[] {
       kind: 'info',
       channel: 'material-omitted',
       what: `Left out ${plural(excluded.length, 'path')}`,
-      effect: 'No model sees their content',
+      effect: 'Their content is not in the material',
       ...listing(excluded),
     },
     guessed.length > 0 && {

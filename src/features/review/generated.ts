@@ -11,6 +11,7 @@ const GENERATED_NAME =
 const GENERATED_MARK =
   /^[\s/*#;<!-]{1,16}(?:@generated\b|auto-generated\s?\/?>|(?:code |auto-?)generated\b.{0,200}\bdo not (?:edit|modify))/i;
 const MARK_WITHIN_LINES = 5;
+const MINIFIED_LINES = 8;
 const MINIFIED_LINE_CHARS = 300;
 const ATTRIBUTE_LINE = /^\s*("(?:[^"\\]|\\.)*"|[^\s#!]\S*)\s(?:.*\s)?([-!]?)linguist-generated(?:=(\S+))?(?:\s|$)/;
 
@@ -45,10 +46,10 @@ function isMarkedGenerated({ change, lines }: DiffFile): boolean {
     .some(({ text }) => GENERATED_MARK.test(text));
 }
 
-/** Minified code has no indented statement among short lines, so such a file is only named like it. */
+/** Minified code is not laid out in short lines, so a file that is has only the name. */
 function isNamedGenerated(path: string, { lines }: DiffFile): boolean {
-  const looksWritten =
-    lines.some(({ text }) => /^[ \t]+\w/.test(text)) && lines.every(({ text }) => text.length < MINIFIED_LINE_CHARS);
+  const isLaidOut = lines.length > MINIFIED_LINES || lines.some(({ text }) => /^[ \t]+\w/.test(text));
+  const looksWritten = isLaidOut && lines.every(({ text }) => text.length < MINIFIED_LINE_CHARS);
   return GENERATED_NAME.test(path) && !(looksWritten && /\.min\.\w+$/.test(path));
 }
 

@@ -6,11 +6,13 @@ import { oneLine, plural } from '../../../domain/text/plain.ts';
 export function describeCoverage({ coverage, gate, parts }: Verdict): string {
   if (!coverage) return '';
   const [unreviewed, excluded] = [filesWith('unreviewed', coverage), filesWith('excluded', coverage)];
+  const guessed = coverage.filter(({ reason }) => reason === 'not-utf-8');
   // An inconclusive gate has named these files in its reason.
   const unseen = gate.status === 'inconclusive' ? '' : `: ${listFiles(unreviewed)}`;
   const sentences = [
     `${filesWith('reviewed', coverage).length} of ${plural(coverage.length, 'file')} reviewed${parts ? `, in ${parts.length} parts` : ''}.`,
     unreviewed.length > 0 && `${unreviewed.length} unreviewed${unseen}.`,
+    guessed.length > 0 && `${guessed.length} read as Windows-1252: ${listFiles(guessed)}.`,
     excluded.length > 0 && `${excluded.length} excluded: ${listFiles(excluded)}.`,
   ];
   return oneLine(sentences.filter(Boolean).join(' '));

@@ -82,7 +82,10 @@ export function noteViews(verdict: Verdict, name: Namer): NoteView[] {
 
 /** Without the notes that repeat what a report's opening says of the gate and the files. */
 export function furtherNoteViews(verdict: Verdict, name: Namer): NoteView[] {
-  const repeats = ['gate-inconclusive', ...(verdict.coverage ? ['material-omitted', 'material-truncated'] : [])];
+  const repeats = [
+    'gate-inconclusive',
+    ...(verdict.coverage ? ['material-omitted', 'material-truncated', 'material-encoding'] : []),
+  ];
   return noteViews(
     { ...verdict, degrades: verdict.degrades?.filter(({ channel }) => !repeats.includes(channel)) },
     name,
