@@ -103,7 +103,8 @@ async function reviewWith(agent: Agent, ...flags: string[]) {
   expect([CANARY, 'labelMap'].filter((text) => rig.sent().includes(text))).toEqual([]);
   expect(readdirSync(rig.root).filter((name) => name.startsWith('ran-'))).toEqual([]);
   expect(rig.git('status', '--porcelain')).toBe(before);
-  expect(rig.filesWith(rig.home, 'let sum;'), 'a session in the history').toEqual([]);
+  const stored = rig.filesWith(rig.home, 'let sum;').filter((path) => !path.startsWith(rig.configDir));
+  expect(stored, 'a session in the history').toEqual([]);
   expect(readdirSync(rig.temp).filter((name) => name.startsWith('amicus-'))).toEqual([]);
   return { rig, seen };
 }

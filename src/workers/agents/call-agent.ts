@@ -63,10 +63,15 @@ function converse({ request, reply, signal }: Call, place: Workplace, { stream, 
   });
 }
 
-function describeAgentError({ code, message, data }: RequestError, mask: (text: string) => string): CallError {
+function describeAgentError(
+  { code, message, data }: RequestError,
+  place: Workplace,
+  mask: (text: string) => string,
+): CallError {
   const words = mask(data ? `${message} ${JSON.stringify(data)}` : message);
   if (code !== AUTH_REQUIRED) return new CallError({ class: 'other', message: `answered with an error: ${words}` });
-  const remedy = 'Start that agent in a terminal and sign in, then try again.';
+  const ifHidden = ' If it is signed in, add the place of its sign-in to sandbox.agentPaths in config.json.';
+  const remedy = `Start that agent in a terminal and sign in, then try again.${place.isConfined ? ifHidden : ''}`;
   return new CallError({ class: 'auth', message: `is not signed in: ${words}`, remedy });
 }
 
@@ -80,7 +85,7 @@ async function runAgent(call: Call, place: Workplace): Promise<void> {
     await converse(call, place, agent);
   } catch (error) {
     await agent.end(0);
-    throw error instanceof RequestError ? describeAgentError(error, mask) : error;
+    throw error instanceof RequestError ? describeAgentError(error, place, mask) : error;
   }
   await agent.end(EXIT_GRACE_MS);
   // An agent whose model cannot be reached may end its turn as usual, and say why only on standard error.

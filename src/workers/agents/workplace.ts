@@ -9,11 +9,14 @@ import type { AgentCommand } from '../../domain/route.ts';
 import { makeProjectCopy, type ProjectCopy } from '../../store/copy/project-copy.ts';
 import { isFile } from '../../store/files/inspect.ts';
 import { CallError } from '../providers/failures/call-error.ts';
+import { confineAgent } from './confine-agent.ts';
 import { agentEnvironment } from './environment.ts';
 import { restrain } from './restraints.ts';
 
 export interface Workplace {
   command: AgentCommand;
+  /** It runs in the sandbox, where most of the home is hidden. */
+  isConfined?: boolean;
   cwd: string;
   env: NodeJS.ProcessEnv;
   sessionMeta?: Record<string, unknown>;
@@ -110,8 +113,17 @@ export async function openWorkplace(
     const env = { ...kept, PWD: copy.path, TMPDIR: temp };
     const command = anchored(agent, project);
     const restraints = restrain(route.provider, { command, project, copy, env, mayRead: mayRead(request) });
-    return {
+    const confined = await confineAgent({
+      id: route.provider,
       command,
+      project,
+      holder: copy.holder,
+      cwd: copy.path,
+      env,
+    });
+    return {
+      command: confined ?? command,
+      isConfined: confined !== undefined,
       cwd: copy.path,
       env: { ...env, ...restraints.env },
       sessionMeta: restraints.sessionMeta,
