@@ -259,7 +259,12 @@ describe('a pasted diff', () => {
   it('leaves unreviewed a file that only its --stat lines name', async () => {
     const stat = ' x.js      | 2 +-\n lost.js   | 9 ++++\n logo.avif | Bin 0 -> 9 bytes\n 3 files changed\n\n';
     const gone = 'diff --git a/tool b/tool\ndeleted file mode 100755\nBinary files a/tool and /dev/null differ\n';
-    expect((await review(sandbox(), { diff: stat + DIFF + gone })).coverage).toEqual({
+    const { coverage, notes } = await review(sandbox(), {
+      diff: `${stat}${DIFF}${gone}Submodule lib 1111111..2222222:\n`,
+    });
+    expect(notes[0].remedy).toMatch(/--init, or leave it out with \S*exclude.*itself, or leave it out with \S*exclude/);
+    expect(coverage).toEqual({
+      lib: 'unreviewed: nested-repository',
       'x.js': 'reviewed',
       'lost.js': 'unreviewed: no-patch',
       'logo.avif': 'excluded: binary',

@@ -31,7 +31,7 @@ const REASONS = {
   link: { label: 'symbolic link', nextStep: 'name the file that the link points to' },
   'nested-repository': {
     label: 'nested repository',
-    nextStep: `review the change in a checkout after git submodule update --init, or ${LEAVE_OUT}`,
+    nextStep: phrase`review the change in a checkout after git submodule update --init, or ${LEAVE_OUT}`,
   },
   unreadable: {
     label: 'could not be read',
@@ -39,7 +39,7 @@ const REASONS = {
   },
   'no-patch': {
     label: 'the diff does not show its change',
-    nextStep: `review the change in a checkout, where amicus reads the files itself, or ${LEAVE_OUT}`,
+    nextStep: phrase`review the change in a checkout, where amicus reads the files itself, or ${LEAVE_OUT}`,
   },
   undecodable: { label: 'could not be decoded', nextStep: phrase`save the file as UTF-8, or ${LEAVE_OUT}` },
   'user-glob': { label: 'excluded on request', nextStep: 'do not exclude it' },
