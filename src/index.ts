@@ -8,6 +8,7 @@ export type { Verdict } from './domain/documents/scoring/verdict.ts';
 export { AmicusError } from './domain/errors.ts';
 export type { CustomModel, ModelReply, ModelRequest } from './domain/leg/custom-model.ts';
 export type { FixOptions } from './features/fix/apply-fixes.ts';
+export type { DecideOptions } from './features/scoring/decide-issue.ts';
 export { tally } from './features/scoring/tally.ts';
 export type { RunEvent } from './library/events.ts';
 export { applyFixes } from './library/fix.ts';
@@ -19,6 +20,7 @@ export type {
   ReviewOptions,
 } from './library/library.ts';
 export {
+  decide,
   estimateCouncil,
   estimateReview,
   renderReport,

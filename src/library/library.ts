@@ -5,6 +5,7 @@ import type { CouncilRun } from '../domain/documents/council/council-run.ts';
 import type { WaveDocument } from '../domain/documents/runs/wave.ts';
 import type { Verdict } from '../domain/documents/scoring/verdict.ts';
 import { badArgs } from '../domain/errors.ts';
+import { fieldsOf } from '../domain/json.ts';
 import { checkValue } from '../domain/options/check.ts';
 import type { OptionsOf } from '../domain/options/options.ts';
 import * as estimate from '../features/council/estimate.ts';
@@ -15,6 +16,7 @@ import * as fanout from '../features/fanout/run-fanout.ts';
 import type { RunControls } from '../features/launch/options.ts';
 import { REPORT_FORMATS, type ReportFormat, renderVerdict } from '../features/report/render-report.ts';
 import * as review from '../features/review/run-review.ts';
+import { type DecideOptions, decideIssue } from '../features/scoring/decide-issue.ts';
 import { parseVerdict } from '../features/scoring/parse.ts';
 import { call } from './call.ts';
 import type { RunEvent } from './events.ts';
@@ -82,6 +84,21 @@ export async function estimateCouncil(options: CouncilOptions): Promise<CouncilE
 /** The same for `runReview`, with the `files` that it would send. Null when there is nothing to review. */
 export async function estimateReview(options: ReviewOptions): Promise<(CouncilEstimate & { files: string[] }) | null> {
   return call('review', options, review.estimateReview);
+}
+
+/**
+ * Records a decision on one issue of a finished run, and resolves to the run's verdict with it. A denial in a review
+ * is written to .amicus/dismissed.jsonl, and later reviews dismiss the issue until its code changes.
+ */
+export async function decide(options: DecideOptions): Promise<Verdict> {
+  const { run, issue, reason = '', project = '' } = fieldsOf(options);
+  if ([run, issue, reason, project].some((value) => typeof value !== 'string')) {
+    throw badArgs(
+      'run, issue, reason and project are text.',
+      "Call it as in decide({ run, issue: 'issue-1', decision: 'deny' }).",
+    );
+  }
+  return (await decideIssue(options)).verdict;
 }
 
 /** The report of a verdict, as Markdown, as one self-contained HTML page, or as a SARIF 2.1.0 log. */

@@ -15,6 +15,10 @@ export function councilLedgerPath(): string {
   return join(configDir(), 'council-ledger.jsonl');
 }
 
+export function decisionLedgerPath(): string {
+  return join(configDir(), 'decision-ledger.jsonl');
+}
+
 /** Holds what each branch's last review left, and the record of the user's own denials. */
 export function reviewMemoryDir(): string {
   return join(configDir(), 'reviews');

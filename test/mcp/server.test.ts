@@ -28,6 +28,7 @@ test('the tools fit in 16 KB, and say honestly what they do', async () => {
   expect(named((hints) => !hints.readOnlyHint && !hints.openWorldHint)).toEqual([
     'abort',
     'council_tally',
+    'decide',
     'fix',
     'verdict',
   ]);

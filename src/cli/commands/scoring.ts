@@ -1,7 +1,19 @@
-import { FAIL_ON } from '../../domain/scoring/scales.ts';
+import { DECISION_VERBS, FAIL_ON } from '../../domain/scoring/scales.ts';
 import { type Command, defineCommand, jsonFlag } from '../command.ts';
 
 export const scoringCommands: Command[] = [
+  defineCommand({
+    name: 'decide',
+    group: 'daily',
+    args: '<run> <issue> <decision>',
+    summary: `Record your decision on an issue: ${DECISION_VERBS.join(', ')}`,
+    flags: {
+      reason: { type: 'string', value: 'text', description: 'Why; later reviews tell the seats why you denied it' },
+      ...jsonFlag,
+    },
+    examples: ['decide 3f9a1c2e 2 deny --reason "The caller checks it"', 'decide 3f9a1c2e 2 clear'],
+    run: async ({ args, flags }) => (await import('../scoring/decide.ts')).runDecide(args, flags),
+  }),
   defineCommand({
     name: 'council validate',
     group: 'scoring',

@@ -77,7 +77,13 @@ function describeProofs({ recommended, others }: ReportView): string {
 
 function issueLines(issue: IssueView): string {
   const { rationale, place, support, evidence } = issue;
-  const backing = [support, evidence.status !== 'none' && EVIDENCE_LABELS[evidence.status]].filter(Boolean).join(' · ');
+  const backing = [
+    issue.state === 'open' && 'still open',
+    support,
+    evidence.status !== 'none' && EVIDENCE_LABELS[evidence.status],
+  ]
+    .filter(Boolean)
+    .join(' · ');
   const where = place && `${colours.cyan(shorten(place, 120))}  `;
   const reason = wrapped(shorten(oneLine(rationale), MAX_REASON_CHARS), ISSUE_INDENT);
   return [claimLine(issue), reason, `${where}${colours.dim(backing)}`, ...(issue.proof ? proofLines(issue.proof) : [])]
@@ -142,9 +148,13 @@ function withVerdict(run: CouncilRun, view: ReportView): string[] {
       `Gate:    ${gate}. ${wrapped(view.gateReason, 9)}`,
       ...(view.disagreement ? [`         ${wrapped(view.disagreement, 9)}`] : []),
       ...(view.coverage ? [`Files:   ${wrapped(view.coverage, 9)}`] : []),
+      ...(view.history ? [`Issues:  ${view.history}`] : []),
       ...(proofs ? [`Proofs:  ${proofs}`] : []),
     ].join('\n'),
     issueList(view),
+    view.serious.some(({ fingerprint }) => fingerprint)
+      ? colours.dim(`For a false alarm: amicus decide ${view.runId} <number> deny --reason "..."`)
+      : '',
     lossList(view.losses),
     `${facts.join('   ')}\n${colours.dim('Report')} ${nearPath(join(run.options.outDir, 'report.html'))}`,
   ];

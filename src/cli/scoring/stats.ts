@@ -1,5 +1,5 @@
 import type { CouncilStats, ModelStats } from '../../domain/documents/scoring/council-stats.ts';
-import { formatRank } from '../../domain/text/format.ts';
+import { formatDollars, formatRank } from '../../domain/text/format.ts';
 import { plural } from '../../domain/text/plain.ts';
 import { councilStats } from '../../features/scoring/stats.ts';
 import { colours } from '../colours.ts';
@@ -17,6 +17,10 @@ function cellsOf(stats: ModelStats): string[] {
     formatRank(stats.avgStreetCredPeersOnly),
     percent(stats.lifetimeConfirmRate),
     percent(stats.lifetimeFactErrorRate),
+    `${stats.soleIssues}`,
+    `${stats.accepted}`,
+    `${stats.denied}`,
+    stats.costPerAccepted === null ? '—' : formatDollars(stats.costPerAccepted),
     Object.entries(stats.conformance)
       .map(([value, count]) => `${count} ${value}`)
       .join(', '),
@@ -29,9 +33,23 @@ function describeStats({ models }: CouncilStats): string {
   const key = [
     'Rank is the mean position that peers gave its reviews; lower is better.',
     'Confirmed and disputed are shares of the findings that it raised.',
+    'Alone counts the issues that no other model raised. Accepted and denied are your decisions on those that it raised.',
+    'Per accepted is all that it has cost, divided by the accepted issues.',
     ...(models.some((stats) => stats.lowN) ? ['* Under 3 runs: too few to go by.'] : []),
   ];
-  const head = ['Model', 'Runs', 'Rank', 'Confirmed', 'Disputed', 'Replies', 'Aliases'];
+  const head = [
+    'Model',
+    'Runs',
+    'Rank',
+    'Confirmed',
+    'Disputed',
+    'Alone',
+    'Accepted',
+    'Denied',
+    'Per accepted',
+    'Replies',
+    'Aliases',
+  ];
   return `${formatTable(head, models.map(cellsOf))}\n\n${colours.dim(key.join('\n'))}`;
 }
 

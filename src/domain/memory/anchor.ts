@@ -40,7 +40,7 @@ function quotedIndexes(lines: Lines, line: number, quote: string): number[] {
   const at = found < 0 ? lines.length : found;
   const start = lines.slice(0, at).findLastIndex(({ kind }) => kind !== 'removed') + 1;
   const near = lines
-    .slice(start, at + QUOTE_REACH_LINES)
+    .slice(start, line ? at + QUOTE_REACH_LINES : undefined)
     .map(({ kind, text }, offset) => ({ kind, text: squeezed(text), index: start + offset }))
     .filter(({ kind }) => kind !== 'gap');
   const pieces = quote.split(/\n|\.{3}|…/).map((piece) => squeezed(piece.replace(/^\s*(?:[+-]?\d*\||[+-])/, '')));

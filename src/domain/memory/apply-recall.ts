@@ -69,10 +69,22 @@ function raisedAgain(entry: Entry, earlier: RecalledIssue): Entry {
   // A seat that was not sent the file has no lines to point to.
   const { anchor, evidence } = issue.evidence.path && issue.anchor.code.length > 0 ? issue : before;
   const best = evidence.status === 'verified' || issue.evidence.status !== 'verified' ? evidence : issue.evidence;
+  // Only a vote settles a doubt, and a milder severity is none.
+  const { unvotedAt } = issue.basis.a + issue.basis.d === 0 && before.unvotedAt ? before : issue;
   return {
     ...entry,
     line: best.line ?? entry.line,
-    issue: { ...issue, severity, tier, basis, recommended, anchor, evidence: best, proof: before.proof },
+    issue: {
+      ...issue,
+      severity,
+      tier,
+      basis,
+      recommended,
+      unvotedAt,
+      anchor,
+      evidence: best,
+      proof: issue.proof ?? before.proof,
+    },
   };
 }
 
@@ -120,7 +132,7 @@ function listed(dismissal: StandingDismissal, id: string): Entry {
   return carried({ issue, finding, claims, path, line, quote }, id);
 }
 
-function dismissalOf(entry: Entry, dismissals: readonly StandingDismissal[]): StandingDismissal | undefined {
+function denialOf(entry: Entry, dismissals: readonly StandingDismissal[]): StandingDismissal | undefined {
   const scored = dismissals.map((dismissal) => ({ dismissal, sameness: samenessOf(dismissal, entry) }));
   return scored.filter(({ sameness }) => sameness > 0).sort((a, b) => b.sameness - a.sameness)[0]?.dismissal;
 }
@@ -157,7 +169,7 @@ export function applyRecall(tally: Tally, recall: Recall, material: string, reso
     }),
     ...silent.filter((earlier) => !isFixed(earlier)).map((earlier) => carried(earlier, nextId())),
   ];
-  const denials = new Map(entries.map((entry) => [entry, dismissalOf(entry, recall.dismissals)]));
+  const denials = new Map(entries.map((entry) => [entry, denialOf(entry, recall.dismissals)]));
   const used = new Set(denials.values());
   for (const dismissal of recall.dismissals)
     if (!used.has(dismissal)) denials.set(listed(dismissal, nextId()), dismissal);
@@ -172,7 +184,12 @@ export function applyRecall(tally: Tally, recall: Recall, material: string, reso
     for (const set of [inUse, taken]) set.add(fingerprint);
     const known = { ...issue, fingerprint, state, firstRunId: issue.firstRunId ?? runId };
     if (!denial) return known;
-    const dismissal = { fingerprint: denial.fingerprint, reason: denial.reason, wasRecommended: issue.recommended };
+    const dismissal = {
+      fingerprint: denial.fingerprint,
+      claims: denial.claims,
+      reason: denial.reason,
+      wasRecommended: issue.recommended,
+    };
     return { ...known, state: 'dismissed', recommended: false, dismissal };
   });
   const numbered = numberIssues(issues);

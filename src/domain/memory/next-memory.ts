@@ -35,7 +35,7 @@ function remember(issue: Issue, verdict: Verdict, recall: Recall): RememberedIss
   const earlier = lead.earlier && recall.issues.find((each) => each.issue.fingerprint === fingerprint);
   if (earlier) return [{ issue: kept, finding: earlier.finding, claims: earlier.claims, raisedIn: earlier.raisedIn }];
   const { id: _, tier, basis, confidence, adjudications, evidence, debate, ...said } = lead;
-  const { tierOverride, duplicateOf, decision, applied, ...finding } = said;
+  const { tierOverride, duplicateOf, decision, reason, applied, ...finding } = said;
   const rationale = finding.rationale && shorten(finding.rationale, MAX_RATIONALE_CHARS);
   const claims = claimsOf(issue, verdict.findings);
   return [{ issue: kept, finding: { ...finding, rationale }, claims, raisedIn: recall.change }];

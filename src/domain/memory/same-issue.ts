@@ -14,7 +14,7 @@ const SAME_PLACE_LINES = 1;
 const REACH_LINES = 15;
 const TELLING_SHARED_WORDS = 2;
 /** The least likeness of the claims, for two issues on one line, and for two that are only near or have no line. */
-const LEAST_LIKENESS = { same: 0.25, near: 0.45 };
+const LEAST_LIKENESS = { same: 0.2, near: 0.45 };
 
 function likenessOf(earlier: Sighting, later: Sighting): number {
   const location = later.path ?? earlier.path;

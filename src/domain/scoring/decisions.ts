@@ -28,10 +28,11 @@ export function decisionsByFinding(tally: Decidable, decisions: readonly Decisio
   const merged = new Map<string, Decision>();
   for (const decision of decisions) {
     const original = decision.duplicateOf && { duplicateOf: findingIdsOf(decision.duplicateOf)[0] };
-    const isTurnedDown = decision.decision === 'denied' || decision.decision === 'deferred';
+    const isTurnedDown = decision.decision === null || ['denied', 'deferred'].includes(decision.decision ?? '');
     for (const id of findingIdsOf(decision.id)) {
       const earlier = { ...merged.get(id) };
       if (isTurnedDown) delete earlier.applied;
+      if (decision.decision !== undefined && decision.decision !== earlier.decision) delete earlier.reason;
       merged.set(id, { ...earlier, ...decision, ...original, id });
     }
   }
@@ -39,8 +40,13 @@ export function decisionsByFinding(tally: Decidable, decisions: readonly Decisio
 }
 
 export function decisionsIn({ findings }: Verdict): Decision[] {
-  return findings.flatMap(({ id, decision, applied, duplicateOf, tierOverride }) => {
-    const made = { ...(decision && { decision }), ...(applied && { applied }), ...(duplicateOf && { duplicateOf }) };
+  return findings.flatMap(({ id, decision, reason, applied, duplicateOf, tierOverride }) => {
+    const made = {
+      ...(decision && { decision }),
+      ...(reason && { reason }),
+      ...(applied && { applied }),
+      ...(duplicateOf && { duplicateOf }),
+    };
     return tierOverride || Object.keys(made).length > 0 ? { id, ...made, ...(tierOverride && { tierOverride }) } : [];
   });
 }

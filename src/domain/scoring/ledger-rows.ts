@@ -37,6 +37,19 @@ function rowOf(tally: Tally, alias: string, legs: readonly RunStat[], raised: Ta
   };
 }
 
+/** What an alias found alone and what it cost, which go on its first row. */
+function yieldOf({ issues, findings, runStats }: Tally, alias: string): Pick<CouncilLedgerRow, 'soleIssues' | 'cost'> {
+  const raisers = new Map(findings.map(({ id, raiser }) => [id, raiser]));
+  const sole = issues.filter(
+    ({ state = 'new', findingIds }) => state === 'new' && findingIds.every((id) => raisers.get(id) === alias),
+  );
+  const amounts = runStats.flatMap(({ model, usage }) => (model === alias ? (usage?.cost.amount ?? []) : []));
+  return {
+    soleIssues: sole.length,
+    ...(amounts.length > 0 && { cost: amounts.reduce((sum, amount) => sum + amount) }),
+  };
+}
+
 /** One row for each alias and the model that it resolved to. Seats with lenses had different tasks, and get none. */
 export function councilLedgerRows(tally: Tally): CouncilLedgerRow[] {
   if (tally.meta.seats?.some((seat) => seat.lens) || tally.memory?.sentFiles === 0) return [];
@@ -50,7 +63,7 @@ export function councilLedgerRows(tally: Tally): CouncilLedgerRow[] {
     .flatMap((alias) => {
       const [first = [], ...others] = groupBy(legsByAlias.get(alias) ?? [], (leg) => leg.resolvedModel).values();
       const firstRow = rowOf(tally, alias, first, raisedByAlias.get(alias) ?? []);
-      return [firstRow, ...others.map((legs) => rowOf(tally, alias, legs, []))];
+      return [{ ...firstRow, ...yieldOf(tally, alias) }, ...others.map((legs) => rowOf(tally, alias, legs, []))];
     })
     .map((fields, row) => ({ ...fields, row }));
 }

@@ -15,3 +15,7 @@ export const CONFORMANCES = ['none', 'clean', 'repaired', 'unstructured'] as con
 export const DECISIONS = ['accepted', 'denied', 'modified', 'deferred'] as const;
 
 export const OVERALL_VERDICTS = ['Ship it', 'Fix these first', 'Fundamental rethink'] as const;
+
+/** What `amicus decide` takes. */
+export const DECISION_VERBS = ['accept', 'deny', 'defer', 'clear'] as const;
+export type DecisionVerb = (typeof DECISION_VERBS)[number];

@@ -20,6 +20,7 @@ function decided(finding: TalliedFinding, decision: Decision | undefined): Verdi
     tierOverride: override ? { from: finding.tier, ...override } : null,
     duplicateOf: decision?.duplicateOf ?? null,
     decision: decision?.decision ?? null,
+    ...(decision?.reason && { reason: decision.reason }),
     applied: decision?.applied ?? false,
   };
 }

@@ -1,6 +1,7 @@
 import { estimatePlan } from '../../domain/council/estimate.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
 import type { CouncilEstimate } from '../../domain/documents/council/council-estimate.ts';
+import { isFromMemory } from '../../domain/memory/recall.ts';
 import { formatNote } from '../../domain/notes.ts';
 import { formatDollars } from '../../domain/text/format.ts';
 import type { CouncilExtras, CouncilOptions } from '../launch/options.ts';
@@ -57,10 +58,24 @@ function estimateOf(plan: CouncilPlan): Omit<CouncilEstimate, 'notices'> {
   };
 }
 
+function withoutCalls(estimate: Omit<CouncilEstimate, 'notices'>): Omit<CouncilEstimate, 'notices'> {
+  const seats = estimate.seats.map((seat) => ({ ...seat, estimate: 0 }));
+  const cost = { amount: 0, currency: 'USD', source: 'estimated' } as const;
+  return {
+    ...estimate,
+    seats,
+    chair: estimate.chair && { ...estimate.chair, estimate: 0 },
+    materialChars: 0,
+    calls: 0,
+    cost,
+  };
+}
+
 /** The seats, routes and likely cost of a council. It passes the same checks as a run, and calls no model. */
 export async function estimateCouncil(options: CouncilOptions, extras: CouncilExtras = {}): Promise<CouncilEstimate> {
   const { plan, notices } = await planCouncil(options, extras);
   const estimate = estimateOf(plan);
+  if (isFromMemory(plan)) return { ...withoutCalls(estimate), notices: plan.notes.map(formatNote) };
   const { maxCost } = estimate;
   notices.push(...describeParts(plan));
   if (!plan.parts && maxCost !== null && (estimate.cost.amount ?? 0) > maxCost) {

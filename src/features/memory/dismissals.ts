@@ -4,27 +4,23 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Note } from '../../domain/documents/note.ts';
 import type { Dismissal } from '../../domain/documents/scoring/issue-history.ts';
-import { badArgs, messageOf } from '../../domain/errors.ts';
+import { messageOf } from '../../domain/errors.ts';
 import { fieldsOf, parseJson } from '../../domain/json.ts';
-import { decodeText } from '../../domain/text/decode.ts';
 import { oneLine, plural } from '../../domain/text/plain.ts';
-import { pathExists, realPath } from '../../store/files/inspect.ts';
-import { appendJsonLines } from '../../store/files/jsonl.ts';
-import { readBytesIfPresent, readTextIfPresent } from '../../store/files/read.ts';
-import { makeDir, makePrivateDir, writeAtomic } from '../../store/files/write.ts';
+import { realPath } from '../../store/files/inspect.ts';
+import { readTextIfPresent } from '../../store/files/read.ts';
 import { reviewMemoryDir } from '../../store/paths.ts';
 import { digestOf } from './digest.ts';
 
 export const DISMISSALS_FILE = '.amicus/dismissed.jsonl';
 /** With this line, git merges two branches' denials by keeping both. */
 export const MERGE_RULE = { path: '.amicus/.gitattributes', line: 'dismissed.jsonl merge=union' };
-const SHARED_FILE = 0o644;
 const MAX_NAMED_LINES = 5;
 
 type ReadFile = (path: string) => Promise<string | undefined>;
 
 /** What this user did last about a denial. */
-type OwnDecision = { id: string; action: 'denied' | 'cleared' };
+export type OwnDecision = { id: string; action: 'denied' | 'cleared' };
 
 /** The top of the working tree that holds `project`, or else the project. */
 export function repositoryRootOf(project: string): string {
@@ -36,11 +32,11 @@ export function repositoryRootOf(project: string): string {
 }
 
 /** Of all that the line says, so that an edited line is no longer the user's own. */
-function idOf({ fingerprint, claims, path, code, repeated, files, reason }: Dismissal): string {
+export function idOf({ fingerprint, claims, path, code, repeated, files, reason }: Dismissal): string {
   return digestOf(fingerprint, claims, path, code, repeated, files, reason);
 }
 
-function ownDecisionsPath(root: string): string {
+export function ownDecisionsPath(root: string): string {
   return join(reviewMemoryDir(), `${digestOf(root)}.denials.jsonl`);
 }
 
@@ -49,24 +45,15 @@ function readOwnDecisions(root: string): Map<unknown, unknown> {
   return new Map(rows.map(({ id, action }) => [id, action]));
 }
 
-async function parseLines(text = ''): Promise<{ text: string; number: number; dismissal?: Dismissal }[]> {
-  if (!text.trim()) return [];
-  const { dismissalSchema } = await import('../../domain/documents/scoring/issue-history.ts');
-  return text.split(/\r?\n|\r/).flatMap((line, index) => {
-    if (!line.trim()) return [];
-    const { data } = dismissalSchema.safeParse(parseJson(line));
-    const dismissal = data && /^[0-9a-f]{16}$/.test(data.fingerprint) && data.claims.length > 0 ? data : undefined;
-    return { text: line, number: index + 1, dismissal };
-  });
-}
-
 function note(what: string, why: string, effect: string): Note {
   return { kind: 'info', channel: 'dismissals', what, why: oneLine(why), effect };
 }
 
 async function readDismissals(read: ReadFile, name: string): Promise<{ byId: Map<string, Dismissal>; problem?: Note }> {
   try {
-    const lines = await parseLines(await read(DISMISSALS_FILE));
+    const text = await read(DISMISSALS_FILE);
+    // Most repositories have no denials, and need not load the schema.
+    const lines = text?.trim() ? (await import('./dismissal-lines.ts')).parseLines(text) : [];
     const byId = new Map(lines.flatMap(({ dismissal }) => (dismissal ? [[idOf(dismissal), dismissal] as const] : [])));
     const bad = lines.filter(({ dismissal }) => !dismissal).map(({ number }) => number);
     const why = `line ${bad.slice(0, MAX_NAMED_LINES).join(', ')} is not a denial as amicus decide writes it`;
@@ -117,48 +104,4 @@ export async function loadDismissals({
     dismissals: [...standing, ...mine].map(([, dismissal]) => dismissal),
     notes: notes.filter((each) => typeof each === 'object'),
   };
-}
-
-/** The repository may be anyone's, so a link in it must not lead a write elsewhere. */
-function readOwnFile(root: string, name: string): string {
-  const path = join(root, name);
-  if ([dirname(path), path].some((each) => pathExists(each) && realPath(each) !== each)) {
-    throw badArgs(
-      `${name} is behind a symbolic link.`,
-      'Replace the link with a real file or directory, and decide again.',
-    );
-  }
-  const bytes = readBytesIfPresent(path);
-  const text = bytes ? decodeText(bytes) : '';
-  if (text === null) throw badArgs(`${path} is not text.`, 'Restore or delete it, and decide again.');
-  return text;
-}
-
-/** Adds denials to the team's file and takes others out. Lines that cannot be read are kept. Returns whether it changed. */
-export async function changeDismissals(
-  root: string,
-  add: readonly Dismissal[],
-  isLifted: (dismissal: Dismissal) => boolean,
-): Promise<boolean> {
-  const lines = await parseLines(readOwnFile(root, DISMISSALS_FILE));
-  const lifted = lines.flatMap(({ dismissal }) => (dismissal && isLifted(dismissal) ? dismissal : []));
-  if (add.length + lifted.length === 0) return false;
-  const attributes = readOwnFile(root, MERGE_RULE.path);
-  const kept = lines.filter(({ dismissal }) => !dismissal || !lifted.includes(dismissal)).map(({ text }) => text);
-  makePrivateDir(reviewMemoryDir());
-  appendJsonLines(ownDecisionsPath(root), [
-    ...lifted.map((each): OwnDecision => ({ id: idOf(each), action: 'cleared' })),
-    ...add.map((each): OwnDecision => ({ id: idOf(each), action: 'denied' })),
-  ]);
-  makeDir(dirname(join(root, DISMISSALS_FILE)));
-  const sorted = [...new Set([...kept, ...add.map((each) => JSON.stringify(each))])].sort();
-  writeAtomic(join(root, DISMISSALS_FILE), sorted.map((line) => `${line}\n`).join(''), SHARED_FILE);
-  if (!attributes.includes(MERGE_RULE.line)) {
-    writeAtomic(
-      join(root, MERGE_RULE.path),
-      `${attributes.replace(/[^\n]$/, '$&\n')}${MERGE_RULE.line}\n`,
-      SHARED_FILE,
-    );
-  }
-  return true;
 }

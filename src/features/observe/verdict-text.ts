@@ -8,8 +8,9 @@ import { SCRIPTED_WARNING } from '../report/view/outcome.ts';
 import { type ProofView, proofSummary } from '../report/view/proof.ts';
 import { explainNoRecommendation, reportView } from '../report/view/report.ts';
 
-function headline({ id, severity, claim, decision, proof }: IssueView): string {
-  return `- ${id} [${severity}] ${claim}${proof ? ` (${proof.label})` : ''}${decision ? ` (${decision})` : ''}`;
+function headline({ id, severity, claim, decision, state, proof }: IssueView): string {
+  const mark = decision ?? (state === 'dismissed' ? state : '');
+  return `- ${id} [${severity}] ${claim}${proof ? ` (${proof.label})` : ''}${mark && ` (${mark})`}`;
 }
 
 function proofLines(proof: ProofView | undefined): string[] {
@@ -57,6 +58,7 @@ export function verdictText(verdict: Verdict, runLine: string): string {
     `Gate: ${view.gate}. ${view.gateReason}`,
     view.disagreement,
     view.coverage,
+    view.history,
     runLine,
     view.scripted && SCRIPTED_WARNING,
     ...view.losses.map(({ what, detail }) => `Notice: ${what} ${detail}`),
@@ -72,6 +74,10 @@ export function verdictText(verdict: Verdict, runLine: string): string {
     section(
       'Other issues',
       view.others.flatMap(({ issues }) => issues.filter(({ unsettled }) => !unsettled).map(inBrief)),
+    ),
+    section(
+      'Fixed',
+      view.fixed.map(({ severity, claim, place }) => `- [${severity}] ${claim}${place && ` (${place})`}`),
     ),
     section("The chair's synthesis", view.synthesis ? [view.synthesis] : []),
   ];

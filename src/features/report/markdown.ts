@@ -32,6 +32,7 @@ function opening(view: ReportView): string {
     `**Gate: ${view.gate}.** ${text(view.gateReason)}`,
     view.disagreement,
     text(view.coverage),
+    text(view.history),
     dotted(...view.facts.map(([label, value]) => `**${label}** ${value.replace('~', '\\~')}`)),
     dotted(`Run ${markdownCode(view.runId)}`, text(view.date), view.chair && `chair ${markdownCode(view.chair)}`),
   );
@@ -59,6 +60,7 @@ function issueEntry(issue: IssueView, hashes: string): string {
     dotted(
       `**${issue.severity}**`,
       issue.blocking && '**fails the gate**',
+      issue.state === 'open' && 'still open',
       issue.proof !== undefined && `**${issue.proof.label}**`,
       markdownCode(issue.place),
       issue.quote !== '' && EVIDENCE_LABELS[issue.evidence.status],
@@ -129,6 +131,12 @@ export function renderMarkdown(verdict: Verdict, wave?: ReportWave): string {
     section('What was lost', noteList(view.losses)),
     section('Recommended issues', recommended || explainNoRecommendation(view)),
     section('Other issues', otherIssues(view)),
+    section(
+      'Fixed',
+      bullets(
+        view.fixed.map(({ severity, claim, place }) => dotted(text(claim), severity, place && markdownCode(place))),
+      ),
+    ),
     section("The chair's synthesis", view.synthesis && markdownProse(view.synthesis).replace(/^/gm, '> ')),
     section('Vote matrix', voteMatrix(view)),
     section('Street-cred', standingsTable(view)),

@@ -73,7 +73,8 @@ function resultOf(issue: IssueView): object {
     },
     locations: locationsOf(issue),
     fixes: fixesOf(issue),
-    suppressions: decision === 'denied' ? [{ kind: 'external', status: 'accepted' }] : [],
+    suppressions:
+      decision === 'denied' || issue.state === 'dismissed' ? [{ kind: 'external', status: 'accepted' }] : [],
     properties: {
       id,
       severity,

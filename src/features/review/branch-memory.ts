@@ -56,6 +56,7 @@ interface Request {
   /** The change was fetched, so the disk holds nothing of it. */
   isFetched: boolean;
   store: MemoryStore | undefined;
+  dismissals: readonly Dismissal[] | undefined;
   /** Asked only when there is a file to review. */
   bench(): Promise<readonly BenchSeat[]>;
 }
@@ -87,7 +88,7 @@ export class BranchMemory {
       loadDismissals({ ...source, local: isFetched ? undefined : { root, read: filesOnDisk(root) } }),
     ]);
     this.#memory = loaded.memory;
-    this.#dismissals = denied.dismissals;
+    this.#dismissals = [...denied.dismissals, ...(this.#request.dismissals ?? [])];
     this.notes.push(...loaded.notes, ...denied.notes);
     return settings;
   }

@@ -1,6 +1,7 @@
 // The steps from a request to a briefing: open the source, read the rules, give each file its status, fit the cap, write.
 
 import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
+import type { Dismissal } from '../../domain/documents/scoring/issue-history.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { filesWith, listFiles, nextSteps } from '../../domain/material/coverage.ts';
 import { describeRecall } from '../../domain/memory/questions.ts';
@@ -33,6 +34,8 @@ export interface ReviewContext {
   fetched?: FetchedChange;
   /** Keeps the branch's memory in place of the user's files. A fetched change has no memory without it. */
   memoryStore?: MemoryStore;
+  /** Denials beside those of the team's file, such as a maintainer's on a pull request. The caller vouches for them. */
+  dismissals?: readonly Dismissal[];
   /** Seats the bench, given what the team's rules add to the options. Without it nothing is remembered. */
   seat?(teamOptions: AnyOptions): Promise<Seating>;
   /** Hears of the excluded files, if any, when there is nothing to review. */
@@ -85,6 +88,7 @@ export async function prepareReview(given: ReviewOptions, context: ReviewContext
       isExcluded: exclusions.byUser,
       isFetched: fetched !== undefined,
       store: memoryStore,
+      dismissals: context.dismissals,
       async bench() {
         if (team.benchNotice) onNotice?.(team.benchNotice);
         seating = await seat(team.options);

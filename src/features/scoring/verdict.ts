@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Decision } from '../../domain/documents/scoring/decisions.ts';
 import type { Tally } from '../../domain/documents/scoring/tally.ts';
 import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
@@ -16,6 +16,7 @@ import { councilHeldBy } from '../../store/runs/results.ts';
 import { writeReports } from '../report/write-reports.ts';
 import { readOutcome } from './outcome.ts';
 import { isTally, parseDecisions, parseTally, parseVerdict } from './parse.ts';
+import { oneAtATime, recordDecisions } from './record-decisions.ts';
 
 function loadTally(path: string): Tally {
   return parseTally(readUserJson(path, 'The tally'), `The tally ${path}`);
@@ -104,28 +105,43 @@ export async function rebuildVerdict(options: RebuildOptions): Promise<{ verdict
   }
   const outcome = readOutcome(dirname(tallyFile), tally.meta.runId, options.onNotice);
   const verdict = buildVerdict(tally, { ...outcome, decisions });
-  makeDir(dirname(out));
-  writeJson(out, verdict);
+  const directory = dirname(out);
+  makeDir(directory);
+  if (decisionsFile && basename(out) === 'verdict.json' && councilHeldBy(directory) === tally.meta.runId) {
+    const keepsFile = resolve(decisionsFile) === join(directory, 'decisions.json');
+    oneAtATime(() =>
+      recordDecisions(directory, { before: soundVerdictAt(out), after: verdict, made: decisions, keepsFile }),
+    );
+  } else writeJson(out, verdict);
   return { verdict, written: options.render ? [out, await writeReports(dirname(out), verdict)] : [out] };
 }
 
-/** Adds decisions to a finished run's decisions.json, and brings its verdict and reports up to date. */
+/** The verdict of a run that has one. */
+export function verdictIn(runDir: string): Verdict {
+  const path = join(runDir, 'verdict.json');
+  if (isFile(path)) return loadVerdict(path);
+  throw new AmicusError('BAD_SESSION', `${runDir} holds no verdict yet.`, 'Wait for the council to end, or resume it.');
+}
+
+/** Adds decisions to those of a finished run, and brings its verdict, its reports and the team's denials up to date. */
+export async function addDecisions(
+  runDir: string,
+  decisions: unknown,
+): Promise<{ verdict: Verdict; changedDenials: boolean }> {
+  const made = parseDecisions(decisions);
+  const result = oneAtATime(() => {
+    const before = verdictIn(runDir);
+    const tally = loadTally(join(runDir, 'tally.json'));
+    const outcome = readOutcome(runDir, tally.meta.runId);
+    const after = buildVerdict(tally, { ...outcome, decisions: [...(readDecided(runDir)?.decisions ?? []), ...made] });
+    return { verdict: after, changedDenials: recordDecisions(runDir, { before, after, made }) };
+  });
+  await writeReports(runDir, result.verdict);
+  return result;
+}
+
 export async function decide(runDir: string, decisions: unknown): Promise<Verdict> {
-  const tallyFile = join(runDir, 'tally.json');
-  const decisionsFile = join(runDir, 'decisions.json');
-  const out = join(runDir, 'verdict.json');
-  if (!isFile(out)) {
-    throw new AmicusError(
-      'BAD_SESSION',
-      `${runDir} holds no verdict yet.`,
-      'Wait for the council to end, or resume it.',
-    );
-  }
-  // The verdict may have been decided from a file kept elsewhere.
-  const earlier = isFile(decisionsFile) ? loadDecisions(decisionsFile) : decisionsIn(loadVerdict(out));
-  const merged = decisionsByFinding(loadTally(tallyFile), [...earlier, ...parseDecisions(decisions)]);
-  writeJson(decisionsFile, [...merged.values()]);
-  return (await rebuildVerdict({ tallyFile, decisionsFile, out, render: true })).verdict;
+  return (await addDecisions(runDir, decisions)).verdict;
 }
 
 /** Writes report.html. A run's own report holds more than a tally does, so there the decisions are added to it. */

@@ -1,10 +1,12 @@
 // The schemas here show a model the shape and no more. The operations check the documents, as they do for the CLI.
 import * as z from 'zod';
 import { badArgs } from '../../domain/errors.ts';
+import { DECISION_VERBS } from '../../domain/scoring/scales.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { directoryToWrite } from '../../features/hosts/agent-paths.ts';
 import { locate } from '../../features/observe/status.ts';
 import { renderMarkdown } from '../../features/report/markdown.ts';
+import { decideIssue } from '../../features/scoring/decide-issue.ts';
 import { councilStats } from '../../features/scoring/stats.ts';
 import { recordTally } from '../../features/scoring/tally.ts';
 import { decide, saveReport, verdictOn } from '../../features/scoring/verdict.ts';
@@ -39,6 +41,23 @@ const stats = defineTool({
   annotations: READS,
   input: z.object(inProject),
   run: () => [fencedJson(councilStats())],
+});
+
+const decideTool = defineTool({
+  name: 'decide',
+  description:
+    "Record the user's decision on one issue. Later reviews dismiss a denied issue, so deny only if the user says so.",
+  annotations: { ...WRITES, idempotentHint: true },
+  input: z.object({
+    runId: z.string(),
+    issue: z.string(),
+    decision: z.enum(DECISION_VERBS),
+    reason: optionalText,
+    ...inProject,
+  }),
+  async run({ runId, project, ...rest }, caller) {
+    return [(await decideIssue({ ...rest, run: runId, project: await caller.project(project) })).message];
+  },
 });
 
 const verdict = defineTool({
@@ -76,4 +95,4 @@ const verdict = defineTool({
   },
 });
 
-export const scoringTools = [verdict, councilTally, stats];
+export const scoringTools = [decideTool, verdict, councilTally, stats];

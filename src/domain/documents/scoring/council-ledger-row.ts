@@ -18,6 +18,10 @@ export const councilLedgerRowSchema = z
     streetCredWithSelf: z.number().nullable(),
     streetCredPeersOnly: z.number().nullable(),
     findingsRaised: z.number(),
+    /** The new issues that no other model raised. */
+    soleIssues: z.number().optional(),
+    /** Of all its calls in the run, in US dollars. Absent when that is not known. */
+    cost: z.number().optional(),
     bySeverity: z.record(severitySchema, z.number()),
     confirmRate: z.number().nullable(),
     factErrorRate: z.number().nullable(),

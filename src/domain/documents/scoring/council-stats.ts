@@ -8,6 +8,13 @@ const modelStatsSchema = z.object({
   avgStreetCredPeersOnly: z.number().nullable(),
   lifetimeConfirmRate: z.number().nullable(),
   lifetimeFactErrorRate: z.number().nullable(),
+  /** The issues that no other model of the bench raised. */
+  soleIssues: z.number(),
+  /** Of the issues that it raised. `accepted` includes those marked modified. */
+  accepted: z.number(),
+  denied: z.number(),
+  /** The cost of all its councils, over the accepted issues, in US dollars. Null without both. */
+  costPerAccepted: z.number().nullable(),
   conformance: z.record(z.string(), z.number()),
   /** Newest first. */
   aliases: z.array(z.string()),

@@ -13,7 +13,9 @@ export const tierOverrideSchema = z.object({
 const decisionSchema = z.object({
   /** Of a finding, or of an issue, which stands for each of its findings. */
   id: z.string(),
-  decision: decisionKindSchema.optional(),
+  /** Null takes an earlier decision back. */
+  decision: decisionKindSchema.nullable().optional(),
+  reason: z.string().optional(),
   applied: z.boolean().optional(),
   duplicateOf: z.string().optional(),
   tierOverride: tierOverrideSchema.optional(),

@@ -45,7 +45,9 @@ export const issueHistorySchema = z
     /** No other model voted on a finding of this severity, so a gate at that level cannot pass. */
     unvotedAt: severitySchema,
     /** The denial that dismisses it, and whether the issue would be recommended without that. */
-    dismissal: z.object({ fingerprint: z.string(), reason: z.string().optional(), wasRecommended: z.boolean() }),
+    dismissal: dismissalSchema
+      .pick({ fingerprint: true, claims: true, reason: true })
+      .extend({ wasRecommended: z.boolean() }),
   })
   .partial();
 

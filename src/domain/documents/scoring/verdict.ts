@@ -15,6 +15,8 @@ const verdictFindingSchema = talliedFindingSchema.extend({
   tierOverride: tierOverrideSchema.nullable(),
   duplicateOf: z.string().nullable(),
   decision: decisionKindSchema.nullable(),
+  /** Why it was so decided. */
+  reason: z.string().optional(),
   applied: z.boolean(),
 });
 export type VerdictFinding = z.infer<typeof verdictFindingSchema>;

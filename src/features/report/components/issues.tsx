@@ -75,6 +75,7 @@ function IssueCard({ issue, open, actions }: { issue: IssueView; open: boolean; 
         <span class="about">
           <SeverityTag severity={issue.severity} />
           {issue.blocking && <b class="bad">fails the gate</b>}
+          {issue.state === 'open' && <span>still open</span>}
           {issue.proof && <Status of={issue.proof.status}>{issue.proof.label}</Status>}
           {issue.place && <span class={issue.quote ? 'place repeated' : 'place'}>{issue.place}</span>}
           <span>{issue.support}</span>
@@ -139,6 +140,17 @@ export function Issues({ view, actions }: { view: ReportView; actions?: Actions 
               ))}
             </div>
           ))}
+        </Section>
+      )}
+      {view.fixed.length > 0 && (
+        <Section id="fixed" title="Fixed" count={view.fixed.length}>
+          <ul class="notes">
+            {view.fixed.map(({ severity, claim, place }) => (
+              <li>
+                <SeverityTag severity={severity} /> <Inline text={claim} /> <span class="place">{place}</span>
+              </li>
+            ))}
+          </ul>
         </Section>
       )}
     </>

@@ -27,6 +27,7 @@ export function Outcome({ view }: { view: ReportView }): VNode {
       </p>
       {view.disagreement && <p class="disagreement">{view.disagreement}</p>}
       {view.coverage && <p class="coverage">{view.coverage}</p>}
+      {view.history && <p class="coverage">{view.history}</p>}
     </div>
   );
 }

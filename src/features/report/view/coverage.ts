@@ -9,8 +9,10 @@ export function describeCoverage({ coverage, gate, parts }: Verdict): string {
   const guessed = coverage.filter(({ reason }) => reason === 'not-utf-8');
   // An inconclusive gate has named these files in its reason.
   const unseen = gate.status === 'inconclusive' ? '' : `: ${listFiles(unreviewed)}`;
+  const unchanged = coverage.filter(({ reason }) => reason === 'unchanged').length;
   const sentences = [
     `${filesWith('reviewed', coverage).length} of ${plural(coverage.length, 'file')} reviewed${parts ? `, in ${parts.length} parts` : ''}.`,
+    unchanged > 0 && `${unchanged} unchanged since an earlier review, and not sent again.`,
     unreviewed.length > 0 && `${unreviewed.length} unreviewed${unseen}.`,
     guessed.length > 0 && `${guessed.length} read as Windows-1252: ${listFiles(guessed)}.`,
     excluded.length > 0 && `${excluded.length} excluded: ${listFiles(excluded)}.`,

@@ -22,6 +22,9 @@ export interface IssueView {
   /** The number in its id. */
   number: string;
   findingIds: string[];
+  /** Only the issues of a review have these two. */
+  fingerprint?: string;
+  state?: Issue['state'];
   severity: Severity;
   tier: Tier;
   recommended: boolean;
@@ -106,10 +109,13 @@ const DEBATE_REMARKS = {
 
 function remarksOn(issue: Issue, lead: VerdictFinding): string[] {
   const { tierOverride: override, debate, duplicateOf } = lead;
-  const heldBack = issue.tier === 'Confirmed' && !issue.recommended && !isWithdrawn(lead);
+  const reason = lead.reason ?? issue.dismissal?.reason;
+  const heldBack = issue.tier === 'Confirmed' && !issue.recommended && !issue.dismissal && !isWithdrawn(lead);
   const cause =
     issue.evidence.status === 'not-found' ? 'its quote is not in the material' : 'one model alone supports it';
   return [
+    issue.state === 'open' && `Open since review ${issue.firstRunId}.`,
+    reason && `Reason for the decision: ${reason}`,
     heldBack && `Not recommended: ${cause}.`,
     debate && DEBATE_REMARKS[debate.action],
     override && `Moved to ${override.to} by a decision${override.reason ? `: ${override.reason}` : '.'}`,
@@ -135,12 +141,14 @@ function issueView(issue: Issue, members: VerdictFinding[], gate: Verdict['gate'
       id: issue.id,
       number: oneLine(issue.id.replace(/^issue-/, '')),
       findingIds: issue.findingIds.map(oneLine),
+      fingerprint: issue.fingerprint && oneLine(issue.fingerprint),
+      state: issue.state,
       severity: issue.severity,
       tier: issue.tier,
       recommended: issue.recommended,
       blocking: gate.blocking.includes(issue.id),
       serious: serious || issue.proof?.status === 'reproduced',
-      unsettled: serious && !issue.recommended && !isVotedDown && !isWithdrawn(lead),
+      unsettled: serious && !issue.recommended && !issue.dismissal && !isVotedDown && !isWithdrawn(lead),
       claim: oneLine(lead.claim ?? '') || `Finding ${oneLine(lead.id)}`,
       place: placeOf(issue.evidence, lead.location),
       quote: plainText(quoting.quote ?? '').trimEnd(),
@@ -148,9 +156,9 @@ function issueView(issue: Issue, members: VerdictFinding[], gate: Verdict['gate'
       rationale: plainText(lead.rationale ?? '').trim(),
       fix: fixView(issue, [lead, ...members]),
       proof: issue.proof && proofView(issue.proof, name),
-      raiser: name(raiserSeatOf(lead)),
+      raiser: name(raiserSeatOf(lead)) || (lead.earlier ? 'an earlier review' : ''),
       voices: voicesOn([lead, ...members.filter((member) => member !== lead)], lead, name),
-      support: describeSupport(issue.basis),
+      support: issue.raisedBy.length === 0 && issue.dismissal ? 'not raised again' : describeSupport(issue.basis),
       remarks: remarksOn(issue, lead),
       decision: lead.decision,
       applied: lead.applied,

@@ -6,6 +6,7 @@ import { formatCacheSaving, formatCost, formatDuration } from '../../../domain/t
 import { oneLine, plainText, plural } from '../../../domain/text/plain.ts';
 import { sumCosts } from '../../../domain/usage.ts';
 import { describeCoverage } from './coverage.ts';
+import { describeHistory, type FixedView, fixedViews } from './history.ts';
 import { countBySeverity, type IssueView, issueViews, TIER_MEANINGS } from './issues.ts';
 import { type LegView, legViews, type ReportWave } from './legs.ts';
 import { type Matrix, matrixOf } from './matrix.ts';
@@ -36,6 +37,9 @@ export interface ReportView {
   todo: string;
   /** Which files the models saw. */
   coverage: string;
+  /** How many issues are new, open, dismissed and fixed. */
+  history: string;
+  fixed: FixedView[];
   chair: string;
   gate: Gate['status'];
   gateReason: string;
@@ -67,6 +71,7 @@ function countUnread({ degrades = [] }: Verdict): number {
 }
 
 function factsOf(verdict: Verdict, legs: LegView[], wave?: ReportWave): ReportView['facts'] {
+  if (verdict.memory?.sentFiles === 0) return [['Cost', 'none, as no model was called']];
   const costs = legs.flatMap((leg) => leg.cost ?? []);
   const unpriced = legs.filter((leg) => leg.cost?.amount === null || leg.partlyUnpriced).length;
   const total = formatCost(costs.length > 0 ? sumCosts(costs) : undefined);
@@ -122,25 +127,32 @@ function todoOf({ status, nextSteps = [] }: Gate, issues: readonly IssueView[]):
   return steps ? `Nothing fails the gate, but ${steps}.` : 'Nothing must be fixed.';
 }
 
+function headlineWithoutChair({ quick, memory }: Verdict): string {
+  if (memory?.sentFiles === 0) return 'Nothing blocks';
+  return quick ? 'The quick check found nothing that blocks' : 'No verdict from the chair';
+}
+
 export function reportView(verdict: Verdict, wave?: ReportWave, name: Namer = oneLine): ReportView {
   const issues = issueViews(verdict, name);
   const legs = legViews(verdict.runStats, wave, name);
   const notes = furtherNoteViews(verdict, name);
-  const groups = TIERS.map((tier) => ({
+  const dismissed = issues.filter(({ state }) => state === 'dismissed');
+  const groups: IssueGroup[] = TIERS.map((tier) => ({
     tier,
     meaning: TIER_MEANINGS[tier],
-    issues: issues.filter((issue) => !issue.recommended && issue.tier === tier),
+    issues: issues.filter((issue) => !issue.recommended && issue.tier === tier && !dismissed.includes(issue)),
   }));
+  groups.push({ tier: 'Dismissed', meaning: 'Denied earlier, and the code has not changed since.', issues: dismissed });
   return {
     runId: oneLine(verdict.runId),
     title: oneLine(verdict.title ?? ''),
     date: oneLine(verdict.date ?? ''),
     scripted: verdict.scripted === true,
-    headline:
-      headlineOf(verdict.overallVerdict, verdict.gate.status) ??
-      (verdict.quick ? 'The quick check found nothing that blocks' : 'No verdict from the chair'),
+    headline: headlineOf(verdict.overallVerdict, verdict.gate.status) ?? headlineWithoutChair(verdict),
     todo: todoOf(verdict.gate, issues),
     coverage: describeCoverage(verdict),
+    history: describeHistory(verdict),
+    fixed: fixedViews(verdict),
     chair: name(verdict.chair ?? ''),
     gate: verdict.gate.status,
     gateReason: explainGate(verdict.gate),
@@ -163,6 +175,7 @@ export function reportView(verdict: Verdict, wave?: ReportWave, name: Namer = on
 }
 
 export function explainNoRecommendation({ others, unreadReviews }: ReportView): string {
+  if (others.length > 0 && others.every(({ tier }) => tier === 'Dismissed')) return 'Every issue is dismissed.';
   if (others.length > 0) return 'No issue has the support of two models and sound evidence.';
   if (unreadReviews === 0) return 'No findings were raised.';
   return `The findings of ${plural(unreadReviews, 'review')} could not be read, so this is no all-clear. The review files have the prose.`;

@@ -20,19 +20,38 @@ interface DecisionProps {
 
 function Decide({ runId, onDecided, issue }: DecisionProps & { issue: IssueView }): VNode {
   const [act, error] = useAction();
+  const [reason, setReason] = useState('');
+  const decide = (decision: string | null): unknown =>
+    act(() =>
+      post(`runs/${runId}/decisions`, [{ id: issue.id, decision, reason: decision ? reason.trim() : '' }]).then(
+        onDecided,
+      ),
+    );
   return (
     <>
+      <input
+        type="text"
+        placeholder="Reason (optional)"
+        aria-label={`Reason for the decision on issue ${issue.number}`}
+        value={reason}
+        onInput={(event) => setReason(event.currentTarget.value)}
+      />
       <fieldset class="buttons" aria-label={`Decision on issue ${issue.number}`}>
         {Object.entries(CHOICES).map(([decision, label]) => (
           <button
             type="button"
             class={`button small ${toneOf(decision)}`}
             aria-pressed={issue.decision === decision}
-            onClick={() => act(() => post(`runs/${runId}/decisions`, [{ id: issue.id, decision }]).then(onDecided))}
+            onClick={() => decide(decision)}
           >
             {label}
           </button>
         ))}
+        {(issue.decision || issue.state === 'dismissed') && (
+          <button type="button" class="button small" onClick={() => decide(null)}>
+            Clear
+          </button>
+        )}
       </fieldset>
       <Alert text={error} />
     </>
