@@ -1,9 +1,12 @@
 // What must hold of every run, whatever happened to it.
+
 import assert from 'node:assert/strict';
+import { partFileName, waveIdIn } from '../../src/domain/council/parts/names.ts';
 import { seatFileStems } from '../../src/domain/council/seats.ts';
 import { COUNCIL_PART } from '../../src/domain/council/stage-table.ts';
 import { chartOf } from '../../src/features/chart/graph.ts';
 import { machines } from '../../src/machines/index.ts';
+import { checkParts } from './parts.ts';
 import { checkProofs } from './proofs.ts';
 import { fateOfLeg, isDeadWave, isFated, servesEveryCall } from './scenario.ts';
 import type { Simulation } from './world.ts';
@@ -15,15 +18,17 @@ const notesOf = ({ run }: Simulation) => run.degrades ?? [];
 const seatsIn = ({ data }): string[] => data?.seats ?? (data?.seat ? [data.seat] : []);
 
 /** Each seat's end, by the run's own account. */
-function recordedFates(simulation: Simulation) {
+function recordedFates(simulation: Simulation, part?: number) {
+  const notes = notesOf(simulation).filter(({ data }) => !part || data?.parts?.includes(part));
+  const fileName = (name: string) => (part ? partFileName(name, part) : name);
   const stems = seatFileStems(simulation.plan.bench.map(({ seat }) => seat));
-  const losses = notesOf(simulation).filter(({ channel }) => /^(dead-leg|dead-wave|stage1-retry)$/.test(channel));
-  const stopped = notesOf(simulation).filter(({ channel }) => channel === 'budget-refusal' || channel === 'deadline');
+  const losses = notes.filter(({ channel }) => /^(dead-leg|dead-wave|stage1-retry)$/.test(channel));
+  const stopped = notes.filter(({ channel }) => channel === 'budget-refusal' || channel === 'deadline');
   return simulation.plan.bench.map(({ seat: { id } }) => {
-    const notes = losses.filter((note) => seatsIn(note).includes(id));
-    assert.ok(notes.length <= 1, `seat ${id} is in ${notes.length} notes on losses`);
-    const fate = notes[0]?.kind === 'heal' ? 'recovered' : notes[0]?.data.fate;
-    const author = /Written by (\S+)\./.exec(simulation.disk.files[`review-${stems.get(id)}.md`] ?? '')?.[1];
+    const own = losses.filter((note) => seatsIn(note).includes(id));
+    assert.ok(own.length <= 1, `seat ${id} is in ${own.length} notes on losses`);
+    const fate = own[0]?.kind === 'heal' ? 'recovered' : own[0]?.data.fate;
+    const author = /Written by (\S+)\./.exec(simulation.disk.files[fileName(`review-${stems.get(id)}.md`)] ?? '')?.[1];
     if (author) assert.equal(simulation.disk.seatOfLeg.get(author), id, `seat ${id} has another seat's review`);
     if (fate) assert.equal(fate === 'recovered', author !== undefined, `seat ${id} is noted as ${fate}`);
     const isTold = fate || author || stopped.some((note) => seatsIn(note).includes(id));
@@ -33,7 +38,7 @@ function recordedFates(simulation: Simulation) {
 }
 
 /** Each seat's end, worked out from the scenario alone. */
-function fatedEnds({ scenario, plan }: Simulation) {
+function fatedEnds({ scenario, plan }: Simulation, part?: number) {
   const answers = (waveId: string, number: number) => {
     const fate = fateOfLeg(scenario, `${waveId}-${number}`);
     const heals = ['sound', 'flaky', 'sloppy'].includes(fate) || (fate === 'limited' && scenario.hasFallback);
@@ -45,15 +50,29 @@ function fatedEnds({ scenario, plan }: Simulation) {
     return answers(waveId, legsIn[waveId]);
   };
   return plan.bench.map(({ seat }) => {
-    const waveId = `r-${seat.lens ? `l${seat.position}` : seat.role === 'critic' ? 'c1' : 's1'}`;
+    const waveId = waveIdIn(
+      { runId: 'r', part },
+      seat.lens ? `l${seat.position}` : seat.role === 'critic' ? 'c1' : 's1',
+    );
     return nextAnswers(waveId) ? 'never-lost' : nextAnswers(`${waveId}r1`) ? 'recovered' : 'still-dead';
   });
 }
 
+/** The parts that began, or for a run that has none, `undefined`. */
+function partsBegun({ plan, disk }: Simulation): (number | undefined)[] {
+  return (
+    plan.parts?.flatMap(({ number }) => (disk.files[partFileName('briefing-stage1.md', number)] ? number : [])) ?? [
+      undefined,
+    ]
+  );
+}
+
 function checkSeats(simulation: Simulation) {
-  const fates = recordedFates(simulation);
-  if (isFated(simulation.scenario) && simulation.run.status !== 'aborted')
-    assert.deepEqual(fates, fatedEnds(simulation));
+  for (const part of partsBegun(simulation)) {
+    const fates = recordedFates(simulation, part);
+    if (isFated(simulation.scenario) && simulation.run.status !== 'aborted')
+      assert.deepEqual(fates, fatedEnds(simulation, part));
+  }
 }
 
 /** Limits, queues, outages that end and suspensions cost no sound leg its answer, in any stage, and no retry of its seat. */
@@ -152,10 +171,11 @@ function checkIds({ disk }: Simulation) {
 }
 
 export function checkReopenedRun(simulation: Simulation) {
-  const reviews = simulation.provider.served.filter(({ legId }) => /^r-(s1|[clp]\d)/.test(legId));
+  const reviews = simulation.provider.served.filter(({ legId }) => /^r-(part\d+-)?(s1|[clp]\d)/.test(legId));
   checkNoRepeat({ provider: { served: reviews } } as Simulation);
   checkMoney(simulation, true);
-  for (const check of [checkExit, recordedFates, checkMilestones, checkIds]) check(simulation);
+  for (const part of partsBegun(simulation)) recordedFates(simulation, part);
+  for (const check of [checkExit, checkParts, checkMilestones, checkIds]) check(simulation);
 }
 
 export function checkRun(simulation: Simulation) {
@@ -168,6 +188,7 @@ export function checkRun(simulation: Simulation) {
     checkMoney,
     checkNoRepeat,
     checkProofs,
+    checkParts,
     checkMilestones,
     checkIds,
   ])

@@ -21,16 +21,17 @@ function replyTo(scenario: Scenario, { role, legId, messages }: CallRequest, sea
   if (role === 'prover') return proverReply(scenario, legId);
   const { replySeed } = scenario;
   // A seat says the same on any try, so that a run which retries can be compared with one that does not.
-  const speaker = legId.startsWith('r-ch') ? legId : seat;
+  const [, part = '', name] = /^r-(part\d+-)?(.*)/.exec(legId);
+  const speaker = name.startsWith('ch') ? legId : `${part}${seat}`;
   const prompt = messages.map((message) => message.text).join('\n');
   const choose = <Value>(values: Value[], ...words: string[]) => pick(values, replySeed, speaker, ...words);
   const ids = [...new Set(prompt.match(/\b[A-E]\d\b/g))];
-  const kind = /^r-([a-z]+)/.exec(legId)?.[1];
+  const kind = /^[a-z]+/.exec(name)?.[0];
   if (kind === 'ch') return `A synthesis.${choose(['\nVERDICT: Ship it', '\nVERDICT: Fix these first', ''])}`;
   // Such a judge is asked again, and may leave the votes out again.
-  if ((kind === 'q' || legId.startsWith('r-s2')) && choose([true, false, false, false], 'omits'))
+  if ((kind === 'q' || name.startsWith('s2')) && choose([true, false, false, false], 'omits'))
     return fenced({ ranking: ballotOf(prompt).labels, adjudications: [] });
-  if (kind === 'q' || legId.startsWith('r-s2'))
+  if (kind === 'q' || name.startsWith('s2'))
     return judgement(prompt, (id) => choose(['agree', 'agree', 'dispute', 'neutral'], id));
   if (prompt.includes('"revotes"'))
     return fenced({ revotes: ids.map((id) => ({ id, verdict: choose(['agree', 'dispute'], id, 'again') })) });

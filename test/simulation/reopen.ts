@@ -4,7 +4,7 @@ import { checkReopenedRun } from './checks.ts';
 import { fateOfLeg, type Scenario } from './scenario.ts';
 import { Simulation } from './world.ts';
 
-const NO_LIMITS = { maxCost: null, deadlineMs: 0 };
+const NO_LIMITS = { maxCost: null, deadlineMs: 0, hasPartLimit: false };
 const NO_FAULTS = { faultPercent: 0, trouble: null, suspension: null };
 
 function scores({ disk }: Simulation) {

@@ -1,6 +1,6 @@
 // A random council, and what each of its legs and waves is fated to do.
 import fc from 'fast-check';
-import { councilPlan, LIMITS, routeOf } from '../support/plans.ts';
+import { councilPlan, LIMITS, partOf, routeOf } from '../support/plans.ts';
 
 const PRICES = {
   dear: { input: 2e-6, output: 1e-5 },
@@ -71,7 +71,22 @@ export const scenarios = fc.noBias(
   }),
 );
 
-export type Scenario = typeof scenarios extends fc.Arbitrary<infer Value> ? Value : never;
+/** The same, for a change that is split. A part limit leaves out the last part. */
+export const scenariosInParts = fc.noBias(
+  fc
+    .tuple(scenarios, fc.integer({ min: 2, max: 3 }), fc.constantFrom(false, false, false, true))
+    .map(([scenario, parts, hasPartLimit]) => ({
+      ...scenario,
+      parts,
+      hasPartLimit,
+      maxCost: scenario.maxCost && scenario.maxCost * parts,
+    })),
+);
+
+export type Scenario = (typeof scenarios extends fc.Arbitrary<infer Value> ? Value : never) & {
+  parts?: number;
+  hasPartLimit?: boolean;
+};
 
 /** A number from 0 to 1 that depends on its words alone, so that a resumed run meets the same fates. */
 export function chance(...words: (string | number)[]) {
@@ -121,6 +136,13 @@ const PROVING = {
   },
 };
 
+function partsOf({ parts: count, hasPartLimit }: Scenario) {
+  if (!count) return {};
+  const parts = Array.from({ length: count }, (_, index) => partOf(index + 1));
+  const coverage = parts.map(({ paths: [path] }) => ({ path, status: 'reviewed', reason: null }));
+  return { parts, coverage, partLimit: hasPartLimit ? count - 1 : undefined };
+}
+
 export function planOf(scenario: Scenario) {
   const { models, roles, prices, debate, failOn, retries, maxCost } = scenario;
   const critic = models.find((alias) => models.indexOf(alias) === models.lastIndexOf(alias));
@@ -139,6 +161,7 @@ export function planOf(scenario: Scenario) {
   return {
     ...(scenario.replySeed % 4 === 0 && PROVING),
     ...plan,
+    ...partsOf(scenario),
     bench,
     chair: scenario.hasChair ? route('boss') : null,
   };

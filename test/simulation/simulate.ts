@@ -20,7 +20,7 @@ export async function simulate(scenario: Scenario): Promise<string[]> {
     `exit ${run.exitCode}`,
     run.error?.code,
     ...new Set(undisturbed.disk.events.map(({ machine, to }) => `${machine} ${to}`)),
-    ...(run.degrades ?? []).flatMap((note) => [note.channel, note.data?.fate]),
+    ...(run.degrades ?? []).flatMap((note) => [note.channel, note.data?.fate, note.data?.reason]),
   ];
   const [undisturbedScores, { writes }] = [scores(undisturbed), undisturbed];
   // It takes several more runs, so only a part of the scenarios have it.
