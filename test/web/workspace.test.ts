@@ -3,7 +3,9 @@ import { expect, it } from 'vitest';
 import { SAMPLE_MODELS, sampleReply } from '../../scripts/sample-council.ts';
 import { fillerDefects, SAMPLE_DEFECTS } from '../../scripts/sample-review.ts';
 import { HOSTILE } from '../report/sample.ts';
+import { source } from '../review/repository.ts';
 import { describeInBrowser, expectAccessible, openPage } from '../support/browser.ts';
+import { usualReply } from '../support/replies.ts';
 import { until } from '../support/sandbox.ts';
 import { latch, RUN_ID, stage } from './support.ts';
 
@@ -26,6 +28,34 @@ describeInBrowser('the Workspace', () => {
     await page.getByLabel('Search the runs').fill('d-part.js');
     await row.click();
     expect(await page.locator('.subject').innerText()).toContain('refunds · a-part.js');
+  });
+
+  it('shows how far each part of a large change has come', async () => {
+    const judging = latch();
+    const box = await stage(async (request) => {
+      if (request.legId.includes('part2-s2')) await judging.opened;
+      return usualReply(request);
+    });
+    for (const name of ['a', 'b']) box.write(`${name}.js`, source(name, 4000));
+    const page = await openPage((await box.workspace()).url);
+    const review = box.run([
+      'review',
+      'a.js',
+      'b.js',
+      '--models',
+      SAMPLE_MODELS.slice(0, 2).join(),
+      '--max-cost',
+      '50',
+    ]);
+    await page.getByRole('link', { name: /a\.js.*running/ }).click();
+    const parts = page.getByRole('list', { name: 'Parts of the change' });
+    await parts.filter({ hasText: /Part 1 1 file, reviewed.*Part 2 1 file, running/ }).waitFor();
+    await seat(page, 'Seat 1').getByRole('link', { name: 'Judging of part 2 by Seat 1: running' }).waitFor();
+    expect(await seat(page, 'Seat 1').innerText()).not.toContain('retried');
+    await expectAccessible(page);
+    judging.open();
+    await review;
+    await parts.filter({ hasText: 'Part 2 1 file, reviewed' }).waitFor();
   });
 
   it('follows a council from an empty list to its verdict, blind until the end and through a reload', async () => {

@@ -78,7 +78,7 @@ export function mergeParts(whole: CouncilState, ended: readonly CouncilState[]):
     ...whole,
     notes: [...whole.notes, ...mergedNotes(parts)],
     legs: parts.flatMap(({ legs }) => legs),
-    runStats: parts.flatMap(({ runStats }) => runStats),
+    runStats: parts.flatMap(({ runStats, plan: { part } }) => runStats.map((row) => ({ ...row, part }))),
     budgetRefusals: parts.flatMap(({ budgetRefusals }) => budgetRefusals),
     reviews: oneReviewForEachSeat(parts.flatMap(({ reviews }) => reviews)),
     absent: [...new Map(absences.map((absence) => [absence.seat.id, absence])).values()],

@@ -33,6 +33,7 @@ export const runStatSchema = z.object({
   legId: z.string().optional(),
   resolvedModel: z.string().optional(),
   seat: z.string().optional(),
+  part: z.number().optional(),
   startedAt: z.string().optional(),
   ttftMs: z.number().optional(),
   findingsUnverified: z.boolean().optional(),

@@ -57,7 +57,7 @@ export function legViews(runStats: RunStat[], wave: ReportWave | undefined, name
   return rows
     .map((row, index) => ({
       seat: name(row.seat ?? row.model),
-      role: oneLine(row.role ?? (row.wasChair ? 'chair' : 'seat')),
+      role: oneLine(row.role ?? (row.wasChair ? 'chair' : 'seat')) + (row.part ? `, part ${row.part}` : ''),
       status: oneLine(row.status),
       conformance: ['repaired', 'unstructured'].includes(row.conformance) ? row.conformance : '',
       offsetMs: (starts[index] ?? Number.NaN) - firstStart || 0,

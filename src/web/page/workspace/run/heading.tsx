@@ -7,6 +7,7 @@ import { Outcome } from '../../../../features/report/components/outcome.tsx';
 import { Bar } from '../../../../features/report/components/record.tsx';
 import type { ReportView } from '../../../../features/report/view/report.ts';
 import type { Namer } from '../../../../features/report/view/seats.ts';
+import { Parts } from './parts.tsx';
 import { StageRail } from './stage-rail.tsx';
 
 const HEADLINES: Record<string, string> = {
@@ -68,6 +69,7 @@ export function Progress({ live }: { live: LiveDocument }): VNode {
           </dd>
         </div>
       </dl>
+      {live.type === 'council-run' && live.parts && <Parts parts={live.parts} isRunning={live.status === 'running'} />}
     </div>
   );
 }

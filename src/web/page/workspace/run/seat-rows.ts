@@ -22,23 +22,36 @@ const WORK: Record<string, string> = {
   chair: 'Synthesis',
 };
 
-export function workOf({ role, councilStage }: WorkspaceLeg): string {
+function kindOfWork({ role, councilStage }: WorkspaceLeg): string {
   return WORK[role ?? ''] ?? (councilStage ? 'Review' : 'Reply');
 }
 
+export function workOf(leg: WorkspaceLeg): string {
+  return leg.part ? `${kindOfWork(leg)} of part ${leg.part}` : kindOfWork(leg);
+}
+
+/** A seat works on several parts at once, so its last leg may end before an earlier one. */
+export function latestOf(legs: readonly WorkspaceLeg[]): WorkspaceLeg | undefined {
+  return legs.findLast(({ status }) => status === 'running') ?? legs.at(-1);
+}
+
 function row(key: string, name: string, role: string, legs: WorkspaceLeg[]): SeatRow {
-  const latest = legs.at(-1);
+  const latest = latestOf(legs);
   const status = latest?.stalled ? 'stalled' : latest?.queued ? 'queued' : (latest?.status ?? 'waiting');
   return { key, name, role, status, retried: legs.some((leg) => leg.retries > 0), legs };
 }
 
 /** A seat whose wave died has no leg to tell its story, so the stage and the run's notes do. */
 function withFate(seat: SeatRow, live: Extract<LiveDocument, { type: 'council-run' }>): SeatRow {
-  const reviews = seat.legs.filter((leg) => workOf(leg) === 'Review');
+  const reviews = seat.legs.filter((leg) => kindOfWork(leg) === 'Review');
   const reviewsOver = live.stages.some(({ name, status }) => name === 'stage1' && status !== 'running');
   const dead = reviewsOver && !reviews.some(({ status }) => status === 'complete' || status === 'aborted');
   const healed = live.degrades.some((note) => note.kind === 'heal' && note.data?.seat === seat.key);
-  return { ...seat, status: dead ? 'dead' : seat.status, retried: seat.retried || healed || reviews.length > 1 };
+  return {
+    ...seat,
+    status: dead ? 'dead' : seat.status,
+    retried: seat.retried || healed || reviews.length > new Set(reviews.map(({ part }) => part)).size,
+  };
 }
 
 export function seatRows({ live, seats, legs }: WorkspaceRun, name: Namer): SeatRow[] {

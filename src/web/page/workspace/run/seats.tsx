@@ -3,7 +3,7 @@ import { formatCost, formatCount } from '../../../../domain/text/format.ts';
 import { sumUsage, totalTokens } from '../../../../domain/usage.ts';
 import { Sign, Status, toneOf } from '../../../../features/report/components/marks.tsx';
 import type { Namer } from '../../../../features/report/view/seats.ts';
-import { type SeatRow, workOf } from './seat-rows.ts';
+import { latestOf, type SeatRow, workOf } from './seat-rows.ts';
 
 interface SeatsProps {
   runId: string;
@@ -13,7 +13,7 @@ interface SeatsProps {
 }
 
 function SeatCard({ runId, seat, blind, name }: Omit<SeatsProps, 'rows'> & { seat: SeatRow }): VNode {
-  const latest = seat.legs.at(-1);
+  const latest = latestOf(seat.legs);
   const usages = seat.legs.flatMap((leg) => leg.usage ?? []);
   const { tokens, cost } = sumUsage(usages);
   const isLive = latest?.status === 'running';

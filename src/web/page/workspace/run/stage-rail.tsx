@@ -11,6 +11,14 @@ function stagesAhead(begun: StageName[]): StageName[] {
   );
 }
 
+/** The parts of a large change can be in different stages at once. */
+function progressOf({ legs = [] }: LiveCouncil, name: StageName): string {
+  const own = legs.filter(({ councilStage }) => councilStage === name);
+  return own.length > 0
+    ? `${own.filter(({ status }) => status !== 'running').length} of ${own.length} ended`
+    : 'running';
+}
+
 export function StageRail({ live }: { live: LiveCouncil }): VNode {
   const ahead = stagesAhead(live.stages.map((stage) => stage.name));
   const stages = [
@@ -26,9 +34,7 @@ export function StageRail({ live }: { live: LiveCouncil }): VNode {
         <li key={name} class={toneOf(status)} aria-current={status === 'running' && 'step'}>
           <Sign tone={toneOf(status)} />
           <b>{STAGES[name].label}</b>
-          <span class="meta">
-            {status === 'running' && live.legsTotal ? `${live.legsComplete} of ${live.legsTotal} ended` : status}
-          </span>
+          <span class="meta">{status === 'running' ? progressOf(live, name) : status}</span>
         </li>
       ))}
     </ol>
