@@ -29,3 +29,4 @@ export {
   runFanout,
   runReview,
 } from './library/library.ts';
+export { type ProveOptions, proveIssues } from './library/prove.ts';

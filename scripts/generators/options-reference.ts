@@ -5,6 +5,7 @@ const COMMANDS: Record<Operation, string> = {
   review: 'review',
   council: 'council run',
   councilResume: 'council resume',
+  prove: 'prove',
   demo: 'demo',
   fanout: 'fanout',
   start: 'start',
@@ -15,7 +16,7 @@ const COMMANDS: Record<Operation, string> = {
 /** The library has no call for sessions, and the Action only reviews. */
 const COLUMNS: [title: string, face: Face, operations: Operation[]][] = [
   ['Flag', 'cli', []],
-  ['Library', 'library', ['review', 'council', 'councilResume', 'fanout']],
+  ['Library', 'library', ['review', 'council', 'councilResume', 'prove', 'fanout']],
   ['MCP', 'mcp', []],
   ['Pack', 'pack', []],
   ['Config', 'config', []],

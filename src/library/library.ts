@@ -21,7 +21,7 @@ import { parseVerdict } from '../features/scoring/parse.ts';
 import { call } from './call.ts';
 import type { RunEvent } from './events.ts';
 
-interface Controls extends Omit<RunControls, 'onEvent'> {
+export interface Controls extends Omit<RunControls, 'onEvent'> {
   /** Called with each line of events.jsonl. */
   onEvent?(event: RunEvent): void;
 }
@@ -44,7 +44,7 @@ export type CouncilResult = CouncilRun & {
   verdict: Verdict | null;
 };
 
-function withVerdict(run: CouncilRun): CouncilResult {
+export function withVerdict(run: CouncilRun): CouncilResult {
   return { ...run, verdict: verdictOfRun(run) ?? null };
 }
 

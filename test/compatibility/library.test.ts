@@ -39,6 +39,7 @@ test('a program drives every export of the built library, which prints nothing a
         'decide',
         'estimateCouncil',
         'estimateReview',
+        'proveIssues',
         'renderReport',
         'resumeCouncil',
         'runCouncil',

@@ -24,7 +24,9 @@ test('the tools fit in 16 KB, and say honestly what they do', async () => {
   expect(named((hints) => hints.readOnlyHint)).toEqual(
     'council_stats guide list read setup spend status wait'.split(' '),
   );
-  expect(named((hints) => hints.openWorldHint)).toEqual('continue council_run fanout resume review start'.split(' '));
+  expect(named((hints) => hints.openWorldHint)).toEqual(
+    'continue council_run fanout prove resume review start'.split(' '),
+  );
   expect(named((hints) => !hints.readOnlyHint && !hints.openWorldHint)).toEqual([
     'abort',
     'council_tally',

@@ -6,6 +6,7 @@ import { hostsCommands } from './hosts.ts';
 import { modelsCommands } from './models.ts';
 import { observeCommands } from './observe.ts';
 import { packsCommands } from './packs.ts';
+import { proveCommands } from './prove.ts';
 import { reportCommands } from './report.ts';
 import { reviewCommands } from './review.ts';
 import { runsCommands } from './runs.ts';
@@ -16,6 +17,7 @@ import { sidecarCommands } from './sidecar.ts';
 export const commands: readonly Command[] = [
   ...demoCommands,
   ...reviewCommands,
+  ...proveCommands,
   ...fixCommands,
   ...runsCommands,
   ...reportCommands,

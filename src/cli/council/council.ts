@@ -4,6 +4,7 @@ import { formatCost } from '../../domain/text/format.ts';
 import type { ResumeCouncilOptions } from '../../features/council/resume.ts';
 import { runCouncil } from '../../features/council/run-council.ts';
 import type { CouncilExtras, CouncilOptions } from '../../features/launch/options.ts';
+import type { ProveOptions } from '../../features/proof/prove-issues.ts';
 import type { CouncilFlags, ProgressFlags } from '../launch/display-flags.ts';
 import { withLiveProgress } from '../launch/live.ts';
 import { print, printJson, printNotice, printResult } from '../output.ts';
@@ -61,4 +62,9 @@ export function councilRun(options: CouncilOptions, flags: CouncilFlags): Promis
 export async function councilResume(options: ResumeCouncilOptions, flags: ProgressFlags): Promise<number> {
   const { resumeCouncil } = await import('../../features/council/resume.ts');
   return presentRun(await withLiveProgress(flags, (controls) => resumeCouncil({ ...options, ...controls })), flags);
+}
+
+export async function prove(options: ProveOptions, flags: ProgressFlags): Promise<number> {
+  const { proveIssues } = await import('../../features/proof/prove-issues.ts');
+  return presentRun(await withLiveProgress(flags, (controls) => proveIssues({ ...options, ...controls })), flags);
 }

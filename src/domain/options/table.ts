@@ -22,6 +22,8 @@ const CALLERS = [...LOCAL, 'mcp'] as const;
 const SAVED = [...CALLERS, 'pack'] as const;
 const EVERYWHERE = [...SAVED, 'action'] as const;
 
+const NEW_CEILING = 'A new ceiling, which counts what the run has already spent';
+
 export const OPTIONS = {
   // What to work on
   prompt: {
@@ -239,6 +241,24 @@ export const OPTIONS = {
     operations: COUNCILS,
     faces: SAVED,
   },
+  // Only the person or program that starts a run may have code run: never a pack or a repository's config.
+  prove: {
+    type: 'boolean',
+    help: "Try to reproduce up to 5 serious or contested issues, by running a model's test in a sandbox",
+    operations: ['review'],
+    faces: CALLERS,
+    mcp: { help: 'As amicus_prove' },
+  },
+  proofTimeoutSeconds: {
+    type: 'number',
+    value: 'seconds',
+    help: "Time limit for each run of a proof's command, in seconds",
+    default: 120,
+    max: 3600,
+    operations: ['review', 'prove'],
+    faces: LOCAL,
+    names: { cli: 'proof-timeout' },
+  },
   failOn: {
     type: 'string',
     choices: FAIL_ON,
@@ -385,8 +405,8 @@ export const OPTIONS = {
     type: 'number',
     value: 'usd',
     help: 'A hard ceiling on what the run spends, in US dollars',
-    helpFor: { councilResume: 'A new ceiling, which counts what the run has already spent' },
-    operations: [...LAUNCHES, 'councilResume'],
+    helpFor: { councilResume: NEW_CEILING, prove: NEW_CEILING },
+    operations: [...LAUNCHES, 'councilResume', 'prove'],
     faces: [...EVERYWHERE, 'config', 'team'],
     mcp: { help: 'Hard ceiling, USD' },
     action: { default: '2.00' },
@@ -397,7 +417,7 @@ export const OPTIONS = {
     help: 'Time limit for each model, in minutes; fractions are allowed',
     helpFor: { councilResume: 'A new time limit for each model' },
     default: 15,
-    operations: [...LAUNCHES, 'councilResume'],
+    operations: [...LAUNCHES, 'councilResume', 'prove'],
     faces: EVERYWHERE,
     names: { cli: 'timeout', mcp: 'timeout', pack: 'timeout', action: 'timeout' },
     mcp: { help: 'Minutes per model (15)' },
@@ -406,8 +426,11 @@ export const OPTIONS = {
     type: 'number',
     value: 'minutes',
     help: 'Time limit for the whole run, in minutes',
-    helpFor: { councilResume: 'Time limit for the rest of the run' },
-    operations: [...COUNCILS, 'councilResume'],
+    helpFor: {
+      councilResume: 'Time limit for the rest of the run',
+      prove: 'Time limit for all the proofs, in minutes',
+    },
+    operations: [...COUNCILS, 'councilResume', 'prove'],
     faces: EVERYWHERE,
     names: { cli: 'deadline', mcp: 'deadline', pack: 'deadline', action: 'deadline' },
     mcp: { help: 'Minutes in all' },
@@ -483,7 +506,7 @@ export const OPTIONS = {
     type: 'string',
     value: 'dir',
     help: 'The project directory (AMICUS_PROJECT_DIR, else the working directory)',
-    operations: [...LAUNCHES, 'councilResume', 'demo'],
+    operations: [...LAUNCHES, 'councilResume', 'prove', 'demo'],
     faces: CALLERS,
     names: { cli: 'cwd' },
   },
@@ -517,7 +540,7 @@ export const OPTIONS = {
     type: 'string',
     value: 'command',
     help: 'Run a shell command once the result is on disk',
-    operations: [...BENCHES, 'councilResume'],
+    operations: [...BENCHES, 'councilResume', 'prove'],
     faces: LOCAL,
   },
 } as const satisfies Record<string, Option>;

@@ -1,4 +1,6 @@
 // What a council's plan holds for its proofs.
+import type { AnyOptions } from '../options/options.ts';
+import { OPTIONS } from '../options/table.ts';
 
 /** Which code a review read, so that a proof can run on exactly that code, even days later. */
 export interface ReviewedCode {
@@ -35,4 +37,8 @@ export interface ProofSettings {
   workspace?: ProofWorkspace;
   /** Why a resumed run has no workspace. It keeps the proofs that it has, and starts no other. */
   obstacle?: { message: string; hint?: string };
+}
+
+export function proofTimeoutMs({ proofTimeoutSeconds = OPTIONS.proofTimeoutSeconds.default }: AnyOptions): number {
+  return Math.ceil(proofTimeoutSeconds * 1000);
 }

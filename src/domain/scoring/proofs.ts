@@ -13,9 +13,10 @@ function isProved({ proof, state }: Issue): boolean {
   return proof?.status === 'reproduced' && state !== 'dismissed';
 }
 
-/** An issue that an earlier review found may come with its proof. */
+/** An issue that an earlier review found may come with its proof, which stands until this run has finished one. */
 function withStrongest(issue: Issue, proofs: readonly Proof[]): Issue {
-  const proof = [...(issue.proof ? [issue.proof] : []), ...proofs].sort((a, b) => strength(a) - strength(b)).at(-1);
+  const earlier = issue.proof && proofs.every(({ unfinished }) => unfinished) ? [issue.proof] : [];
+  const proof = [...earlier, ...proofs].sort((a, b) => strength(a) - strength(b)).at(-1);
   if (proof?.status !== 'reproduced') return proof ? { ...issue, proof } : issue;
   const { dismissal } = issue;
   return dismissal

@@ -3,6 +3,8 @@ import type { CouncilPlan } from '../../domain/council/plan.ts';
 import type { CouncilEstimate } from '../../domain/documents/council/council-estimate.ts';
 import { isFromMemory } from '../../domain/memory/recall.ts';
 import { formatNote } from '../../domain/notes.ts';
+import { MAX_ATTEMPTS } from '../../domain/proof/attempts.ts';
+import { MAX_CHOSEN_ISSUES } from '../../domain/proof/choose-issues.ts';
 import { formatDollars } from '../../domain/text/format.ts';
 import type { CouncilExtras, CouncilOptions } from '../launch/options.ts';
 import { planCouncil } from './plan.ts';
@@ -85,6 +87,11 @@ export async function estimateCouncil(options: CouncilOptions, extras: CouncilEx
   if (plan.debate) notices.push('A debate adds up to two calls for each seat, which the estimate leaves out.');
   if (plan.thinking && plan.thinking !== 'none') {
     notices.push('Thinking is billed as output, and the estimate does not allow for more of it.');
+  }
+  if (plan.proof) {
+    notices.push(
+      `Up to ${MAX_CHOSEN_ISSUES} issues get a prover, with ${MAX_ATTEMPTS} tries each, which the estimate leaves out.`,
+    );
   }
   if (plan.toolbox) notices.push('Each use of a tool adds a call, which the estimate leaves out.');
   return { ...estimate, notices: [...plan.notes.map(formatNote), ...notices] };

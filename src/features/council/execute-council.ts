@@ -5,6 +5,7 @@ import { type CouncilLaunch, startCouncil } from '../../actors/council.ts';
 import { Workers } from '../../actors/pool/workers.ts';
 import { inRealWorld } from '../../actors/real-world.ts';
 import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
+import type { Sandbox } from '../../domain/proof/sandbox.ts';
 import { MINUTE_MS } from '../../domain/units.ts';
 import { sessionsHome } from '../../store/paths.ts';
 import { indexRun } from '../../store/runs/sessions-index.ts';
@@ -17,8 +18,8 @@ const FIRST_CALLS_SENT_MS = 100;
 
 type Execution = Pick<
   CouncilLaunch,
-  'plan' | 'nonce' | 'earlierJournal' | 'earlierStages' | 'earlierEvents' | 'reopens' | 'decided'
-> & { memoryStore?: MemoryStore };
+  'plan' | 'nonce' | 'earlierJournal' | 'earlierStages' | 'earlierEvents' | 'reopens' | 'addsProofs' | 'decided'
+> & { memoryStore?: MemoryStore; sandbox?: Sandbox };
 
 async function carryOut(execution: Execution, options: ExecutionOptions): Promise<CouncilRun> {
   const { runId: id, project, runDir: dir, labels } = execution.plan;
@@ -29,18 +30,21 @@ async function carryOut(execution: Execution, options: ExecutionOptions): Promis
   if (!scripted) indexRun(id, home);
   const workers = new Workers(scripted ? () => ({}) : undefined, options.customModels);
   const { done } = inRealWorld({ project: home, dir, workers, scripted, onNotice }, (world) =>
-    startCouncil(world, {
-      ...execution,
-      deadlineMs,
-      signal,
-      onEvent,
-      onNotice,
-      async writeReports(verdict) {
-        // Before the run is seen to end, since the next review may start at that moment.
-        await rememberReview(execution.plan, verdict, { store: execution.memoryStore, onNotice });
-        return writeReports(dir, verdict);
+    startCouncil(
+      { ...world, sandbox: execution.sandbox },
+      {
+        ...execution,
+        deadlineMs,
+        signal,
+        onEvent,
+        onNotice,
+        async writeReports(verdict) {
+          // Before the run is seen to end, since the next review may start at that moment.
+          await rememberReview(execution.plan, verdict, { store: execution.memoryStore, onNotice });
+          return writeReports(dir, verdict);
+        },
       },
-    }),
+    ),
   );
   options.onStarted?.({ id, type: 'council-run', project: home, dir });
   // While the models think. It also means that an update during the run cannot take these files away.
@@ -51,7 +55,7 @@ async function carryOut(execution: Execution, options: ExecutionOptions): Promis
 }
 
 /** When a commit or the index is under review, the tools read a copy of it, which lasts as long as this process's run. */
-export async function executeCouncil(execution: Execution, options: ExecutionOptions): Promise<CouncilRun> {
+async function withReadableCode(execution: Execution, options: ExecutionOptions): Promise<CouncilRun> {
   const { plan } = execution;
   const { toolbox, toolsRead } = plan;
   if (!toolbox || !toolsRead) return carryOut(execution, options);
@@ -59,4 +63,16 @@ export async function executeCouncil(execution: Execution, options: ExecutionOpt
   const inCopy = (project: string): Promise<CouncilRun> =>
     carryOut({ ...execution, plan: { ...plan, toolbox: { ...toolbox, project } } }, options);
   return withProjectCopy(plan.project, toolsRead, inCopy, options.signal);
+}
+
+export async function executeCouncil(execution: Execution, options: ExecutionOptions): Promise<CouncilRun> {
+  const { plan, earlierJournal, addsProofs } = execution;
+  const { proof } = plan;
+  if (!proof) return withReadableCode(execution, options);
+  const { startProving, withoutWorkspace } = await import('./proof-workspace.ts');
+  const { settings, sandbox, close } = await startProving(plan, proof, options).catch((error) => {
+    if (!earlierJournal || addsProofs || options.signal?.aborted) throw error;
+    return withoutWorkspace(proof, error);
+  });
+  return withReadableCode({ ...execution, plan: { ...plan, proof: settings }, sandbox }, options).finally(close);
 }

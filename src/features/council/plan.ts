@@ -61,6 +61,7 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
   checkOutDir(runDir);
   checkIdIsFree(project, runId);
   if (options.runId !== undefined) checkPartsAreFree(project, runId, COUNCIL_PART);
+  if (extras.proof) await (await import('./proof-workspace.ts')).requireSandbox();
   const toolbox = readOnlyToolbox(options.tools, project);
   const prompt = await readPrompt(options, project);
   const claudeReview = claudeReviewFile === undefined ? null : readClaudeReview(claudeReviewFile);
@@ -81,6 +82,8 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
     materialTruncated: extras.materialTruncated ?? false,
     coverage: extras.coverage,
     recall: extras.recall,
+    reviewedCode: extras.reviewedCode,
+    proof: extras.proof,
     claudeReview,
     debate: options.debate ?? false,
     quick: options.quick || undefined,

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { CouncilLaunch } from '../../actors/council.ts';
 import { JOURNAL_FORMAT, Journal } from '../../actors/journal.ts';
 import { canBeCompleted } from '../../domain/council/history.ts';
 import { PARTS_UNASKED } from '../../domain/council/parts/schedule.ts';
@@ -96,45 +97,74 @@ function nextPartLimit({ partLimit }: CouncilPlan, { status }: CouncilRun): numb
   return partLimit && status === 'partial' ? partLimit + PARTS_UNASKED : partLimit;
 }
 
-/** Makes the calls that a run lacks, however it ended. A run that lacks none is returned as it is. */
-export async function resumeCouncil(options: ResumeCouncilOptions): Promise<CouncilRun> {
+/** A council that no process is running. */
+export interface StoppedCouncil {
+  run: CouncilRun;
+  journal: readonly JournalEntry[];
+  plan: CouncilPlan;
+}
+
+/** How a further process differs from the last. */
+interface Continuation extends Pick<CouncilLaunch, 'reopens' | 'addsProofs'> {
+  changes: Partial<CouncilPlan>;
+}
+
+function asFound(run: CouncilRun, runDir: string): CouncilRun {
+  return { ...run, options: { ...run.options, outDir: runDir } };
+}
+
+/** Runs a council again from its journal. `decide` is asked once the run is claimed, and gives undefined to leave it as it is. */
+export async function continueCouncil(
+  options: ResumeCouncilOptions,
+  decide: (stopped: StoppedCouncil) => Continuation | undefined,
+): Promise<CouncilRun> {
   const { maxCost, timeoutMinutes } = options;
   const { runDir, project } = locate(options);
-  const asFound = (run: CouncilRun): CouncilRun => ({ ...run, options: { ...run.options, outDir: runDir } });
   restoreRunFile(runDir);
-  const found = readCouncilRun(runDir);
-  if (lacksNothing(found, runDir)) {
-    options.onNotice?.(`${found.runId} has finished, so no call is made. For other limits, start a new run.`);
-    return asFound(found);
-  }
-  const runId = checkId(found.runId, 'run id');
+  const runId = checkId(readCouncilRun(runDir).runId, 'run id');
   await awaitHolder(runId, runDir, options.onNotice);
   const release = claimCouncilDir({ project, runId, runDir }, true);
   try {
-    // Another process may have finished the run just before the claim.
-    const stored = readCouncilRun(runDir);
-    if (lacksNothing(stored, runDir)) return asFound(stored);
+    const stored = asFound(readCouncilRun(runDir), runDir);
     const earlierJournal = readJournal(runDir);
     const { plan: earlier, nonce } = latestPlan(earlierJournal, runDir);
+    const continuation = decide({ run: stored, journal: earlierJournal, plan: earlier });
+    if (!continuation) return stored;
+    const { changes, reopens, addsProofs } = continuation;
     const timeoutMs = timeoutMinutes === undefined ? earlier.limits.timeoutMs : timeoutMinutes * MINUTE_MS;
     const plan: CouncilPlan = {
       ...earlier,
+      ...changes,
       ...(await rerouted(earlier, options)),
       runId,
       runDir,
       project,
       limits: { ...earlier.limits, timeoutMs, maxCost: maxCost ?? earlier.limits.maxCost, face: options.face },
-      partLimit: maxCost === undefined ? nextPartLimit(earlier, stored) : undefined,
       toolbox: earlier.toolbox && readOnlyToolbox(earlier.toolbox.builtin, project),
     };
     const earlierRun = { earlierJournal, earlierStages: stored.stages, earlierEvents: readEvents(runDir) };
-    // The owner of a run that was killed never wrote `completedAt`.
-    const hasEnded = Boolean(stored.completedAt);
-    const reopens = (hasEnded && stored.status !== 'aborted') || undefined;
     // A kill can fall between the writes of verdict.json and decisions.json. The journal then has the decisions.
-    const decided = hasEnded ? readDecided(runDir) : undefined;
-    return await executeCouncil({ plan, nonce, ...earlierRun, reopens, decided }, options);
+    const decided = stored.completedAt || addsProofs ? readDecided(runDir) : undefined;
+    return await executeCouncil({ plan, nonce, ...earlierRun, reopens, addsProofs, decided }, options);
   } finally {
     release();
   }
+}
+
+/** Makes the calls that a run lacks, however it ended. A run that lacks none is returned as it is. */
+export async function resumeCouncil(options: ResumeCouncilOptions): Promise<CouncilRun> {
+  const { runDir } = locate(options);
+  restoreRunFile(runDir);
+  const found = readCouncilRun(runDir);
+  if (lacksNothing(found, runDir)) {
+    options.onNotice?.(`${found.runId} has finished, so no call is made. For other limits, start a new run.`);
+    return asFound(found, runDir);
+  }
+  return continueCouncil(options, ({ run, plan }) => {
+    // Another process may have finished the run just before the claim.
+    if (lacksNothing(run, runDir)) return undefined;
+    // The owner of a run that was killed never wrote `completedAt`.
+    const reopens = (Boolean(run.completedAt) && run.status !== 'aborted') || undefined;
+    return { reopens, changes: { partLimit: options.maxCost === undefined ? nextPartLimit(plan, run) : undefined } };
+  });
 }

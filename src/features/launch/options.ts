@@ -83,6 +83,9 @@ export interface CouncilExtras {
   /** The bench, when it has been seated already. */
   seating?: Seating;
   toolsRead?: CouncilPlan['toolsRead'];
+  reviewedCode?: CouncilPlan['reviewedCode'];
+  /** Has issues proved, which needs `reviewedCode`. */
+  proof?: CouncilPlan['proof'];
   split?: Splitter;
   /** The user gave a ceiling or a size cap, so any number of parts may run. One from the repository does not count. */
   hasUserLimit?: boolean;

@@ -10,6 +10,7 @@ export function formatEvent(event: RunEvent): string {
     event.legId ?? event.id,
     event.part && `part ${event.part}`,
     event.stage,
+    event.issue,
     event.provider,
     event.toModel ? `${event.fromModel} → ${event.toModel}` : event.model,
     (event.bench ?? event.models)?.join(', '),

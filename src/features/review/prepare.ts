@@ -24,6 +24,7 @@ import { gatherGuidance } from './guidance.ts';
 import type { ReviewOptions } from './options.ts';
 import { splitterFor } from './part-briefings.ts';
 import { exclusionMatcher } from './path-choice.ts';
+import { provingExtras } from './proving.ts';
 import { fitUnderCap, MOST_REVIEW_BYTES } from './size-cap.ts';
 import { type FetchedChange, openSource, type Source } from './sources.ts';
 import { loadTeamRules } from './team-rules.ts';
@@ -139,6 +140,7 @@ export async function prepareReview(given: ReviewOptions, context: ReviewContext
       seating,
       split: splitterFor(selection.shown, briefingFor),
       hasUserLimit: options.maxBytes !== undefined || ceilingOf(options, loadConfig()) !== null,
+      ...(await provingExtras(source, coverage, given)),
       toolsRead: source.end === 'working-tree' ? undefined : source.end,
       title: await titleOfReview(options, project, [...paths, ...unchanged.map(({ path }) => path)]),
     },

@@ -7,6 +7,7 @@ import type { DiffFile } from '../../domain/material/diff.ts';
 import { option } from '../../domain/options/options.ts';
 import { phrase } from '../../domain/phrase.ts';
 import type { CopySource } from '../../store/copy/project-copy.ts';
+import type { ReviewedState } from '../../store/copy/reviewed-code.ts';
 import { pathExists, pathWithin, realPath } from '../../store/files/inspect.ts';
 import type { ReviewSubject } from './briefing.ts';
 import { type CredentialFile, holdsCredentials } from './credential-content.ts';
@@ -51,6 +52,8 @@ export interface Source {
   readProposed: ReadTrustedFile;
   /** The state of the repository that is under review. A diff and whole files have none. */
   end?: CopySource;
+  /** Where the code under review can be found again, to run it. A diff has no such place. */
+  state?: ReviewedState;
   commitMessages: string;
   /** Where the project lies below the root, as in `packages/api/`. */
   prefix: string;
@@ -169,7 +172,8 @@ async function fromPaths(request: Request): Promise<Source> {
       ignored.push({ path: `${path}/`, change: 'whole file', lines: [], special: 'ignored' });
     }
   }
-  const committed = git ? await committedCredentials(git, await headOf(git)) : [];
+  const head = git ? await headOf(git) : null;
+  const committed = git && head ? await committedCredentials(git, head) : [];
   function* files(): Generator<DiffFile> {
     yield* readWorkingFiles(root, [...new Set(listed.flat())], 'whole file', maxBytes);
     yield* ignored;
@@ -183,6 +187,7 @@ async function fromPaths(request: Request): Promise<Source> {
     readTrusted: filesOnDisk(root),
     trustedName: '',
     readProposed: filesOnDisk(root),
+    state: { root, end: 'working-tree', head, base: null },
     commitMessages: '',
     prefix: prefixOf(root, project),
   };
@@ -225,6 +230,8 @@ async function fromRepository(request: Request): Promise<Source> {
     trustedName: commits ? 'the base' : 'the last commit',
     readProposed: typeof end === 'object' ? filesInCommit(git, end.revision) : filesOnDisk(root),
     end,
+    // With a base, uncommitted work lies on the branch's last commit and not on the start.
+    state: { root, end, head: commits && end === 'working-tree' ? await headOf(git) : start, base: start },
     commitMessages,
     prefix: prefixOf(root, project),
   };

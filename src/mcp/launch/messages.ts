@@ -6,6 +6,7 @@ import type { ErrorCode, Wording } from '../../domain/errors.ts';
 import type { WindowPosition } from '../../domain/leg/session-choices.ts';
 import type { ResumeCouncilOptions } from '../../features/council/resume.ts';
 import type { CouncilOptions, FanoutOptions, RunControls, StartedRun } from '../../features/launch/options.ts';
+import type { ProveOptions } from '../../features/proof/prove-issues.ts';
 import type { ReviewOptions } from '../../features/review/options.ts';
 import type { StartOptions } from '../../features/sidecar/launch.ts';
 
@@ -27,6 +28,7 @@ export type LaunchRequest = { project: string } & (
   | { kind: 'fanout'; options: FanoutOptions }
   | CouncilRequest
   | { kind: 'council-resume'; options: ResumeCouncilOptions }
+  | { kind: 'prove'; options: ProveOptions }
 );
 
 export interface Launched {

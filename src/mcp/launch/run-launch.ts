@@ -18,6 +18,8 @@ async function runOnBench(request: Exclude<LaunchRequest, SessionRequest>, setti
       return (await import('../../features/council/run-council.ts')).runCouncil({ ...request.options, ...setting }, {});
     case 'review':
       return (await import('../../features/review/run-review.ts')).runReview({ ...request.options, ...setting });
+    case 'prove':
+      return (await import('../../features/proof/prove-issues.ts')).proveIssues({ ...request.options, ...setting });
     case 'council-resume':
       return (await import('../../features/council/resume.ts')).resumeCouncil({ ...request.options, ...setting });
   }

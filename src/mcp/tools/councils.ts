@@ -1,5 +1,6 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../domain/errors.ts';
+import { checkId } from '../../domain/ids.ts';
 import { opensWorkspaceByDefault } from '../../features/hosts/server-settings.ts';
 import type { StartedRun } from '../../features/launch/options.ts';
 import { hasDisplay } from '../../web/display.ts';
@@ -86,4 +87,26 @@ const councilRun = defineLaunchTool({
   run: ({ options, args, caller }) => launchCouncil({ kind: 'council', options }, options.project, args, caller),
 });
 
-export const councilTools = [review, councilRun];
+const prove = defineLaunchTool({
+  name: 'prove',
+  description:
+    "Reproduce a finished review's issues by running a model's test in a sandbox. By default, the serious and contested ones.",
+  annotations: CONSULTS,
+  operations: ['prove'],
+  without: ['timeoutMinutes', 'deadlineMinutes'],
+  own: { runId: z.string(), issues: z.array(z.string()).optional() },
+  async run({ options, args: { runId, issues }, caller }) {
+    const request = {
+      kind: 'prove',
+      project: options.project,
+      options: { ...options, run: checkId(runId, 'runId'), issues },
+    } as const;
+    const { run, notices } = await launchDetached(request, caller);
+    const ack = run
+      ? { status: 'running', message: FOLLOW }
+      : { message: 'Nothing is left to prove. Call amicus_read.' };
+    return [JSON.stringify({ schemaVersion: 2, type: 'council-run', runId, ...ack }), ...notices];
+  },
+});
+
+export const councilTools = [review, prove, councilRun];

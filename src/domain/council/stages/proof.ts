@@ -51,7 +51,7 @@ function proverFor(state: CouncilState, { raisedBy, representative }: Issue): Sp
 
 function tasksOf(state: CouncilState, { choosesIssues, named }: ProofSettings): Task[] {
   const { issues, findings } = tallyOf(state);
-  const chosen = choosesIssues ? worthProving(issues).slice(0, MAX_CHOSEN_ISSUES) : [];
+  const chosen = choosesIssues ? worthProving(tallyOf(state), state.plan.runId).slice(0, MAX_CHOSEN_ISSUES) : [];
   const added = named.flatMap((name) => {
     const id = findings.find((finding) => lastingName(finding) === name)?.id ?? '';
     return issues.find(({ findingIds }) => findingIds.includes(id)) ?? [];
@@ -110,7 +110,9 @@ function interruptionOf(
 }
 
 function leftOutNotes(state: CouncilState, { choosesIssues }: ProofSettings, tasks: readonly Task[]): Note[] {
-  const left = worthProving(tallyOf(state).issues).filter((issue) => !tasks.some((task) => task.issue === issue));
+  const left = worthProving(tallyOf(state), state.plan.runId).filter(
+    (issue) => !tasks.some((task) => task.issue === issue),
+  );
   if (!choosesIssues || left.length === 0) return [];
   return [
     {
@@ -142,13 +144,14 @@ function conclude(
       sandboxError: null,
     };
     const result = log.proofs?.find(({ id }) => id === notBegun.id) ?? notBegun;
-    const { why, remedy = `amicus prove ${runId} ${issue.id}`, isNoted } = interruptionOf(result, settings, stop);
+    const command = stop === 'deadline' ? `amicus council resume ${runId}` : `amicus prove ${runId} ${issue.id}`;
+    const { why, remedy = command, isNoted } = interruptionOf(result, settings, stop);
     if (result.end === 'stopped' && !isNoted) {
       const what = `The proof of ${issue.id} is unfinished`;
       const effect = 'The votes alone decide it';
       notes.push({ kind: 'degrade', channel: 'proof-unfinished', what, why: why.replace(/\.$/, ''), effect, remedy });
     }
-    return { findingId: issue.representative, proof: proofOf(result, prover.route.modelInput, why) };
+    return { findingId: issue.representative, proof: { ...proofOf(result, prover.route.modelInput, why), runId } };
   });
   const rows = log.legs
     .toSorted((a, b) => a.legId.localeCompare(b.legId, 'en', { numeric: true }))

@@ -27,6 +27,8 @@ export const proofSchema = z.object({
   status: z.enum(['reproduced', 'not-reproduced', 'inconclusive']),
   /** Why it has that status, in a sentence. */
   reason: z.string(),
+  /** The run that made it. A later review of the branch shows the proof of an issue that is still open. */
+  runId: z.string().optional(),
   /** The model that wrote the script. */
   prover: z.string(),
   /** How many replies the prover gave. The fields below are from the last one that had a script. */

@@ -127,7 +127,7 @@ function placeOf({ status, path, line }: Evidence, location = ''): string {
   return oneLine(status === 'verified' && path ? `${path}${line ? `:${line}` : ''}` : location);
 }
 
-function issueView(issue: Issue, members: VerdictFinding[], gate: Verdict['gate'], name: Namer): IssueView[] {
+function issueView(issue: Issue, members: VerdictFinding[], { gate, runId }: Verdict, name: Namer): IssueView[] {
   const lead = members.find((member) => member.id === issue.representative);
   if (!lead) return [];
   // The issue takes its members' best evidence, so the quote shown has to be the one that earned it.
@@ -155,7 +155,7 @@ function issueView(issue: Issue, members: VerdictFinding[], gate: Verdict['gate'
       evidence: issue.evidence,
       rationale: plainText(lead.rationale ?? '').trim(),
       fix: fixView(issue, [lead, ...members]),
-      proof: issue.proof && proofView(issue.proof, name),
+      proof: issue.proof && proofView(issue.proof, runId, name),
       raiser: name(raiserSeatOf(lead)) || (lead.earlier ? 'an earlier review' : ''),
       voices: voicesOn([lead, ...members.filter((member) => member !== lead)], lead, name),
       support: issue.raisedBy.length === 0 && issue.dismissal ? 'not raised again' : describeSupport(issue.basis),
@@ -179,6 +179,6 @@ export function issueViews(verdict: Verdict, name: Namer = oneLine): IssueView[]
   const findings = new Map(verdict.findings.map((finding) => [finding.id, finding]));
   return verdict.issues.flatMap((issue) => {
     const members = issue.findingIds.flatMap((id) => findings.get(id) ?? []);
-    return issueView(issue, members, verdict.gate, name);
+    return issueView(issue, members, verdict, name);
   });
 }

@@ -44,12 +44,14 @@ function runLines(runs: readonly ProofRun[]): string[] {
   return lines[1] && lines[0] === lines[1] ? [`${lines[0]} twice`, ...lines.slice(2)] : lines;
 }
 
-export function proofView(proof: Proof, name: Namer): ProofView {
+export function proofView(proof: Proof, runId: string, name: Namer): ProofView {
   const { status, files, command, output } = proof;
   return {
     status,
     label: LABELS[status],
-    reason: oneLine(proof.reason),
+    reason: oneLine(
+      (proof.runId ?? runId) === runId ? proof.reason : `In the earlier review ${proof.runId}: ${proof.reason}`,
+    ),
     caveat: PROOF_CAVEATS[status],
     prover: name(proof.prover),
     files: files.map(({ path, content }) => ({ path: oneLine(path), content: plainText(content).trimEnd() })),
