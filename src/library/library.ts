@@ -21,7 +21,7 @@ import { parseVerdict } from '../features/scoring/parse.ts';
 import { call } from './call.ts';
 import type { RunEvent } from './events.ts';
 
-export interface Controls extends Omit<RunControls, 'onEvent'> {
+export interface Controls extends Omit<RunControls, 'onEvent' | 'face'> {
   /** Called with each line of events.jsonl. */
   onEvent?(event: RunEvent): void;
 }

@@ -46,7 +46,10 @@ const REASONS = {
   'team-glob': { label: 'excluded by .amicus/config.json', nextStep: 'name the file as a path to review it' },
   ignored: { label: 'ignored by git', nextStep: 'name the files in it one by one' },
   denials: { label: 'the record of denials', nextStep: 'name the file as a path to review it' },
-  unchanged: { label: 'unchanged since it was reviewed', nextStep: 'pass --fresh to review it again' },
+  unchanged: {
+    label: 'unchanged since it was reviewed',
+    nextStep: phrase`pass ${option('fresh', true)} to review it again`,
+  },
   'not-utf-8': { label: 'not UTF-8', nextStep: 'save the file as UTF-8' },
   'too-large': {
     label: 'over the size cap',

@@ -4,6 +4,7 @@ import type { Anchor, FixedIssue } from '../documents/scoring/issue-history.ts';
 import type { Issue, TalliedFinding, Tally } from '../documents/scoring/tally.ts';
 import { sourceLines } from '../evidence/source-lines.ts';
 import type { MaterialLine } from '../material/line-format.ts';
+import type { FlaglessFace } from '../options/advice.ts';
 import { gateOf, isFullyChecked, unvotedSeverityOf } from '../scoring/gate.ts';
 import { placeOf } from '../scoring/grouping/places.ts';
 import { numberIssues } from '../scoring/issues.ts';
@@ -143,7 +144,13 @@ function fixedIssueOf({ issue, finding }: RecalledIssue): FixedIssue {
 }
 
 /** `resolved` holds the fingerprints of the earlier issues that the seats found fixed elsewhere. */
-export function applyRecall(tally: Tally, recall: Recall, material: string, resolved: ReadonlySet<string>): Tally {
+export function applyRecall(
+  tally: Tally,
+  recall: Recall,
+  material: string,
+  resolved: ReadonlySet<string>,
+  face?: FlaglessFace,
+): Tally {
   const { runId, coverage = [] } = tally.meta;
   const use = { lastRunId: recall.lastRunId, sentFiles: recall.sent.length, unchangedFiles: recall.unchanged.length };
   const scores = seatedScores(tally);
@@ -201,6 +208,6 @@ export function applyRecall(tally: Tally, recall: Recall, material: string, reso
     issues: numbered,
     fixed: silent.filter(isFixed).map(fixedIssueOf),
     memory,
-    gate: gateOf({ ...scores, memory, issues: numbered }),
+    gate: gateOf({ ...scores, memory, issues: numbered, face }),
   };
 }

@@ -4,6 +4,9 @@ import type { Severity } from '../documents/scoring/finding.ts';
 import type { FailOn, Gate } from '../documents/scoring/gate.ts';
 import type { Issue, Tally } from '../documents/scoring/tally.ts';
 import { filesWith, listFiles, nextSteps } from '../material/coverage.ts';
+import { adviceFor, type FlaglessFace } from '../options/advice.ts';
+import { option } from '../options/options.ts';
+import { phrase } from '../phrase.ts';
 import { plural } from '../text/plain.ts';
 import { hasAnswered, type ScoredSeat } from './bench.ts';
 import { FAIL_ON } from './scales.ts';
@@ -14,6 +17,8 @@ export interface GateInput extends Pick<Tally, 'meta' | 'judged' | 'issues' | 'm
   findings: readonly SeatedFinding[];
   bench: readonly ScoredSeat[];
   failOn: FailOn;
+  /** Whom the next steps are worded for. */
+  face?: FlaglessFace;
 }
 
 /** Evidence that a pass needs and the run lacks. */
@@ -42,7 +47,7 @@ function twoJudgesRanked({ judged, meta, memory }: GateInput): Gap | null {
   };
 }
 
-function twoModelsReviewed({ bench, findings, memory }: GateInput): Gap | null {
+function twoModelsReviewed({ face, bench, findings, memory }: GateInput): Gap | null {
   // Memory holds a file only if the run that read it met these requirements.
   if (memory?.sentFiles === 0) return null;
   // A seat's conformance covers its judging too, so findings on record settle the matter.
@@ -52,11 +57,11 @@ function twoModelsReviewed({ bench, findings, memory }: GateInput): Gap | null {
   if (new Set(bench.filter(isReadable).map(({ model }) => model)).size >= 2) return null;
   return {
     reason: 'fewer than two different models gave readable findings',
-    nextStep: 'add a different model with --models, and run it again',
+    nextStep: adviceFor(face, phrase`add a different model with ${option('models')}, and run it again`),
   };
 }
 
-function everyFileShown({ meta }: GateInput): Gap | null {
+function everyFileShown({ face, meta }: GateInput): Gap | null {
   const unseen = filesWith('unreviewed', meta.coverage);
   if (unseen.length > 0) {
     const count = plural(unseen.length, 'file');
@@ -64,11 +69,14 @@ function everyFileShown({ meta }: GateInput): Gap | null {
     const what = unseen.some(({ parts }) => parts) ? `${count} went unreviewed` : `no model saw ${count}`;
     return {
       reason: `${what}: ${listFiles(unseen)}`,
-      nextStep: nextSteps(unseen),
+      nextStep: nextSteps(unseen, face),
     };
   }
   if (!meta.materialTruncated) return null;
-  return { reason: 'the council saw only part of the material', nextStep: 'raise --max-bytes, and run it again' };
+  return {
+    reason: 'the council saw only part of the material',
+    nextStep: adviceFor(face, phrase`raise ${option('maxBytes')}, and run it again`),
+  };
 }
 
 function everyFindingRead({ bench }: GateInput): Gap | null {

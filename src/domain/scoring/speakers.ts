@@ -54,6 +54,14 @@ export function seatFinder(bench: readonly ScoredSeat[]): SeatFinder {
   };
 }
 
+/** Of a judge's votes on a finding the last counts. Twins with no seat id cannot be told apart, so all of theirs do. */
+export function lastVotes(votes: readonly Vote[], models: readonly string[]): Vote[] {
+  const isOneJudge = ({ seat, judge }: Vote): boolean =>
+    Boolean(seat) || (judge.trim() !== '' && models.indexOf(judge) === models.lastIndexOf(judge));
+  const last = new Map(votes.map((vote) => [vote.seat || vote.judge, vote]));
+  return votes.filter((vote) => !isOneJudge(vote) || last.get(vote.seat || vote.judge) === vote);
+}
+
 interface Placing {
   alias: string;
   seat: string | undefined;

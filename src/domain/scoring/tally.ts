@@ -1,15 +1,15 @@
 import { groupBy } from '../collections.ts';
-import type { Vote } from '../documents/scoring/finding.ts';
 import type { FailOn } from '../documents/scoring/gate.ts';
 import type { Tally } from '../documents/scoring/tally.ts';
 import type { TallyInput } from '../documents/scoring/tally-input.ts';
+import type { FlaglessFace } from '../options/advice.ts';
 import { benchOf } from './bench.ts';
 import { type GateInput, gateOf, unvotedIssues } from './gate.ts';
 import { issuesOf } from './issues.ts';
 import { withProofs } from './proofs.ts';
-import { type SeatedFinding, seatFinder } from './speakers.ts';
+import { lastVotes, type SeatedFinding, seatFinder } from './speakers.ts';
 import { streetCredOf } from './street-cred.ts';
-import { countTiers, scoreFinding, voterOf } from './tiers.ts';
+import { countTiers, scoreFinding } from './tiers.ts';
 
 export interface TallyOptions {
   /** The least severity that fails the gate; `blocker` by default. */
@@ -35,22 +35,15 @@ export function seatedScores(tally: Tally): GateInput {
 export function issuesAndGate(
   scores: Pick<Tally, 'meta' | 'judged' | 'findings' | 'runStats'>,
   failOn: FailOn = 'blocker',
+  face?: FlaglessFace,
 ): Pick<Tally, 'issues' | 'gate'> {
   const bench = benchOf(scores.meta, scores.runStats);
   const findings = seated(scores);
   const issues = issuesOf(findings);
-  return { issues, gate: gateOf({ ...scores, findings, issues, bench, failOn }) };
+  return { issues, gate: gateOf({ ...scores, findings, issues, bench, failOn, face }) };
 }
 
-/** Of a judge's votes on a finding the last counts. Twins with no seat id cannot be told apart, so all of theirs do. */
-function lastVotes(votes: readonly Vote[], models: readonly string[]): Vote[] {
-  const isOneJudge = ({ seat, judge }: Vote): boolean =>
-    Boolean(seat) || (judge.trim() !== '' && models.indexOf(judge) === models.lastIndexOf(judge));
-  const last = new Map(votes.map((vote) => [voterOf(vote), vote]));
-  return votes.filter((vote) => !isOneJudge(vote) || last.get(voterOf(vote)) === vote);
-}
-
-export function computeTally(input: TallyInput, { failOn }: TallyOptions = {}): Tally {
+export function computeTally(input: TallyInput, { failOn }: TallyOptions = {}, face?: FlaglessFace): Tally {
   const { meta, rankings, runStats = [] } = input;
   const bench = benchOf(meta, runStats);
   const seatsOf = seatFinder(bench);
@@ -69,7 +62,7 @@ export function computeTally(input: TallyInput, { failOn }: TallyOptions = {}): 
     tierCounts: countTiers(findings),
   };
   return withProofs(
-    { schemaVersion: 2, type: 'council-tally', ...scores, ...issuesAndGate(scores, failOn) },
+    { schemaVersion: 2, type: 'council-tally', ...scores, ...issuesAndGate(scores, failOn, face) },
     input.proofs,
   );
 }

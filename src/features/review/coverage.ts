@@ -2,6 +2,7 @@
 import type { Note } from '../../domain/documents/note.ts';
 import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
 import { filesWith, listFiles, nextSteps } from '../../domain/material/coverage.ts';
+import type { FlaglessFace } from '../../domain/options/advice.ts';
 import { plural } from '../../domain/text/plain.ts';
 import type { Selection } from './size-cap.ts';
 
@@ -31,7 +32,7 @@ function listing(files: readonly FileCoverage[]): Pick<Note, 'why' | 'data'> {
   return { why: listFiles(files), data: { omissions: files.map(({ path, reason }) => ({ path, reason })) } };
 }
 
-export function coverageNotes(coverage: readonly FileCoverage[]): Note[] {
+export function coverageNotes(coverage: readonly FileCoverage[], face?: FlaglessFace): Note[] {
   const unreviewed = filesWith('unreviewed', coverage);
   const excluded = filesWith('excluded', coverage);
   const guessed = guessedFiles(coverage);
@@ -41,7 +42,7 @@ export function coverageNotes(coverage: readonly FileCoverage[]): Note[] {
       channel: 'material-truncated',
       what: `${plural(unreviewed.length, 'file')} went unreviewed`,
       effect: 'The gate cannot pass',
-      remedy: nextSteps(unreviewed),
+      remedy: nextSteps(unreviewed, face),
       ...listing(unreviewed),
     },
     excluded.length > 0 && {

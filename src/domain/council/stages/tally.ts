@@ -52,7 +52,7 @@ export function stageWithoutCalls(
 }
 
 function count(state: CouncilState): Tally {
-  return computeTally(tallyInput(state), { failOn: state.plan.failOn ?? undefined });
+  return computeTally(tallyInput(state), { failOn: state.plan.failOn ?? undefined }, state.plan.limits.face);
 }
 
 /** The count, and in a review the issues and denials that are remembered too. */
@@ -65,6 +65,7 @@ export function finalTally(state: CouncilState): Tally {
     recall,
     parts?.map((part) => part.material).join('\n') ?? material,
     resolvedBy(answers),
+    state.plan.limits.face,
   );
   // A remembered issue that was reproduced comes first.
   return withProofs(recalled);
