@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { THINKING_LEVELS } from '../../src/domain/leg/call.ts';
 import type { Message } from '../../src/domain/leg/message.ts';
-import { call, READ_TOOL } from '../providers/support.ts';
+import { type CallOptions, call, READ_TOOL } from '../providers/support.ts';
 import { REPOSITORY } from '../support/sandbox.ts';
 import { CACHE, install } from './support/programs.ts';
 
@@ -53,12 +53,13 @@ it("each preset's requests fit the types that its vendor publishes", async () =>
   const variants = [
     { responseSchema: { type: 'object' } },
     { messages: TOOL_LOOP, tools: [READ_TOOL] },
+    { cache: { prefixChars: 6, turnEnds: [] }, messages: TOOL_LOOP.slice(1, 2), route: { wireModel: 'gpt-5.6' } },
     ...THINKING_LEVELS.map((thinking) => ({ thinking })),
   ];
   const lines = [];
   for (const [flavor, type] of Object.entries(TYPES)) {
     for (const options of variants) {
-      const { body } = (await call('local', { text: 'ok' }, { ...options, route: { flavor } })).sent;
+      const { body } = (await call('local', { text: 'ok' }, { ...options, route: { ...(options as CallOptions).route, flavor } })).sent;
       lines.push(`(${JSON.stringify(flavor === 'mistral' ? withMistralDefaults(body) : body)}) satisfies ${type};`);
     }
   }
