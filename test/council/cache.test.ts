@@ -18,6 +18,7 @@ test('a council on Claude marks what will be read again, and shows what that sav
       .flatMap(({ body, role }) => (/cache_control/.test(JSON.stringify(body)) ? role : []));
 
   // Each seat pays $0.025 more for its write, and $0.09 less for its read.
+  expect((await box.council(...flags, '--dry-run')).stdout).toContain('~$0.1300 saved by prompt caches');
   expect((await box.council(...flags)).stdout).toContain('Cache saved ~$0.1300');
   expect(markedRoles()).toEqual(['seat', 'seat', 'judge', 'judge']);
   expect(box.runFile('run.json').usage.cost.cacheSaved).toBeCloseTo(0.13, 9);

@@ -59,7 +59,9 @@ it("each preset's requests fit the types that its vendor publishes", async () =>
   const lines = [];
   for (const [flavor, type] of Object.entries(TYPES)) {
     for (const options of variants) {
-      const { body } = (await call('local', { text: 'ok' }, { ...options, route: { ...(options as CallOptions).route, flavor } })).sent;
+      const { body } = (
+        await call('local', { text: 'ok' }, { ...options, route: { ...(options as CallOptions).route, flavor } })
+      ).sent;
       lines.push(`(${JSON.stringify(flavor === 'mistral' ? withMistralDefaults(body) : body)}) satisfies ${type};`);
     }
   }

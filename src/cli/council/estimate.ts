@@ -11,6 +11,7 @@ export function describeEstimate({ seats, chair, calls, quick, cost, maxCost, no
     gateway,
     formatCost({ amount: estimate, source: 'estimated' }),
   ]);
+  const { cacheSaved = 0 } = cost;
   const ceiling =
     maxCost === null ? 'No ceiling is set; --max-cost sets one.' : `The ceiling is ${formatDollars(maxCost)}.`;
   return [
@@ -18,6 +19,7 @@ export function describeEstimate({ seats, chair, calls, quick, cost, maxCost, no
     ...(chair || quick ? [] : ['The best-ranked seat chairs.']),
     '',
     `Estimated cost: ${formatCost(cost)} for ${calls} calls. ${ceiling}`,
+    ...(cacheSaved > 0 ? [`That allows for ~${formatDollars(cacheSaved)} saved by prompt caches.`] : []),
     ...notices.map(oneLine),
     'This was a dry run: no model was called.',
   ].join('\n');

@@ -28,7 +28,7 @@ function estimateOf(plan: CouncilPlan): Omit<CouncilEstimate, 'notices'> {
   const benchRoutes = bench.map(({ route }) => route);
   const allowed = plan.parts?.slice(0, plan.partLimit);
   const briefings = (allowed ?? [plan]).map(({ material }) => material);
-  const { total: amount, ...costs } = estimatePlan(plan, allowed);
+  const { total: amount, cacheSaved, ...costs } = estimatePlan(plan, allowed);
   const seats = bench.map(({ seat: { id, role }, route, fallbacks }, index) => ({
     id,
     role,
@@ -55,7 +55,12 @@ function estimateOf(plan: CouncilPlan): Omit<CouncilEstimate, 'notices'> {
     calls: quick ? briefings.length * bench.length : briefings.length * bench.length * 2 + 1,
     quick,
     maxCost: limits.maxCost,
-    cost: { amount, currency: 'USD', source: amount === null ? 'unknown' : 'estimated' },
+    cost: {
+      amount,
+      currency: 'USD',
+      source: amount === null ? 'unknown' : 'estimated',
+      ...(cacheSaved && { cacheSaved }),
+    },
     unpriced: [...new Set(routes.flatMap((route) => (route.price ? [] : route.model)))],
   };
 }

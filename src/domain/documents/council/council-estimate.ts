@@ -42,6 +42,8 @@ export const councilEstimateSchema = z
       amount: z.number().nullable(),
       currency: z.literal('USD'),
       source: z.enum(['estimated', 'unknown']),
+      /** What prompt caches should save. It is already taken off `amount`. */
+      cacheSaved: z.number().optional(),
     }),
     unpriced: z.array(z.string()),
     maxCost: z.number().nullable(),
