@@ -17,6 +17,12 @@ function readPackage(directory: string): BundledPackage {
   return { name, version, license, repository: repository?.url ?? repository, text };
 }
 
+/** Code that a package has bundled from elsewhere, without its notice. */
+const INNER_NOTICES: Partial<Record<string, string>> = {
+  unpdf:
+    '\nIt contains PDF.js, copyright Mozilla Foundation, under the Apache License 2.0: https://www.apache.org/licenses/LICENSE-2.0\n',
+};
+
 /** A package that was published without its licence file gets that of another from the same repository. */
 function licenceText(own: BundledPackage, all: readonly BundledPackage[]): string {
   const isSibling = ({ text, repository, license }: BundledPackage): boolean =>
@@ -31,7 +37,8 @@ export function licenceNotices(root: string, inputs: readonly string[]): string 
   const directories = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
   const packages = [...directories].sort().map((directory) => readPackage(join(root, directory)));
   const notices = packages.map(
-    (own) => `${own.name} ${own.version} (${own.license})\n\n${licenceText(own, packages)}\n`,
+    (own) =>
+      `${own.name} ${own.version} (${own.license})\n\n${licenceText(own, packages)}\n${INNER_NOTICES[own.name] ?? ''}`,
   );
   return notices.join(`\n${'-'.repeat(80)}\n`);
 }

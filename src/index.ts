@@ -13,6 +13,7 @@ export { tally } from './features/scoring/tally.ts';
 export type { RunEvent } from './library/events.ts';
 export { applyFixes } from './library/fix.ts';
 export type {
+  AskOptions,
   CouncilOptions,
   CouncilResult,
   FanoutOptions,
@@ -20,6 +21,7 @@ export type {
   ReviewOptions,
 } from './library/library.ts';
 export {
+  askCouncil,
   decide,
   estimateCouncil,
   estimateReview,

@@ -3,6 +3,7 @@ import { helpOf, type OfferedOption, option, optionsOn } from '../../src/domain/
 
 const COMMANDS: Record<Operation, string> = {
   review: 'review',
+  ask: 'ask',
   council: 'council run',
   councilResume: 'council resume',
   prove: 'prove',

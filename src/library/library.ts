@@ -8,6 +8,7 @@ import { badArgs } from '../domain/errors.ts';
 import { fieldsOf } from '../domain/json.ts';
 import { checkValue } from '../domain/options/check.ts';
 import type { OptionsOf } from '../domain/options/options.ts';
+import { runAsk } from '../features/ask/run-ask.ts';
 import * as estimate from '../features/council/estimate.ts';
 import * as resume from '../features/council/resume.ts';
 import * as council from '../features/council/run-council.ts';
@@ -30,6 +31,10 @@ export interface CouncilOptions extends OptionsOf<'council'>, Controls {}
 
 /** With no `paths`, `staged`, `base` or diff, a review covers uncommitted work, untracked files included. */
 export interface ReviewOptions extends OptionsOf<'review'>, Controls {}
+
+export interface AskOptions extends OptionsOf<'ask'>, Controls {
+  question: string;
+}
 
 export interface ResumeCouncilOptions extends OptionsOf<'councilResume'>, Controls {
   /** The run's id, or its directory. */
@@ -60,6 +65,15 @@ export async function runCouncil(options: CouncilOptions): Promise<CouncilResult
 export async function runReview(options: ReviewOptions): Promise<CouncilResult | null> {
   const run = await call('review', options, review.runReview);
   return run && withVerdict(run);
+}
+
+/** Asks one model alone, and resolves to a wave of one leg. */
+export function askCouncil(options: AskOptions & { model: string }): Promise<WaveDocument>;
+/** Asks a council a question, or with `about` follows up an earlier one. The answer is `verdict.synthesis`. */
+export function askCouncil(options: AskOptions): Promise<CouncilResult>;
+export async function askCouncil(options: AskOptions): Promise<CouncilResult | WaveDocument> {
+  const result = await call('ask', options, runAsk);
+  return result.type === 'council-run' ? withVerdict(result) : result;
 }
 
 /** Makes the calls that a council still lacks, and repeats none. A run that lacks none is returned as it is. */

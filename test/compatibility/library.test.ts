@@ -36,6 +36,7 @@ test('a program drives every export of the built library, which prints nothing a
       exports: [
         'AmicusError',
         'applyFixes',
+        'askCouncil',
         'decide',
         'estimateCouncil',
         'estimateReview',

@@ -25,7 +25,7 @@ test('the tools fit in 16 KB, and say honestly what they do', async () => {
     'council_stats guide list read setup spend status wait'.split(' '),
   );
   expect(named((hints) => hints.openWorldHint)).toEqual(
-    'continue council_run fanout prove resume review start'.split(' '),
+    'ask continue council_run fanout prove resume review start'.split(' '),
   );
   expect(named((hints) => !hints.readOnlyHint && !hints.openWorldHint)).toEqual([
     'abort',

@@ -19,7 +19,7 @@ test('documents get a brief of their own, and a quote in a PDF is placed by page
   const box = await scriptedCouncil(({ role }) => (role === 'seat' ? { text: review(findings) } : undefined));
   box.write('Plan.PDF', pdfOf(PLAN));
   box.write('notes.md', '# Notes\n');
-  const { code, stderr } = await box.run(['review', 'Plan.PDF', 'notes.md', ...BENCH]);
+  const { code, stdout, stderr } = await box.run(['review', 'Plan.PDF', 'notes.md', ...BENCH]);
   expect(code).toBe(0);
   const { prompt } = box.provider.requests[0];
   expect(prompt).toMatch(/gaps.*contradictions.*risks.*unsupported claims/);
@@ -36,6 +36,7 @@ test('documents get a brief of their own, and a quote in a PDF is placed by page
     { status: 'verified', path: 'Plan.PDF', page: 4 },
     { status: 'verified', path: 'Plan.PDF', page: 1 },
   ]);
+  expect(stdout).toContain('Plan.PDF, page 4');
 });
 
 test('a named PDF that has no text, or is none, is refused; one in a directory is left out', async () => {

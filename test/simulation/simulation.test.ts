@@ -1,12 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { scenarios } from './scenario.ts';
+import { isTask, scenarios } from './scenario.ts';
 import { simulate } from './simulate.ts';
 
 test('the guarantees hold over random benches, faults, orderings, aborts and crashes', async () => {
   const seen = new Set<string>();
   const property = fc.asyncProperty(scenarios, async (scenario) => {
-    for (const sight of await simulate(scenario)) seen.add(sight);
+    for (const sight of await simulate(scenario)) {
+      seen.add(sight);
+      if (isTask(scenario)) seen.add(`task ${sight}`);
+    }
   });
   await fc.assert(property, { seed: 1, numRuns: 300, includeErrorInReport: true });
   // The scenarios are worth something only while they still reach all of these.
@@ -23,6 +26,7 @@ test('the guarantees hold over random benches, faults, orderings, aborts and cra
         'proof running-at-base',
         'proof-unfinished',
       ],
+      ...['exit 0', 'exit 2', 'crashed', 'aborted', 'reopened', 'budget-refusal'].map((sight) => `task ${sight}`),
       ...['leg queued', 'leg calling.queued', 'admission limited', 'admission widening', 'admission paused'],
     ]),
   );

@@ -1,4 +1,5 @@
 import type { Command } from '../command.ts';
+import { askCommands } from './ask.ts';
 import { chartCommands } from './chart.ts';
 import { demoCommands } from './demo.ts';
 import { fixCommands } from './fix.ts';
@@ -17,6 +18,7 @@ import { sidecarCommands } from './sidecar.ts';
 export const commands: readonly Command[] = [
   ...demoCommands,
   ...reviewCommands,
+  ...askCommands,
   ...proveCommands,
   ...fixCommands,
   ...runsCommands,

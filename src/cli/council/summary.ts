@@ -5,11 +5,14 @@ import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { formatCost } from '../../domain/text/format.ts';
 import { oneLine, paragraphs, shorten } from '../../domain/text/plain.ts';
+import { AGREEMENT_CAVEAT, type AnswerView } from '../../features/report/view/answer.ts';
 import { countBySeverity, EVIDENCE_LABELS, type IssueView } from '../../features/report/view/issues.ts';
 import { type NoteView, noteView, SCRIPTED_WARNING } from '../../features/report/view/outcome.ts';
 import type { ProofView } from '../../features/report/view/proof.ts';
 import { explainNoRecommendation, type ReportView, reportView } from '../../features/report/view/report.ts';
 import { colours } from '../colours.ts';
+import { wrapped } from '../prose.ts';
+import { describeAnswer } from './answer.ts';
 
 const MAX_IN_FULL = 5;
 const MAX_LESSER = 3;
@@ -23,18 +26,6 @@ const GATE_COLOURS = { pass: 'green', fail: 'red', inconclusive: 'yellow' } as c
 
 function widthAfter(indent: number, inPipe: number): number {
   return process.stdout.isTTY ? Math.max(30, Math.min(process.stdout.columns || 80, 110) - indent) : inPipe;
-}
-
-/** Breaks at spaces to fit a terminal, under a hanging indent. A pipe gets the line whole. */
-function wrapped(text: string, indent: number): string {
-  const width = widthAfter(indent, Infinity);
-  const lines: string[] = [];
-  for (const word of text.split(' ')) {
-    const last = lines.at(-1);
-    if (last !== undefined && last.length + 1 + word.length <= width) lines[lines.length - 1] = `${last} ${word}`;
-    else lines.push(word);
-  }
-  return lines.join(`\n${' '.repeat(indent)}`);
 }
 
 function severityLabel(severity: Severity): string {
@@ -137,10 +128,25 @@ function nearPath(path: string): string {
   return oneLine(near.startsWith('..') || isAbsolute(near) ? path : near);
 }
 
+function footer(run: CouncilRun, view: ReportView): string {
+  const facts = view.facts.map(([label, value]) => `${colours.dim(label)} ${value}`);
+  return `${facts.join('   ')}\n${colours.dim('Report')} ${nearPath(join(run.options.outDir, 'report.html'))}`;
+}
+
+function withAnswer(run: CouncilRun, view: ReportView, answer: AnswerView): string[] {
+  const followUp = `${colours.dim('Follow up')} amicus ask --about ${run.runId} "Why?"`;
+  return [
+    describeAnswer(answer),
+    lossList(view.losses),
+    colours.dim(wrapped(AGREEMENT_CAVEAT, 0)),
+    `${footer(run, view)}\n${followUp}`,
+  ];
+}
+
 function withVerdict(run: CouncilRun, view: ReportView): string[] {
+  if (view.answer) return withAnswer(run, view, view.answer);
   const gate = colours[GATE_COLOURS[view.gate]].bold(view.gate);
   const proofs = describeProofs(view);
-  const facts = view.facts.map(([label, value]) => `${colours.dim(label)} ${value}`);
   return [
     [
       colours.bold(wrapped(view.todo, 0)),
@@ -156,7 +162,7 @@ function withVerdict(run: CouncilRun, view: ReportView): string[] {
       ? colours.dim(`For a false alarm: amicus decide ${view.runId} <number> deny --reason "..."`)
       : '',
     lossList(view.losses),
-    `${facts.join('   ')}\n${colours.dim('Report')} ${nearPath(join(run.options.outDir, 'report.html'))}`,
+    footer(run, view),
   ];
 }
 

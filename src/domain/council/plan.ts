@@ -50,6 +50,8 @@ export interface CouncilPlan {
   /** Null leaves the chair to the best-ranked seat. */
   chair: Route | null;
   debate: boolean;
+  /** The seats do the task that the material sets. Unset, they review it. */
+  intent?: 'task';
   /** One round of reviews and no chair. Judges see only a lone finding that could fail the gate. */
   quick?: true;
   /** For every call of the run. Unset leaves it to each model. */
@@ -74,5 +76,6 @@ export interface CouncilPlan {
 }
 
 export function settingOf(plan: CouncilPlan): Setting {
-  return { date: plan.createdAt.slice(0, 10), material: plan.material, hasTools: plan.toolbox !== undefined };
+  const { createdAt, material, toolbox, intent } = plan;
+  return { date: createdAt.slice(0, 10), material, hasTools: toolbox !== undefined, intent };
 }

@@ -20,6 +20,8 @@ export interface Review {
   author: BenchSeat | null;
   /** The reviewer's own words, with its model's name masked. */
   prose: string;
+  /** What it comes to, in its own few words. */
+  overall: string;
   /** Masked likewise; `CouncilState.findings` has them as they were written. */
   findings: RaisedFinding[];
 }

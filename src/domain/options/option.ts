@@ -1,6 +1,6 @@
 /** What a user can launch. `resume` takes up a session, and `councilResume` a council. */
 export type Operation =
-  'council' | 'review' | 'councilResume' | 'prove' | 'demo' | 'fanout' | 'start' | 'continue' | 'resume';
+  'council' | 'review' | 'ask' | 'councilResume' | 'prove' | 'demo' | 'fanout' | 'start' | 'continue' | 'resume';
 
 /** Where a user can set an option. `config` is the user's config.json, and `team` a repository's .amicus/config.json. */
 export type Face = 'cli' | 'mcp' | 'library' | 'pack' | 'config' | 'team' | 'action';

@@ -5,14 +5,15 @@ import { THINKING_LEVELS } from '../leg/call.ts';
 import { CLIENTS, SUMMARY_LENGTHS } from '../leg/session-choices.ts';
 import { AGENT_MODES, READ_TOOLS } from '../leg/tools.ts';
 import { GATEWAY_CHOICES } from '../route.ts';
-import { FAIL_ON } from '../scoring/scales.ts';
+import { FAIL_ON, INTENTS } from '../scoring/scales.ts';
 import type { Option } from './option.ts';
 
 const COUNCILS = ['council', 'review'] as const;
-const BENCHES = [...COUNCILS, 'fanout'] as const;
+const COUNCILS_AND_ASK = [...COUNCILS, 'ask'] as const;
+const BENCHES = [...COUNCILS_AND_ASK, 'fanout'] as const;
 const FORKS = ['fanout', 'start'] as const;
 const SESSIONS = [...FORKS, 'continue', 'resume'] as const;
-const LAUNCHES = [...COUNCILS, ...SESSIONS] as const;
+const LAUNCHES = [...COUNCILS_AND_ASK, ...SESSIONS] as const;
 const TEMPLATED = [...COUNCILS, ...FORKS, 'continue'] as const;
 
 /** For what an agent, a shared pack or a workflow must not choose, or has no use for. */
@@ -43,6 +44,31 @@ export const OPTIONS = {
     faces: CALLERS,
     names: { mcp: 'briefingFile' },
     mcp: { path: 'sent' },
+  },
+  question: { type: 'string', help: 'The question', operations: ['ask'], faces: ['mcp', 'library'] },
+  files: {
+    type: 'repeated',
+    help: 'Files, directories and globs to send with the question',
+    operations: ['ask'],
+    faces: CALLERS,
+    cli: { positional: true },
+  },
+  about: {
+    type: 'string',
+    value: 'run',
+    help: "Follow up this council, with its material and discussion as background; by default on that council's bench",
+    operations: ['ask'],
+    faces: CALLERS,
+    cli: { repeats: 'refuse' },
+    mcp: { help: 'A runId to follow up' },
+  },
+  issue: {
+    type: 'string',
+    value: 'id',
+    help: 'The issue or claim of that council that the question is about, by its number or id',
+    operations: ['ask'],
+    faces: CALLERS,
+    cli: { repeats: 'refuse' },
   },
   paths: {
     type: 'repeated',
@@ -132,7 +158,8 @@ export const OPTIONS = {
     help: 'Cut the material to this size, by whole files. Up to it, every part of a large change is reviewed',
     // This leaves room for the instructions within the limit on a briefing.
     max: 10_000_000,
-    operations: ['review'],
+    helpFor: { ask: 'The most bytes of files to send (120000)' },
+    operations: ['review', 'ask'],
     faces: [...EVERYWHERE, 'team'],
     names: { action: 'diff_cap_bytes' },
     action: { help: 'How much of the diff the models see. Over it, whole files are cut and the gate cannot pass' },
@@ -150,11 +177,10 @@ export const OPTIONS = {
     type: 'string',
     value: 'model',
     help: 'An alias or id (config default)',
-    helpFor: { continue: 'An alias or id (that of the earlier session)' },
-    operations: ['start', 'continue'],
+    helpFor: { continue: 'An alias or id (that of the earlier session)', ask: 'Ask this model alone, and no council' },
+    operations: ['start', 'continue', 'ask'],
     faces: [...SAVED, 'config'],
     names: { config: 'default' },
-    mcp: { help: 'Alias or vendor/model' },
   },
   models: {
     type: 'list',
@@ -174,23 +200,23 @@ export const OPTIONS = {
     faces: [...EVERYWHERE, 'config', 'team'],
     names: { pack: 'bench' },
     excludes: 'models',
-    mcp: { help: 'Named bench, instead of models' },
+    mcp: { help: 'A named bench' },
     action: { help: 'A built-in bench, such as budget, in place of models' },
   },
   chair: {
     type: 'string',
     value: 'model',
     help: 'Who sums up (config chair, else the best-ranked seat)',
-    operations: COUNCILS,
+    operations: COUNCILS_AND_ASK,
     faces: [...EVERYWHERE, 'config', 'team'],
-    mcp: { help: 'Sums up; not on the bench' },
+    mcp: { help: 'Not on the bench' },
     action: { help: 'The model that sums up. By default, the best-ranked seat' },
   },
   critic: {
     type: 'string',
     value: 'model',
     help: 'Give this seat an adversarial brief',
-    operations: COUNCILS,
+    operations: COUNCILS_AND_ASK,
     faces: EVERYWHERE,
     excludes: 'lenses',
     mcp: { help: 'One of the bench' },
@@ -199,7 +225,7 @@ export const OPTIONS = {
     type: 'list',
     value: 'a,b',
     help: 'One perspective for each seat',
-    operations: COUNCILS,
+    operations: COUNCILS_AND_ASK,
     faces: EVERYWHERE,
     excludes: 'critic',
     mcp: { help: 'One for each model' },
@@ -216,6 +242,14 @@ export const OPTIONS = {
   },
 
   // How they work
+  intent: {
+    type: 'string',
+    choices: INTENTS,
+    help: 'Whether seats find defects in the briefing, or do the task that it sets',
+    default: 'review',
+    operations: ['council'],
+    faces: SAVED,
+  },
   quick: {
     type: 'boolean',
     help: 'One round of reviews and no chair; judges see only a lone finding that could fail the gate',
@@ -228,7 +262,7 @@ export const OPTIONS = {
   debate: {
     type: 'boolean',
     help: 'Let raisers answer disputes, and judges vote again',
-    operations: COUNCILS,
+    operations: COUNCILS_AND_ASK,
     faces: EVERYWHERE,
     cli: { negatable: true },
     action: { default: 'false' },
@@ -238,7 +272,7 @@ export const OPTIONS = {
     value: 'tool',
     choices: READ_TOOLS,
     help: 'Let seats and judges read the project',
-    operations: COUNCILS,
+    operations: COUNCILS_AND_ASK,
     faces: SAVED,
   },
   // Only the person or program that starts a run may have code run: never a pack or a repository's config.
@@ -408,7 +442,7 @@ export const OPTIONS = {
     helpFor: { councilResume: NEW_CEILING, prove: NEW_CEILING },
     operations: [...LAUNCHES, 'councilResume', 'prove'],
     faces: [...EVERYWHERE, 'config', 'team'],
-    mcp: { help: 'Hard ceiling, USD' },
+    mcp: { help: 'USD' },
     action: { default: '2.00' },
   },
   timeoutMinutes: {
@@ -420,7 +454,7 @@ export const OPTIONS = {
     operations: [...LAUNCHES, 'councilResume', 'prove'],
     faces: EVERYWHERE,
     names: { cli: 'timeout', mcp: 'timeout', pack: 'timeout', action: 'timeout' },
-    mcp: { help: 'Minutes per model (15)' },
+    mcp: { help: 'Minutes' },
   },
   deadlineMinutes: {
     type: 'number',
@@ -430,7 +464,7 @@ export const OPTIONS = {
       councilResume: 'Time limit for the rest of the run',
       prove: 'Time limit for all the proofs, in minutes',
     },
-    operations: [...COUNCILS, 'councilResume', 'prove'],
+    operations: [...COUNCILS_AND_ASK, 'councilResume', 'prove'],
     faces: EVERYWHERE,
     names: { cli: 'deadline', mcp: 'deadline', pack: 'deadline', action: 'deadline' },
     mcp: { help: 'Minutes in all' },
@@ -514,11 +548,11 @@ export const OPTIONS = {
     type: 'string',
     value: 'dir',
     help: 'The run directory (council-<runId>, in the project or in config runsDir)',
-    operations: [...COUNCILS, 'demo'],
+    operations: [...COUNCILS_AND_ASK, 'demo'],
     faces: CALLERS,
     mcp: { path: 'written' },
   },
-  runId: { type: 'string', value: 'id', help: 'Name the run', operations: [...COUNCILS, 'demo'], faces: LOCAL },
+  runId: { type: 'string', value: 'id', help: 'Name the run', operations: [...COUNCILS_AND_ASK, 'demo'], faces: LOCAL },
   waveId: { type: 'string', value: 'id', help: 'Name the wave', operations: ['fanout'], faces: LOCAL },
   taskId: { type: 'string', value: 'id', help: 'Name the session', operations: ['start', 'continue'], faces: LOCAL },
   tag: {

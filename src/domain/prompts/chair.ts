@@ -5,6 +5,8 @@ import { voteLines } from './debate.ts';
 import { type Caps, cutTo, NO_CAPS } from './fit.ts';
 import { promptOnMaterial } from './prefix.ts';
 import { type BlindReview, cutFinding, cutReviews, indexLine, reviewSection } from './reviews.ts';
+import { TASK_CHAIR } from './task.ts';
+import type { ChairWording } from './wording.ts';
 
 const SCALE = `VERDICT: Ship it
 VERDICT: Fix these first
@@ -23,6 +25,21 @@ const TASK_WITHOUT_FINDINGS =
 const TASK_FROM_PROSE =
   'No findings could be taken from the reviews, but some were not in the form asked for and may name defects in ' +
   'prose. Check what they say against the material, and write a short synthesis for the author, worst first.';
+
+const REVIEW_CHAIR: ChairWording = {
+  role:
+    'You chair a council that has reviewed the material above. Its members reviewed alone, judged each other ' +
+    'blind, and code counted their votes.',
+  task: TASK,
+  taskWithoutFindings: TASK_WITHOUT_FINDINGS,
+  taskFromProse: TASK_FROM_PROSE,
+  ending: 'Then ask the author 3 to 5 hard questions. End with exactly one of these lines:',
+  scale: SCALE,
+};
+
+function wordingFor(intent: Setting['intent']): ChairWording {
+  return intent === 'task' ? TASK_CHAIR : REVIEW_CHAIR;
+}
 
 export interface ChairPacket extends Setting {
   hasUnreadReviews: boolean;
@@ -59,26 +76,26 @@ export function chairPrompt(reviews: readonly BlindReview[], packet: ChairPacket
   const findings = new Map(tally.findings.map((finding) => [finding.id, finding]));
   const issues = tally.issues.slice(0, caps.issues).map((issue) => issueLines(issue, findings, caps).join('\n'));
   const leftOut = tally.issues.length - issues.length;
-  const taskWithoutIssues = packet.hasUnreadReviews ? TASK_FROM_PROSE : TASK_WITHOUT_FINDINGS;
+  const wording = wordingFor(packet.intent);
+  const taskWithoutIssues = packet.hasUnreadReviews ? wording.taskFromProse : wording.taskWithoutFindings;
   return promptOnMaterial(
     { date, material: cutTo(material, caps.material) },
-    'You chair a council that has reviewed the material above. Its members reviewed alone, judged each other ' +
-      'blind, and code counted their votes.',
+    wording.role,
     issues.length > 0 && section('findings', issues.join('\n\n')),
     leftOut > 0 && `${leftOut} less important issues are left out, to fit your context window.`,
     ...cutReviews(reviews, caps).map(reviewSection),
     standings.length > 0 && `Standings, by mean rank among peers (lower is better): ${standings.join(', ')}.`,
     ...twinLabels.map((labels) => `${labels.join(' and ')} come from one model, so their agreement is weak evidence.`),
-    issues.length > 0 ? TASK : taskWithoutIssues,
-    `Then ask the author 3 to 5 hard questions. End with exactly one of these lines:\n${SCALE}`,
+    issues.length > 0 ? wording.task : taskWithoutIssues,
+    `${wording.ending}\n${wording.scale}`,
   );
 }
 
-export function closingLinePrompt(synthesis: string): string {
+export function closingLinePrompt(synthesis: string, intent?: Setting['intent']): string {
   return paragraphs(
     "The chair's synthesis below lacks its closing line.",
     DATA_RULE,
     section('reply', synthesis),
-    `Answer with the one line that the synthesis supports, and nothing else:\n${SCALE}`,
+    `Answer with the one line that the synthesis supports, and nothing else:\n${wordingFor(intent).scale}`,
   );
 }

@@ -6,6 +6,7 @@ export interface Setting {
   date: string;
   material: string;
   hasTools: boolean;
+  intent?: 'task';
 }
 
 export const SECTION_NAMES = ['material', 'review', 'index', 'findings', 'reply'] as const;

@@ -54,10 +54,13 @@ function debatePrompt(setting: Setting, task: string, entries: string[][], shape
 }
 
 export function defencePrompt(findings: readonly TalliedFinding[], setting: Setting, caps = NO_CAPS): string {
-  const task =
-    'You reviewed the material above, and anonymous judges disputed some of your findings. Check each again. ' +
-    'Defend it if the material bears it out, amend it if it is partly right, and withdraw it if it is wrong. ' +
-    'Withdrawing a mistake is as useful as defending a truth.';
+  const lead =
+    setting.intent === 'task'
+      ? 'You answered the question or task in the material above, and anonymous judges disputed some of your claims. ' +
+        'Check each again. Defend it if it is true'
+      : 'You reviewed the material above, and anonymous judges disputed some of your findings. Check each again. ' +
+        'Defend it if the material bears it out';
+  const task = `${lead}, amend it if it is partly right, and withdraw it if it is wrong. Withdrawing a mistake is as useful as defending a truth.`;
   const entries = findings.map((finding) => disputeLines(finding, caps));
   return debatePrompt(setting, task, entries, DEFENCE_SHAPE);
 }
@@ -69,7 +72,7 @@ export function revotePrompt(
 ): string {
   const task =
     'These findings about the material above were disputed, and their authors have answered. Vote on each again, ' +
-    'on the amended claim where there is one. Go by the material, and not by how sure an author sounds.';
+    `on the amended claim where there is one. Go by the material${setting.intent ? ' and what you know' : ''}, and not by how sure an author sounds.`;
   const entries = answered.map(({ finding, argument, claim }) => [
     ...disputeLines(finding, caps),
     ...fields({

@@ -2,6 +2,8 @@ import type { Seat } from '../documents/council/seat.ts';
 import { oneLine } from '../text/plain.ts';
 import type { Setting } from './data.ts';
 import { promptOnMaterial } from './prefix.ts';
+import { TASK_SEAT } from './task.ts';
+import type { SeatWording } from './wording.ts';
 
 const REVIEWER =
   'You are one of several independent reviewers of the material above. Find what is really wrong with it: ' +
@@ -20,7 +22,7 @@ const CANDOUR =
 
 const TOOLS = "You can read the project's files with your tools. Use them to check a claim before you make it.";
 
-export const REVIEW_SHAPE = `\`\`\`json
+const REVIEW_SHAPE = `\`\`\`json
 {
   "overall": "your judgement in one or two sentences",
   "findings": [
@@ -38,17 +40,31 @@ export const REVIEW_SHAPE = `\`\`\`json
 \`\`\`
 Number the ids from 1. "severity" is one word: blocker (must not ship), major (a real defect), minor (worth fixing) or nit (taste). Code looks each "quote" up in the material, so copy it exactly, or leave it out. Give a "suggestion" only when putting it in place of the quote is the whole fix: it is applied as written, so it holds no advice and no line numbers. With nothing to report, give "findings": [].`;
 
-function roleOf({ role, lens }: Pick<Seat, 'role' | 'lens'>): string {
-  if (lens === null) return role === 'critic' ? CRITIC : REVIEWER;
-  return `${REVIEWER} Review it from this one perspective, and leave the rest to others: ${oneLine(lens)}.`;
+const REVIEW_SEAT: SeatWording = {
+  member: REVIEWER,
+  critic: CRITIC,
+  lens: 'Review it from this one perspective',
+  manner: CANDOUR,
+  form: 'Write your review in prose',
+  shape: REVIEW_SHAPE,
+};
+
+export function seatWording({ intent }: Pick<Setting, 'intent'>): SeatWording {
+  return intent === 'task' ? TASK_SEAT : REVIEW_SEAT;
+}
+
+function roleOf({ role, lens }: Pick<Seat, 'role' | 'lens'>, wording: SeatWording): string {
+  if (lens === null) return role === 'critic' ? wording.critic : wording.member;
+  return `${wording.member} ${wording.lens}, and leave the rest to others: ${oneLine(lens)}.`;
 }
 
 export function reviewPrompt(seat: Pick<Seat, 'role' | 'lens'>, setting: Setting): string {
+  const wording = seatWording(setting);
   return promptOnMaterial(
     setting,
-    roleOf(seat),
-    CANDOUR,
+    roleOf(seat, wording),
+    wording.manner,
     setting.hasTools && TOOLS,
-    `Write your review in prose, then end with one fenced block of this shape:\n${REVIEW_SHAPE}`,
+    `${wording.form}, then end with one fenced block of this shape:\n${wording.shape}`,
   );
 }

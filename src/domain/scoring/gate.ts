@@ -184,6 +184,7 @@ export function isFullyChecked(input: GateInput): boolean {
 export function gateOf(scores: GateInput): Gate {
   const input = { ...scores, issues: scores.issues.filter(({ state }) => state !== 'dismissed') };
   const { issues, failOn } = input;
+  if (input.meta.intent) return { status: 'inconclusive', failOn, blocking: [], reasons: ['a task has no gate'] };
   const blocking = issues.filter((issue) => issue.recommended && reachesLevel(issue, failOn)).map(({ id }) => id);
   if (blocking.length > 0) return { status: 'fail', failOn, blocking };
   const gaps = REQUIREMENTS.flatMap((requirement) => requirement(input) ?? []);

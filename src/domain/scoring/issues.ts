@@ -2,7 +2,8 @@ import { compareIds, groupBy } from '../collections.ts';
 import type { Evidence, Severity } from '../documents/scoring/finding.ts';
 import type { Issue } from '../documents/scoring/tally.ts';
 import { groupFindings } from './grouping/group.ts';
-import { TIERS, VOTES } from './scales.ts';
+import { groupSameClaims } from './grouping/same-claims.ts';
+import { type Intent, TIERS, VOTES } from './scales.ts';
 import { isSameSeat, type SeatedFinding, type SeatedVote } from './speakers.ts';
 import { basisOf, isWithdrawn, medianSeverity, severityRank, tierOf } from './tiers.ts';
 
@@ -75,6 +76,7 @@ export function numberIssues(issues: readonly Omit<Issue, 'id'>[]): Issue[] {
   return issues.toSorted(mostPressingFirst).map((issue, index) => ({ id: `issue-${index + 1}`, ...issue }));
 }
 
-export function issuesOf(findings: readonly SeatedFinding[]): Issue[] {
-  return numberIssues(groupFindings(findings).flatMap((members) => issueOf(members)));
+export function issuesOf(findings: readonly SeatedFinding[], intent?: Intent): Issue[] {
+  const groups = intent === 'task' ? groupSameClaims(findings) : groupFindings(findings);
+  return numberIssues(groups.flatMap((members) => issueOf(members)));
 }

@@ -50,9 +50,9 @@ function yieldOf({ issues, findings, runStats }: Tally, alias: string): Pick<Cou
   };
 }
 
-/** One row for each alias and the model that it resolved to. Seats with lenses had different tasks, and get none. */
+/** One row for each alias and the model that it resolved to. Only reviews of one brief compare, so lenses and tasks get none. */
 export function councilLedgerRows(tally: Tally): CouncilLedgerRow[] {
-  if (tally.meta.seats?.some((seat) => seat.lens) || tally.memory?.sentFiles === 0) return [];
+  if (tally.meta.intent || tally.meta.seats?.some((seat) => seat.lens) || tally.memory?.sentFiles === 0) return [];
   const counted = [...tally.runStats.filter(isReviewLeg), ...tally.runStats.filter((leg) => leg.role === 'chair')];
   const legsByAlias = groupBy(counted, (leg) => leg.model);
   const raisedByAlias = groupBy(

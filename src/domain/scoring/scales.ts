@@ -14,7 +14,17 @@ export const CONFORMANCES = ['none', 'clean', 'repaired', 'unstructured'] as con
 
 export const DECISIONS = ['accepted', 'denied', 'modified', 'deferred'] as const;
 
-export const OVERALL_VERDICTS = ['Ship it', 'Fix these first', 'Fundamental rethink'] as const;
+/** What a council is for: finding defects in the material, or doing the task that it sets. Only `task` is stored. */
+export const INTENTS = ['review', 'task'] as const;
+export type Intent = (typeof INTENTS)[number];
+
+/** The chair's last line under each intent. Neither scale is accepted under the other intent. */
+export const CLOSING_LINES = {
+  review: { label: 'VERDICT', verdicts: ['Ship it', 'Fix these first', 'Fundamental rethink'] },
+  task: { label: 'ANSWER', verdicts: ['Converged', 'Split', 'Insufficient'] },
+} as const satisfies Record<Intent, unknown>;
+
+export const OVERALL_VERDICTS = [...CLOSING_LINES.review.verdicts, ...CLOSING_LINES.task.verdicts] as const;
 
 /** What `amicus decide` takes. */
 export const DECISION_VERBS = ['accept', 'deny', 'defer', 'clear'] as const;

@@ -39,7 +39,7 @@ export function issuesAndGate(
 ): Pick<Tally, 'issues' | 'gate'> {
   const bench = benchOf(scores.meta, scores.runStats);
   const findings = seated(scores);
-  const issues = issuesOf(findings);
+  const issues = issuesOf(findings, scores.meta.intent);
   return { issues, gate: gateOf({ ...scores, findings, issues, bench, failOn, face }) };
 }
 

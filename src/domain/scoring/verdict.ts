@@ -9,7 +9,10 @@ import { countTiers } from './tiers.ts';
 
 /** What a verdict holds that its tally does not. */
 export type RunOutcome = Partial<
-  Pick<Verdict, 'overallVerdict' | 'synthesis' | 'seatLoss' | 'degrades' | 'durationMs' | 'scripted' | 'debate'>
+  Pick<
+    Verdict,
+    'overallVerdict' | 'synthesis' | 'positions' | 'seatLoss' | 'degrades' | 'durationMs' | 'scripted' | 'debate'
+  >
 >;
 
 function decided(finding: TalliedFinding, decision: Decision | undefined): VerdictFinding {
@@ -58,6 +61,7 @@ export function buildVerdict(tally: Tally, outcome: RunOutcome & { decisions?: r
     claudeInCouncil: meta.claudeInCouncil ?? false,
     overallVerdict: outcome.overallVerdict ?? null,
     ...(synthesis && { synthesis }),
+    ...(meta.intent && { intent: meta.intent, positions: outcome.positions }),
     issues: tally.issues,
     ...(tally.memory && { fixed: tally.fixed, memory: tally.memory }),
     gate: tally.gate,

@@ -25,6 +25,7 @@ import type { CouncilExtras, CouncilOptions } from '../launch/options.ts';
 import { readPrompt } from '../launch/prompt.ts';
 import { applyPack } from '../packs/apply.ts';
 import { readClaudeReview } from './claude-review.ts';
+import { intentOf } from './intent.ts';
 import { withParts } from './plan-parts.ts';
 import { droppedNotes, seatCouncil } from './seating.ts';
 
@@ -47,6 +48,7 @@ function configFor({ scripted }: CouncilExtras): Config {
 export async function planCouncil(given: CouncilOptions, extras: CouncilExtras): Promise<PlannedCouncil> {
   const { options, pack, warnings } = await applyPack('council', given);
   const { failOn = null, claudeReviewFile, tag, template } = options;
+  const intent = intentOf(options);
   if (options.quick && options.debate) {
     throw badArgs(
       'A quick run has no cross-review, so it has nothing to debate.',
@@ -85,6 +87,7 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
     reviewedCode: extras.reviewedCode,
     proof: extras.proof,
     claudeReview,
+    intent,
     debate: options.debate ?? false,
     quick: options.quick || undefined,
     thinking: options.thinking,

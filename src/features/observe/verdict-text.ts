@@ -7,6 +7,7 @@ import { EVIDENCE_LABELS, type IssueView } from '../report/view/issues.ts';
 import { SCRIPTED_WARNING } from '../report/view/outcome.ts';
 import { type ProofView, proofSummary } from '../report/view/proof.ts';
 import { explainNoRecommendation, reportView } from '../report/view/report.ts';
+import { answerText } from './answer-text.ts';
 
 function headline({ id, severity, claim, decision, state, proof }: IssueView): string {
   const mark = decision ?? (state === 'dismissed' ? state : '');
@@ -52,6 +53,12 @@ function section(title: string, entries: readonly string[]): string {
 /** `runLine` says which run this is, and how it ended. */
 export function verdictText(verdict: Verdict, runLine: string): string {
   const view = reportView(verdict);
+  const runLines = [
+    runLine,
+    ...(view.scripted ? [SCRIPTED_WARNING] : []),
+    ...view.losses.map(({ what, detail }) => `Notice: ${what} ${detail}`),
+  ];
+  if (view.answer) return answerText(view.answer, runLines);
   const head = [
     view.todo,
     `Verdict: ${view.headline}`,
@@ -59,9 +66,7 @@ export function verdictText(verdict: Verdict, runLine: string): string {
     view.disagreement,
     view.coverage,
     view.history,
-    runLine,
-    view.scripted && SCRIPTED_WARNING,
-    ...view.losses.map(({ what, detail }) => `Notice: ${what} ${detail}`),
+    ...runLines,
   ];
   const blocks = [
     head.filter(Boolean).join('\n'),

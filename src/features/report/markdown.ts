@@ -1,7 +1,9 @@
 import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { formatCost, formatDuration, formatRank } from '../../domain/text/format.ts';
 import { paragraphs } from '../../domain/text/plain.ts';
+import { answerMarkdown } from './answer-markdown.ts';
 import { markdownBlock, markdownCode, markdownProse, markdownText as text } from './markdown-text.ts';
+import type { AnswerView } from './view/answer.ts';
 import { diffText } from './view/fix.ts';
 import { countBySeverity, EVIDENCE_LABELS, type IssueView, STANCE_LABELS } from './view/issues.ts';
 import type { ReportWave } from './view/legs.ts';
@@ -23,6 +25,13 @@ function noteList(notes: NoteView[]): string {
   return bullets(notes.map(({ what, detail, remedy }) => text(`${what} ${detail}${remedy && ` Try: ${remedy}`}`)));
 }
 
+function runFacts(view: ReportView): string {
+  return paragraphs(
+    dotted(...view.facts.map(([label, value]) => `**${label}** ${value.replace('~', '\\~')}`)),
+    dotted(`Run ${markdownCode(view.runId)}`, text(view.date), view.chair && `chair ${markdownCode(view.chair)}`),
+  );
+}
+
 function opening(view: ReportView): string {
   return paragraphs(
     `# Council report: ${view.headline}`,
@@ -33,8 +42,7 @@ function opening(view: ReportView): string {
     view.disagreement,
     text(view.coverage),
     text(view.history),
-    dotted(...view.facts.map(([label, value]) => `**${label}** ${value.replace('~', '\\~')}`)),
-    dotted(`Run ${markdownCode(view.runId)}`, text(view.date), view.chair && `chair ${markdownCode(view.chair)}`),
+    runFacts(view),
   );
 }
 
@@ -119,14 +127,13 @@ function legsTable({ legs }: ReportView): string {
   return table(['Seat', 'Role', 'Status', 'Start', 'Duration', 'Cost'], rows);
 }
 
-export function renderMarkdown(verdict: Verdict, wave?: ReportWave): string {
-  const view = reportView(verdict, wave);
+function reviewSections(view: ReportView): string {
   const recommended = paragraphs(
     ...view.serious.map((issue) => issueEntry(issue, '###')),
     view.lesser.length > 0 && `### Lesser points: ${countBySeverity(view.lesser)}`,
     ...view.lesser.map((issue) => issueEntry(issue, '####')),
   );
-  return `${paragraphs(
+  return paragraphs(
     opening(view),
     section('What was lost', noteList(view.losses)),
     section('Recommended issues', recommended || explainNoRecommendation(view)),
@@ -138,6 +145,24 @@ export function renderMarkdown(verdict: Verdict, wave?: ReportWave): string {
       ),
     ),
     section("The chair's synthesis", view.synthesis && markdownProse(view.synthesis).replace(/^/gm, '> ')),
+  );
+}
+
+function taskSections(view: ReportView, answer: AnswerView): string {
+  return paragraphs(
+    `# Council answer: ${answer.outcome}`,
+    view.title && `Asked: ${markdownCode(view.title)}`,
+    view.scripted && `> ${SCRIPTED_WARNING}`,
+    answerMarkdown(answer),
+    section('What was lost', noteList(view.losses)),
+    section('The run', runFacts(view)),
+  );
+}
+
+export function renderMarkdown(verdict: Verdict, wave?: ReportWave): string {
+  const view = reportView(verdict, wave);
+  return `${paragraphs(
+    view.answer ? taskSections(view, view.answer) : reviewSections(view),
     section('Vote matrix', voteMatrix(view)),
     section('Street-cred', standingsTable(view)),
     section('Debate', bullets(view.debate.map(text))),

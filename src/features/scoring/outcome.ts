@@ -1,9 +1,10 @@
 import { join } from 'node:path';
+import type { TallyMeta } from '../../domain/documents/scoring/tally-input.ts';
 import { verdictSchema } from '../../domain/documents/scoring/verdict.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { fieldsOf, type JsonObject } from '../../domain/json.ts';
 import { readVerdictLine } from '../../domain/replies/verdict-line.ts';
-import { OVERALL_VERDICTS } from '../../domain/scoring/scales.ts';
+import { CLOSING_LINES } from '../../domain/scoring/scales.ts';
 import type { RunOutcome } from '../../domain/scoring/verdict.ts';
 import { matchChoice } from '../../domain/text/choice.ts';
 import { isFile } from '../../store/files/inspect.ts';
@@ -13,6 +14,7 @@ import { conform } from './conform.ts';
 
 const keptSchema = verdictSchema.pick({
   synthesis: true,
+  positions: true,
   seatLoss: true,
   degrades: true,
   durationMs: true,
@@ -21,7 +23,11 @@ const keptSchema = verdictSchema.pick({
 });
 
 /** What the run in `directory` recorded beyond its tally, so that a rebuilt verdict keeps it. */
-export function readOutcome(directory: string, runId: string, onNotice?: (notice: string) => void): RunOutcome {
+export function readOutcome(
+  directory: string,
+  { runId, intent }: TallyMeta,
+  onNotice?: (notice: string) => void,
+): RunOutcome {
   /** Rebuilding is how a damaged verdict is fixed, so damage is reported and does not stop it. */
   function attempt<Value>(file: string, read: (path: string) => Value): Value | undefined {
     const path = join(directory, file);
@@ -36,9 +42,9 @@ export function readOutcome(directory: string, runId: string, onNotice?: (notice
     const fields: JsonObject = fieldsOf(readUserJson(path, 'The earlier verdict'));
     if (fields.runId !== runId) return undefined;
     const kept = attempt('verdict.json', () => conform(keptSchema, fields, `Part of ${path}`, 'Correct that field.'));
-    return { ...kept, overallVerdict: matchChoice(OVERALL_VERDICTS, fields.overallVerdict) };
+    return { ...kept, overallVerdict: matchChoice(CLOSING_LINES[intent ?? 'review'].verdicts, fields.overallVerdict) };
   });
   if (earlier?.overallVerdict) return earlier;
   const synthesis = attempt('chair-output.md', (path) => readUserText(path, 'The chair’s synthesis'));
-  return { synthesis, ...earlier, overallVerdict: readVerdictLine(synthesis ?? '') };
+  return { synthesis, ...earlier, overallVerdict: readVerdictLine(synthesis ?? '', intent) };
 }

@@ -5,8 +5,10 @@ import { type TallyInput, tallyInputSchema } from '../../domain/documents/scorin
 import { type Verdict, verdictSchema } from '../../domain/documents/scoring/verdict.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { fieldsOf, shown } from '../../domain/json.ts';
+import { CLOSING_LINES } from '../../domain/scoring/scales.ts';
 import { issuesAndGate } from '../../domain/scoring/tally.ts';
 import { countTiers } from '../../domain/scoring/tiers.ts';
+import { matchChoice } from '../../domain/text/choice.ts';
 import { conform } from './conform.ts';
 
 // What a document from amicus 4.x, or one cut down by hand, may lack, and can be worked out again.
@@ -60,9 +62,24 @@ export function isTally(written: unknown): boolean {
 
 export function parseVerdict(written: unknown, what: string): Verdict {
   const stored = conform(storedVerdictSchema, written, what, 'Pass a run’s verdict.json.');
-  const { runId, council: models, seats, quick, materialTruncated, coverage, runStats = [], issues, gate } = stored;
+  const { verdicts } = CLOSING_LINES[stored.intent ?? 'review'];
+  if (stored.overallVerdict && !matchChoice(verdicts, stored.overallVerdict)) {
+    throw badArgs(`${what} has the overallVerdict of another intent.`, `Use one of: ${verdicts.join(', ')}.`);
+  }
+  const {
+    runId,
+    council: models,
+    intent,
+    seats,
+    quick,
+    materialTruncated,
+    coverage,
+    runStats = [],
+    issues,
+    gate,
+  } = stored;
   const scores = {
-    meta: { runId, models, seats, quick, materialTruncated, coverage },
+    meta: { runId, models, intent, seats, quick, materialTruncated, coverage },
     judged: stored.streetCred.filter((row) => row.peersOnly !== null).length >= 2,
     findings: stored.findings.map((finding) => ({ ...finding, tierOverride: null })),
     runStats,

@@ -1,4 +1,5 @@
 import type { Tally } from '../../domain/documents/scoring/tally.ts';
+import type { TallyInput } from '../../domain/documents/scoring/tally-input.ts';
 import { badArgs, messageOf } from '../../domain/errors.ts';
 import { councilLedgerRows } from '../../domain/scoring/ledger-rows.ts';
 import { FAIL_ON } from '../../domain/scoring/scales.ts';
@@ -9,11 +10,16 @@ import { appendCouncilRows } from '../../store/ledgers/council.ts';
 import { parseTallyInput } from './parse.ts';
 import { describeUncounted } from './uncounted.ts';
 
+function checkGate(input: TallyInput, { failOn }: TallyOptions): TallyInput {
+  if (!input.meta.intent || failOn === undefined) return input;
+  throw badArgs('This is the tally of a task, which has no gate.', 'Name no severity to fail on.');
+}
+
 /** Scores findings and votes, groups the findings into issues, and computes the gate. It reads and writes nothing. */
 export function tally(input: unknown, options: TallyOptions = {}): Tally {
   const failOn = matchChoice(FAIL_ON, options.failOn ?? 'blocker');
   if (!failOn) throw badArgs(`failOn is "${options.failOn}".`, `Use one of ${FAIL_ON.join(', ')}.`);
-  return computeTally(parseTallyInput(input), { failOn });
+  return computeTally(checkGate(parseTallyInput(input), options), { failOn });
 }
 
 interface RecordOptions extends TallyOptions {
@@ -24,7 +30,7 @@ interface RecordOptions extends TallyOptions {
 
 /** Tallies, and adds the result to the council ledger. `what` names the input in errors. */
 export function recordTally(written: unknown, options: RecordOptions = {}, what?: string): Tally {
-  const input = parseTallyInput(written, what);
+  const input = checkGate(parseTallyInput(written, what), options);
   for (const notice of describeUncounted(input)) options.onNotice?.(notice);
   const result = computeTally(input, options);
   try {

@@ -4,10 +4,10 @@ import type { Tally } from '../../domain/documents/scoring/tally.ts';
 import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
 import { shown } from '../../domain/json.ts';
-import { readVerdictLine } from '../../domain/replies/verdict-line.ts';
+import { readVerdictLine, verdictLine } from '../../domain/replies/verdict-line.ts';
 import type { Decided } from '../../domain/scoring/carry-decisions.ts';
 import { decisionsByFinding, decisionsIn } from '../../domain/scoring/decisions.ts';
-import { OVERALL_VERDICTS } from '../../domain/scoring/scales.ts';
+import { CLOSING_LINES } from '../../domain/scoring/scales.ts';
 import { buildVerdict } from '../../domain/scoring/verdict.ts';
 import { isDirectory, isFile } from '../../store/files/inspect.ts';
 import { readUserJson } from '../../store/files/user-json.ts';
@@ -38,11 +38,16 @@ export function verdictOn(
   tally: unknown,
   given: { decisions?: unknown; overallVerdict?: string | null } = {},
 ): Verdict {
-  const overallVerdict = readVerdictLine(`VERDICT: ${given.overallVerdict}`);
+  const parsed = parseTally(tally);
+  const { intent = 'review' } = parsed.meta;
+  const overallVerdict = readVerdictLine(verdictLine(given.overallVerdict ?? '', intent), intent);
   if (given.overallVerdict && !overallVerdict) {
-    throw badArgs(`${shown(given.overallVerdict)} is not a verdict.`, `Use one of: ${OVERALL_VERDICTS.join(', ')}.`);
+    throw badArgs(
+      `${shown(given.overallVerdict)} is not a verdict.`,
+      `Use one of: ${CLOSING_LINES[intent].verdicts.join(', ')}.`,
+    );
   }
-  return buildVerdict(parseTally(tally), { decisions: parseDecisions(given.decisions ?? []), overallVerdict });
+  return buildVerdict(parsed, { decisions: parseDecisions(given.decisions ?? []), overallVerdict });
 }
 
 /** A damaged verdict has no decisions to keep. */
@@ -103,7 +108,7 @@ export async function rebuildVerdict(options: RebuildOptions): Promise<{ verdict
     if (Object.keys(said).length === 0)
       options.onNotice?.(`The entry for ${shown(id)} has no "decision" or other known field.`);
   }
-  const outcome = readOutcome(dirname(tallyFile), tally.meta.runId, options.onNotice);
+  const outcome = readOutcome(dirname(tallyFile), tally.meta, options.onNotice);
   const verdict = buildVerdict(tally, { ...outcome, decisions });
   const directory = dirname(out);
   makeDir(directory);
@@ -132,7 +137,7 @@ export async function addDecisions(
   const result = oneAtATime(() => {
     const before = verdictIn(runDir);
     const tally = loadTally(join(runDir, 'tally.json'));
-    const outcome = readOutcome(runDir, tally.meta.runId);
+    const outcome = readOutcome(runDir, tally.meta);
     const after = buildVerdict(tally, { ...outcome, decisions: [...(readDecided(runDir)?.decisions ?? []), ...made] });
     return { verdict: after, changedDenials: recordDecisions(runDir, { before, after, made }) };
   });

@@ -55,7 +55,8 @@ export function earlierSession(id: string, options: StartOptions): SessionMetada
     throw badArgs('The tag is inherited from the earlier session.', phrase`Leave out ${option('tag')}.`);
   const { type, project } = locateRun(resolveProject(options.project), id);
   if (type === 'council-run') {
-    throw new AmicusError('BAD_SESSION', `${id} is a council, not a session.`, `Run amicus council resume ${id}.`);
+    const hint = `To ask it something, run amicus ask --about ${id} "Why?". To finish it, run amicus council resume ${id}.`;
+    throw new AmicusError('BAD_SESSION', `${id} is a council, not a session.`, hint);
   }
   const metadata = readSessionMetadata(project, id);
   if (metadata.status !== 'running') return { ...metadata, project };

@@ -4,6 +4,7 @@ import type { CouncilEstimate } from '../../domain/documents/council/council-est
 import type { RunEvent } from '../../domain/documents/runs/event.ts';
 import type { ErrorCode, Wording } from '../../domain/errors.ts';
 import type { WindowPosition } from '../../domain/leg/session-choices.ts';
+import type { AskOptions } from '../../features/ask/prepare.ts';
 import type { ResumeCouncilOptions } from '../../features/council/resume.ts';
 import type { CouncilOptions, FanoutOptions, RunControls, StartedRun } from '../../features/launch/options.ts';
 import type { ProveOptions } from '../../features/proof/prove-issues.ts';
@@ -21,6 +22,7 @@ export type SessionRequest = { options: StartOptions; position?: WindowPosition 
 export type CouncilRequest = { dryRun?: boolean } & (
   | { kind: 'council'; options: CouncilOptions }
   | { kind: 'review'; options: ReviewOptions }
+  | { kind: 'ask'; options: AskOptions }
 );
 
 export type LaunchRequest = { project: string } & (

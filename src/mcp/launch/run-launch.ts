@@ -18,6 +18,8 @@ async function runOnBench(request: Exclude<LaunchRequest, SessionRequest>, setti
       return (await import('../../features/council/run-council.ts')).runCouncil({ ...request.options, ...setting }, {});
     case 'review':
       return (await import('../../features/review/run-review.ts')).runReview({ ...request.options, ...setting });
+    case 'ask':
+      return (await import('../../features/ask/run-ask.ts')).runAsk({ ...request.options, ...setting });
     case 'prove':
       return (await import('../../features/proof/prove-issues.ts')).proveIssues({ ...request.options, ...setting });
     case 'council-resume':
@@ -27,6 +29,7 @@ async function runOnBench(request: Exclude<LaunchRequest, SessionRequest>, setti
 
 async function estimate({ kind, options: given }: CouncilRequest, setting: Setting): Promise<Launched['estimate']> {
   const options = { ...given, ...setting };
+  if (kind === 'ask') return (await import('../../features/ask/run-ask.ts')).estimateAsk(options);
   if (kind === 'council') return (await import('../../features/council/estimate.ts')).estimateCouncil(options);
   return (await (await import('../../features/review/run-review.ts')).estimateReview(options)) ?? undefined;
 }
@@ -42,7 +45,8 @@ export async function runLaunch(request: LaunchRequest, signal: AbortSignal): Pr
     if (!announced) report({ type: 'launched', ...launched });
     announced = true;
   };
-  const terminalEvent = TERMINAL_EVENTS[request.kind === 'fanout' ? 'wave' : 'council-run'];
+  const isWave = request.kind === 'fanout' || (request.kind === 'ask' && request.options.model !== undefined);
+  const terminalEvent = TERMINAL_EVENTS[isWave ? 'wave' : 'council-run'];
   const setting: Setting = {
     project: request.project,
     signal,

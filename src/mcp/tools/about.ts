@@ -46,10 +46,15 @@ function guideText(): string {
 
 | To | Call |
 |---|---|
-| Have a council review code in git | amicus_review |
-| Have a council review a plan or any text | Write a briefing file, then amicus_council_run |
-| Give a task to one model | amicus_start; for an answer alone, pass noUi and agent "Plan" |
-| Compare several models' answers | amicus_fanout |
+| Review: find what is wrong with code, a plan or a PDF | amicus_review; paths names documents |
+| Review text that is not in the project | Write a briefing file, then amicus_council_run |
+| Ask: decide or explain something, and get one checked answer with its dissent | amicus_ask |
+| Ask why a council said something | amicus_ask with about, and perhaps issue; with model, one model answers |
+| Fan out: see several models' answers side by side, unchecked and at less cost | amicus_fanout |
+| Fork: have one model work with this conversation and tools | amicus_start; for an answer alone, pass noUi and agent "Plan" |
+
+Never send a question to a review: its seats would look for faults in the question. A council does not see this \
+conversation, so put the facts and constraints in the question, or in files.
 
 1. Show the user the cost first. A council's dryRun gives an estimate, and maxCost is a hard ceiling on any launch.
 2. A launch returns an id at once. Call amicus_wait until timedOut is false, then amicus_read.

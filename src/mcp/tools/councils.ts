@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { messageOf } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
+import { withLoneModel } from '../../features/ask/prepare.ts';
+import { fileToSend } from '../../features/hosts/agent-paths.ts';
 import { opensWorkspaceByDefault } from '../../features/hosts/server-settings.ts';
 import type { StartedRun } from '../../features/launch/options.ts';
 import { hasDisplay } from '../../web/display.ts';
@@ -11,8 +13,8 @@ import { CONSULTS, fencedJson, optionalFlag, type Reply } from '../tool.ts';
 import { defineLaunchTool, FOLLOW, onComplete } from './launch-tool.ts';
 
 const councilArguments = {
-  dryRun: optionalFlag.describe('Only estimate the cost'),
-  ui: optionalFlag.describe('Open the Workspace page'),
+  dryRun: optionalFlag.describe('Only estimate cost'),
+  ui: optionalFlag.describe('Open the Workspace'),
   onComplete,
 };
 type CouncilArguments = z.infer<z.ZodObject<typeof councilArguments>>;
@@ -58,6 +60,12 @@ async function launchCouncil(
     const message = 'Nothing to review. For work that is committed, pass base or paths.';
     return [JSON.stringify({ schemaVersion: 2, type: 'review-skipped', message }), ...notices];
   }
+  if (run.type === 'wave') {
+    return [
+      fencedJson({ schemaVersion: 2, type: 'wave', waveId: run.id, status: 'running', message: FOLLOW }),
+      ...notices,
+    ];
+  }
   const ack = { runId: run.id, runDir: run.dir, status: 'running', message: FOLLOW };
   const workspace = await showWorkspace(run, ui, caller);
   return [fencedJson({ schemaVersion: 2, type: 'council-run', ...ack, ...workspace }), ...notices];
@@ -66,7 +74,7 @@ async function launchCouncil(
 const review = defineLaunchTool({
   name: 'review',
   description:
-    "Have a council of models review the project's uncommitted work, or paths or commits, and check each other's findings blind. With no models it takes the user's default bench. Returns a runId at once.",
+    "Have a council of models review the project's uncommitted work, or paths or commits, and check each other's findings blind. With no models it takes the user's default bench.",
   annotations: CONSULTS,
   operations: ['review'],
   renamed: { timeoutMinutes: 'timeoutMinutes' },
@@ -77,7 +85,7 @@ const review = defineLaunchTool({
 const councilRun = defineLaunchTool({
   name: 'council_run',
   description:
-    "Have a council of two or more models review a briefing, and check each other's findings blind. They see that file alone. Returns a runId at once.",
+    "Have a council of two or more models review a briefing, and check each other's findings blind. They see that file alone.",
   annotations: CONSULTS,
   operations: ['council'],
   required: ['promptFile'],
@@ -109,4 +117,33 @@ const prove = defineLaunchTool({
   },
 });
 
-export const councilTools = [review, prove, councilRun];
+const ask = defineLaunchTool({
+  name: 'ask',
+  description: "Ask the user's council a question, or why an earlier one said something.",
+  annotations: CONSULTS,
+  operations: ['ask'],
+  required: ['question'],
+  // The tool list has a size limit. amicus_council_run with the task intent has these.
+  without: [
+    'maxBytes',
+    'critic',
+    'lenses',
+    'debate',
+    'tools',
+    'thinking',
+    'timeoutMinutes',
+    'deadlineMinutes',
+    'gateway',
+    'validateModel',
+    'fallback',
+    'outDir',
+    'tag',
+  ],
+  own: { dryRun: optionalFlag },
+  run({ options: { project, files, ...rest }, args, caller }) {
+    const options = withLoneModel({ ...rest, files: files?.map((file) => fileToSend('files', file, project)) });
+    return launchCouncil({ kind: 'ask', options }, project, args, caller);
+  },
+});
+
+export const councilTools = [review, ask, prove, councilRun];

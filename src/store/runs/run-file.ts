@@ -43,7 +43,8 @@ function rebuiltRun(runDir: string): CouncilRun | undefined {
   if (journal.length < (existsSync(join(runDir, RUN_FILE)) ? 1 : 2)) return undefined;
   const last = journal.at(-1);
   // A run whose verdict was lost too counts as cut short, so that a resume writes it again.
-  if (last?.kind === 'ended' && (!last.run.gate || wholeDocument(join(runDir, 'verdict.json')))) return last.run;
+  if (last?.kind === 'ended' && (last.run.overallVerdict === undefined || wholeDocument(join(runDir, 'verdict.json'))))
+    return last.run;
   const owner = { pid: -1, ...latestClaim({ dir: runDir }).owner };
   return rebuildRunningCouncil(journal, readJsonLines(join(runDir, EVENTS_FILE)), owner);
 }

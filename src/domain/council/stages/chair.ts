@@ -6,7 +6,8 @@ import type { RunStop } from '../../leg/plan.ts';
 import type { LegResult } from '../../leg/result.ts';
 import { closingLinePrompt } from '../../prompts/chair.ts';
 import type { Fitted } from '../../prompts/fit.ts';
-import { readVerdictLine } from '../../replies/verdict-line.ts';
+import { readVerdictLine, verdictLine } from '../../replies/verdict-line.ts';
+import type { Intent } from '../../scoring/scales.ts';
 import { paragraphs } from '../../text/plain.ts';
 import type { StageLog, WavePlan } from '../../wave/plan.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';
@@ -55,7 +56,7 @@ function walkOf({ plan }: CouncilState, chair: Speaker, deputy: Speaker | undefi
   ];
   const last = tries.at(-1);
   if (!last || !isAnswer(last.leg)) return { tries, served: undefined, closing: undefined };
-  const closing = readVerdictLine(last.leg.text) ? undefined : stepOf(STEPS.verdictLine, last.speaker);
+  const closing = readVerdictLine(last.leg.text, plan.intent) ? undefined : stepOf(STEPS.verdictLine, last.speaker);
   return { tries, served: { ...last, leg: last.leg }, closing };
 }
 
@@ -76,7 +77,7 @@ function walkNotes({ tries, served, closing }: Walk, hasVerdict: boolean, log: S
   const name = first.speaker.route.modelInput;
   const cause = { why: failureOf(log, first.waveId, first.speaker), remedy: first.leg?.remedy };
   const failed = { kind: 'degrade', channel: 'chair-failed' } as const;
-  const effect = 'There is no overall verdict; the tally, the gate and the report stand';
+  const effect = 'There is no overall verdict; the tally and the report stand';
   const notes: Note[] = [];
   if (served && served.speaker !== first.speaker) {
     const what = `${served.speaker.route.modelInput} chaired in place of ${name}`;
@@ -101,10 +102,10 @@ function walkNotes({ tries, served, closing }: Walk, hasVerdict: boolean, log: S
 }
 
 /** The verdict is shown by itself, so a last line that only gives it is left out of the synthesis. */
-function synthesisOf(reply: string): string {
+function synthesisOf(reply: string, intent: Intent | undefined): string {
   const text = reply.trim();
   const lastLine = text.slice(text.lastIndexOf('\n') + 1);
-  return lastLine.length < 60 && readVerdictLine(lastLine) ? text.slice(0, -lastLine.length).trim() : text;
+  return lastLine.length < 60 && readVerdictLine(lastLine, intent) ? text.slice(0, -lastLine.length).trim() : text;
 }
 
 function conclude(
@@ -114,7 +115,8 @@ function conclude(
   stop: RunStop | null,
 ): StageConclusion<CouncilState> {
   const { tries, served, closing } = walked;
-  const overallVerdict = readVerdictLine((closing ?? served)?.leg?.text ?? '');
+  const { intent } = state.plan;
+  const overallVerdict = readVerdictLine((closing ?? served)?.leg?.text ?? '', intent);
   const conformance = overallVerdict ? (closing ? 'repaired' : 'clean') : 'unstructured';
   const rows = [
     ...tries.flatMap(({ leg }) =>
@@ -123,11 +125,11 @@ function conclude(
     ...legRows(closing?.leg, 'repair', { conformance: overallVerdict ? 'clean' : 'none' }),
   ];
   const alias = served?.speaker.route.modelInput ?? '';
-  const chair = served ? { alias, synthesis: synthesisOf(served.leg.text), overallVerdict } : null;
+  const chair = served ? { alias, synthesis: synthesisOf(served.leg.text, intent), overallVerdict } : null;
   const notes = walkNotes(walked, overallVerdict !== null, log, stop);
   const next = { ...state, chair, chairAttempts: attemptsOf(walked, log) };
   const wasCalled = log.waves.length > 0 && tries[0]?.leg?.stoppedBy !== 'ceiling';
-  const output = paragraphs(served?.leg.text, overallVerdict && closing && `VERDICT: ${overallVerdict}`);
+  const output = paragraphs(served?.leg.text, overallVerdict && closing && verdictLine(overallVerdict, intent));
   return {
     status: served ? (notes.length > 0 ? 'partial' : 'complete') : wasCalled ? 'error' : 'skipped',
     state: mergeStageResults(next, log, stop, { name: "The chair's synthesis", hadWork: true, notes, rows }),
@@ -138,6 +140,7 @@ function conclude(
 export function chairStage(state: CouncilState): StagePlan<CouncilState> {
   if (state.plan.quick) return skippedStage('chair', state);
   const { chair, deputy } = chairAndDeputy(state);
+  const { intent } = state.plan;
   const packet = packetFor(state, chair);
   const secondPacket = (first: LegResult | undefined): Fitted | undefined =>
     wasTooLong(first) ? packet.shorter() : packet;
@@ -162,9 +165,9 @@ export function chairStage(state: CouncilState): StagePlan<CouncilState> {
         return second && ask(STEPS.secondTry, chair, second);
       },
       deputy: () => deputy && ask(STEPS.deputy, deputy, packetFor(state, deputy)),
-      hasVerdict: (reply) => readVerdictLine(reply) !== null,
+      hasVerdict: (reply) => readVerdictLine(reply, intent) !== null,
       verdictLine: ({ legs: [speaker = chair] }, synthesis) =>
-        stepWave(state, STEPS.verdictLine, { speaker, role: 'repair', prompt: closingLinePrompt(synthesis) }),
+        stepWave(state, STEPS.verdictLine, { speaker, role: 'repair', prompt: closingLinePrompt(synthesis, intent) }),
     },
     conclude: (log, stop) => {
       const walk = walkOf(state, chair, deputy, log);

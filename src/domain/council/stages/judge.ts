@@ -61,13 +61,13 @@ function droppedNote(log: StageLog, judged: Judged): Note {
   };
 }
 
-function thinNote(usable: number): Note {
+function thinNote(usable: number, { plan }: CouncilState): Note {
   return {
     kind: 'degrade',
     channel: 'thin-cross-review',
     what: 'The cross-review is thin',
     why: usable === 0 ? 'no judge could be used' : 'only one judge could be used',
-    effect: 'The tiers rest on few votes, and the gate cannot pass',
+    effect: `The tiers rest on few votes${plan.intent ? '' : ', and the gate cannot pass'}`,
   };
 }
 
@@ -87,7 +87,7 @@ function conclude(
     return (loss ? stop === 'abort' : isAccountedFor(leg, stop)) ? [] : droppedNote(log, judged);
   });
   const unaffordable = all.every(({ leg, loss }) => !loss && leg?.stoppedBy === 'ceiling');
-  if (usable < 2 && !plan.quick && stop !== 'abort' && !unaffordable) notes.push(thinNote(usable));
+  if (usable < 2 && !plan.quick && stop !== 'abort' && !unaffordable) notes.push(thinNote(usable, before));
   const runStats = all.reduce(
     (rows, { member, repair }) => withJudging(rows, member.seat, repair?.conformance ?? 'none'),
     before.runStats,
@@ -130,7 +130,7 @@ export function judgeStage(state: CouncilState): StagePlan<CouncilState> {
       terms,
       name: `q${speaker.seat.position}`,
       limit: REPAIRS,
-      shape: judgementShape(others),
+      shape: judgementShape(others, plan.intent),
       responseSchema,
       read: (text) => readJudgement(text, ballot),
       ...missingVoteRules(plan, speaker, others),

@@ -7,7 +7,7 @@ import { createSuggestionPlacer } from '../../evidence/suggested-edit.ts';
 import type { RunStop } from '../../leg/plan.ts';
 import { blindFinding, masker } from '../../prompts/blind.ts';
 import type { ReviewReading, ReviewReply } from '../../replies/review.ts';
-import { paragraphs, plural } from '../../text/plain.ts';
+import { paragraphs, plural, shorten } from '../../text/plain.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StageConclusion } from '../../wave/stage.ts';
 import { answerFiles } from '../files.ts';
@@ -23,6 +23,8 @@ import type { CouncilState, Review } from '../state.ts';
 import { failureOf } from '../waves.ts';
 
 const QUORUM = 2;
+/** Of the prose, where it stands in for a missing `overall`. */
+const MOST_OVERALL_CHARS = 600;
 const CLAUDE_NAMES = { modelInput: CLAUDE, model: 'anthropic/claude', wireModel: CLAUDE, gateway: 'direct' } as const;
 
 export type SeatOutcome = SeatReply<ReviewReading>;
@@ -72,6 +74,7 @@ function labelReviews(plan: CouncilPlan, outcomes: readonly SeatOutcome[]): Pick
       label: `Review ${letter}`,
       seat,
       author,
+      overall: overall || shorten(prose.trim(), MOST_OVERALL_CHARS),
       prose: mask(paragraphs(prose.trim(), overall && `Overall: ${overall}`)),
       findings: own.map((finding) => blindFinding(finding, mask)),
     };
@@ -93,7 +96,7 @@ function seatRows(outcome: SeatOutcome): RunStat[] {
 }
 
 /** For what is neither a loss nor covered by a note on the ceiling or the deadline. */
-function otherNotes(outcome: SeatOutcome, log: StageLog, stop: RunStop | null): Note[] {
+function otherNotes(outcome: SeatOutcome, log: StageLog, stop: RunStop | null, { intent }: CouncilPlan): Note[] {
   const { member, waveId, loss, leg, repair } = outcome;
   const data = { seat: member.seat.id };
   const why = whyUnusable(log, waveId, member, outcome);
@@ -103,7 +106,7 @@ function otherNotes(outcome: SeatOutcome, log: StageLog, stop: RunStop | null): 
       kept > 0
         ? `Only ${plural(kept, 'finding')} of ${data.seat} could be read`
         : `No findings were taken from ${data.seat}`;
-    const effect = 'Its prose is still ranked, but the gate cannot pass';
+    const effect = `Its prose is still ranked, but ${intent ? 'no judge votes on the rest' : 'the gate cannot pass'}`;
     const remedy = 'Read its review in the run directory, or run again with another model in that seat';
     return [{ kind: 'degrade', channel: 'unstructured-review', what, why, effect, remedy, data }];
   }
@@ -142,7 +145,7 @@ export function concludeReviews(
   const state = mergeStageResults({ ...before, ...labelled, absent }, log, stop, {
     name: 'The review',
     hadWork: true,
-    notes: [...lossNotes(log, losses), ...outcomes.flatMap((outcome) => otherNotes(outcome, log, stop))],
+    notes: [...lossNotes(log, losses), ...outcomes.flatMap((outcome) => otherNotes(outcome, log, stop, plan))],
     rows: [...outcomes.flatMap(seatRows), ...claudeRows],
   });
   const reviewed = outcomes.length - absent.length;

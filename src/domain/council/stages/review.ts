@@ -1,7 +1,7 @@
 // Stage 1: each seat reviews alone. A lost seat is tried once more, and an unreadable review is repaired.
 
 import type { RunStop } from '../../leg/plan.ts';
-import { REVIEW_SHAPE, reviewPrompt } from '../../prompts/review.ts';
+import { reviewPrompt, seatWording } from '../../prompts/review.ts';
 import { REVIEW_REPLY_SCHEMA } from '../../replies/reply-schemas.ts';
 import { type ReviewReading, readReview } from '../../replies/review.ts';
 import { objectionToRepair, withRepair } from '../../replies/review-repair.ts';
@@ -43,7 +43,7 @@ function repairRules(plan: CouncilPlan, speaker: BenchSeat, terms: WaveTerms): R
     terms,
     name: `p${speaker.seat.position}`,
     limit: REPAIRS,
-    shape: REVIEW_SHAPE,
+    shape: seatWording(settingOf(plan)).shape,
     responseSchema: REVIEW_REPLY_SCHEMA,
     read: readReview,
     objection: objectionToRepair,

@@ -26,6 +26,7 @@ export function tallyInput(state: CouncilState): TallyInput {
     models: [...seats.map((seat) => seat.alias), ...(claudeInCouncil ? [CLAUDE] : [])],
     chair: state.chair?.alias ?? plan.chair?.modelInput ?? null,
     quick: plan.quick,
+    intent: plan.intent,
     materialTruncated: plan.materialTruncated || undefined,
     coverage: plan.coverage,
     parts: state.parts,

@@ -77,6 +77,8 @@ export function verdictStage(before: CouncilState): StagePlan<CouncilState> {
       decisions,
       overallVerdict: isFromMemory(plan) ? rememberedVerdict(plan, tally) : chair?.overallVerdict,
       synthesis: chair?.synthesis,
+      positions:
+        plan.intent && state.reviews.map(({ seat, label, overall }) => ({ seat: seat.id, label, answer: overall })),
       seatLoss: seatLossOf(state),
       degrades: notes,
       debate: state.debateSummary,

@@ -75,6 +75,8 @@ export const councilRunSchema = z
     gate: gateSchema.optional(),
     /** A review's branch, commit, focus and files; otherwise the briefing's first line. */
     title: z.string().optional(),
+    /** Absent for a review. A task has no gate. */
+    intent: z.literal('task').optional(),
     councilName: z.string().optional(),
     tag: z.string().optional(),
     template: z.string().optional(),

@@ -18,6 +18,8 @@ export const tallyMetaSchema = z.object({
   seats: z.array(seatSchema).optional(),
   /** The run had one round of reviews, no rankings and no chair. */
   quick: z.boolean().optional(),
+  /** Absent for a review. */
+  intent: z.literal('task').optional(),
   materialTruncated: z.boolean().optional(),
   coverage: coverageSchema.optional(),
   parts: z.array(partRecordSchema).optional(),

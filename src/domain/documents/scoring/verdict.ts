@@ -43,7 +43,12 @@ export const verdictSchema = z
     seats: z.array(seatSchema).optional(),
     claudeInCouncil: z.boolean(),
     overallVerdict: overallVerdictSchema.nullable(),
+    /** For a task, the answer. */
     synthesis: z.string().optional(),
+    /** Absent for a review. The findings of a task are the claims that its answers rest on, and its gate never passes. */
+    intent: z.literal('task').optional(),
+    /** Each seat's own answer to a task, in brief. `label` is what the judges and the chair knew it as. */
+    positions: z.array(z.object({ seat: z.string(), label: z.string(), answer: z.string() })).optional(),
     issues: z.array(issueSchema),
     /** In a review, the issues of the branch's last review that are gone. */
     fixed: z.array(fixedIssueSchema).optional(),

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { NoteView } from '../view/outcome.ts';
 import type { ReportView } from '../view/report.ts';
+import { AnswerOutcome } from './answer.tsx';
 import { Status } from './marks.tsx';
 import { Inline } from './text.tsx';
 
@@ -18,6 +19,7 @@ export function Facts({ facts }: { facts: ReportView['facts'] }): VNode {
 }
 
 export function Outcome({ view }: { view: ReportView }): VNode {
+  if (view.answer) return <AnswerOutcome answer={view.answer} />;
   return (
     <div class="outcome">
       <h1>{view.headline}</h1>

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { REPORT_STYLES } from '../styles.ts';
 import { SCRIPTED_WARNING } from '../view/outcome.ts';
 import type { ReportView } from '../view/report.ts';
+import { AnswerText, Claims, Positions } from './answer.tsx';
 import { Issues } from './issues.tsx';
 import { VoteMatrix } from './matrix.tsx';
 import { Facts, Losses, Outcome } from './outcome.tsx';
@@ -9,12 +10,32 @@ import { Debate, Notes, Standings, Synthesis, Timeline } from './record.tsx';
 
 function Contents({ view }: { view: ReportView }): VNode {
   const links: [id: string, title: string, shown: boolean][] = [
-    ['recommended', 'Issues', true],
-    ['synthesis', 'Synthesis', view.synthesis !== ''],
+    ['positions', 'Each model', Boolean(view.answer?.positions.length)],
+    ['recommended', 'Issues', !view.answer],
+    ['synthesis', 'Synthesis', !view.answer && view.synthesis !== ''],
     ['matrix', 'Votes', view.matrix.rows.length > 0],
     ['timeline', 'Timeline', view.legs.length > 0],
   ];
   return <nav>{links.map(([id, title, shown]) => shown && <a href={`#${id}`}>{title}</a>)}</nav>;
+}
+
+function Body({ view }: { view: ReportView }): VNode {
+  const { answer } = view;
+  if (!answer) {
+    return (
+      <>
+        <Issues view={view} />
+        <Synthesis view={view} />
+      </>
+    );
+  }
+  return (
+    <>
+      <AnswerText answer={answer} />
+      <Positions answer={answer} />
+      <Claims answer={answer} />
+    </>
+  );
 }
 
 export function ReportPage({ view }: { view: ReportView }): VNode {
@@ -24,7 +45,7 @@ export function ReportPage({ view }: { view: ReportView }): VNode {
         <meta charset="utf-8" />
         <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>{`${view.headline} · ${view.title || `council ${view.runId}`}`}</title>
+        <title>{`${view.answer?.outcome ?? view.headline} · ${view.title || `council ${view.runId}`}`}</title>
         <style dangerouslySetInnerHTML={{ __html: REPORT_STYLES }} />
       </head>
       <body>
@@ -40,8 +61,7 @@ export function ReportPage({ view }: { view: ReportView }): VNode {
           <Outcome view={view} />
           <Facts facts={view.facts} />
           <Losses losses={view.losses} />
-          <Issues view={view} />
-          <Synthesis view={view} />
+          <Body view={view} />
           <VoteMatrix matrix={view.matrix} />
           <Standings view={view} />
           <Debate view={view} />

@@ -123,7 +123,8 @@ function remarksOn(issue: Issue, lead: VerdictFinding): string[] {
   ].flatMap((remark) => (remark ? [oneLine(remark)] : []));
 }
 
-function placeOf({ status, path, line }: Evidence, location = ''): string {
+export function placeOf({ status, path, line, page }: Evidence, location = ''): string {
+  if (path && page) return oneLine(`${path}, page ${page}`);
   return oneLine(status === 'verified' && path ? `${path}${line ? `:${line}` : ''}` : location);
 }
 

@@ -5,6 +5,7 @@ import { TIERS } from '../../../domain/scoring/scales.ts';
 import { formatCacheSaving, formatCost, formatDuration } from '../../../domain/text/format.ts';
 import { oneLine, plainText, plural } from '../../../domain/text/plain.ts';
 import { sumCosts } from '../../../domain/usage.ts';
+import { type AnswerView, answerView } from './answer.ts';
 import { describeCoverage } from './coverage.ts';
 import { describeHistory, type FixedView, fixedViews } from './history.ts';
 import { countBySeverity, type IssueView, issueViews, TIER_MEANINGS } from './issues.ts';
@@ -33,6 +34,8 @@ export interface ReportView {
   scripted: boolean;
   /** The chair's verdict, unless that would approve of a run that the gate did not pass. */
   headline: string;
+  /** Present for a task. It is shown in place of the gate, the issues and the synthesis. */
+  answer: AnswerView | undefined;
   /** What the reader must do. */
   todo: string;
   /** Which files the models saw. */
@@ -86,9 +89,13 @@ function factsOf(verdict: Verdict, legs: LegView[], wave?: ReportWave): ReportVi
     ['Time', durationMs === undefined ? '—' : formatDuration(durationMs)],
     [
       'Seats',
-      seats ? `${seats.reviewed} of ${seats.of} reviewed${verdict.quick ? ' (quick)' : ''}` : String(council.length),
+      seats
+        ? `${seats.reviewed} of ${seats.of} ${verdict.intent ? 'answered' : 'reviewed'}${verdict.quick ? ' (quick)' : ''}`
+        : String(council.length),
     ],
-    ['Findings', findings.length > 0 ? `${findings.length} in ${plural(issues.length, 'issue')}` : none],
+    verdict.intent
+      ? ['Claims', String(issues.length)]
+      : ['Findings', findings.length > 0 ? `${findings.length} in ${plural(issues.length, 'issue')}` : none],
   ];
 }
 
@@ -149,6 +156,7 @@ export function reportView(verdict: Verdict, wave?: ReportWave, name: Namer = on
     date: oneLine(verdict.date ?? ''),
     scripted: verdict.scripted === true,
     headline: headlineOf(verdict.overallVerdict, verdict.gate.status) ?? headlineWithoutChair(verdict),
+    answer: verdict.intent && answerView(verdict, name),
     todo: todoOf(verdict.gate, issues),
     coverage: describeCoverage(verdict),
     history: describeHistory(verdict),

@@ -1,10 +1,12 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { AnswerText, Claims, Positions } from '../../../../features/report/components/answer.tsx';
 import { Issues } from '../../../../features/report/components/issues.tsx';
 import { SeverityTag, Status, toneOf } from '../../../../features/report/components/marks.tsx';
 import { VoteMatrix } from '../../../../features/report/components/matrix.tsx';
 import { Debate, Standings, Synthesis } from '../../../../features/report/components/record.tsx';
 import { Inline } from '../../../../features/report/components/text.tsx';
+import type { AnswerView } from '../../../../features/report/view/answer.ts';
 import { type IssueView, STANCE_LABELS } from '../../../../features/report/view/issues.ts';
 import type { MatrixCell, MatrixRow } from '../../../../features/report/view/matrix.ts';
 import type { ReportView } from '../../../../features/report/view/report.ts';
@@ -73,6 +75,21 @@ export function IssuesTab({
       <div>{issues}</div>
       <aside>
         <Synthesis view={view} />
+        <Standings view={view} />
+      </aside>
+    </div>
+  );
+}
+
+export function AnswerTab({ view, answer }: { view: ReportView; answer: AnswerView }): VNode {
+  return (
+    <div class="columns">
+      <div>
+        <AnswerText answer={answer} />
+        <Claims answer={answer} />
+      </div>
+      <aside>
+        <Positions answer={answer} />
         <Standings view={view} />
       </aside>
     </div>

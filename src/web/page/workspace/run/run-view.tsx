@@ -15,7 +15,7 @@ import { Charts } from '../charts/charts.tsx';
 import { formatWhen, KINDS } from '../runs.tsx';
 import { AbortButton, FoldButton } from './actions.tsx';
 import { blindNamer, disguisesOf } from './blind.ts';
-import { IssuesTab, VotesTab } from './findings.tsx';
+import { AnswerTab, IssuesTab, VotesTab } from './findings.tsx';
 import { Headline, Progress } from './heading.tsx';
 import { Replies } from './replies.tsx';
 import { seatRows } from './seat-rows.ts';
@@ -25,6 +25,7 @@ const LIVE_POLL_MS = 400;
 /** A run that has ended can still be resumed, or decided on elsewhere. */
 const ENDED_POLL_MS = 3000;
 const COUNCIL_TABS = { seats: 'Seats', issues: 'Issues', votes: 'Votes', replies: 'Reviews', charts: 'Charts' };
+const TASK_TABS = { ...COUNCIL_TABS, issues: 'Answer', replies: 'Replies' };
 const OTHER_TABS = { seats: 'Models', replies: 'Replies', charts: 'Charts' };
 
 interface Route {
@@ -60,7 +61,7 @@ function Run({ id, tab: asked, item, run, reload }: Route & { run: WorkspaceRun;
   const council = live.type === 'council-run' ? live : undefined;
   const running = live.status === 'running';
   const decided = scores?.file === 'verdict.json' && !running;
-  const tabs = council ? COUNCIL_TABS : OTHER_TABS;
+  const tabs = view?.answer ? TASK_TABS : council ? COUNCIL_TABS : OTHER_TABS;
   const tab = asked && Object.hasOwn(tabs, asked) ? asked : scores && !running ? 'issues' : 'seats';
   const notes =
     (decided && view ? [...view.losses, ...view.notes] : council?.degrades.map((note) => noteView(note, name))) ?? [];
@@ -103,7 +104,10 @@ function Run({ id, tab: asked, item, run, reload }: Route & { run: WorkspaceRun;
           <Notes notes={notes.filter((note) => note.kind !== 'degrade')} />
         </>
       )}
-      {tab === 'issues' && view && <IssuesTab runId={id} view={view} decidable={decided} onDecided={reload} />}
+      {tab === 'issues' && view?.answer && <AnswerTab view={view} answer={view.answer} />}
+      {tab === 'issues' && view && !view.answer && (
+        <IssuesTab runId={id} view={view} decidable={decided} onDecided={reload} />
+      )}
       {tab === 'votes' && view && <VotesTab runId={id} view={view} />}
       {(tab === 'issues' || tab === 'votes') && !scores && (
         <Empty title={running ? 'Not tallied yet' : 'This run ended before its tally'}>

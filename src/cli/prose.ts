@@ -1,0 +1,47 @@
+// A model's Markdown, set for a terminal.
+import stringWidth from 'string-width';
+import { type Block, parseProse, parseSpans } from '../features/report/prose.ts';
+import { colours } from './colours.ts';
+
+/** Breaks at spaces to fit a terminal, under a hanging indent. A pipe gets the line whole. */
+export function wrapped(text: string, indent: number): string {
+  const width = process.stdout.isTTY ? Math.max(30, Math.min(process.stdout.columns || 80, 110) - indent) : Infinity;
+  const lines: string[] = [];
+  let used = 0;
+  for (const word of text.split(' ')) {
+    const length = stringWidth(word);
+    const fits = lines.length > 0 && used + 1 + length <= width;
+    lines.push(fits ? `${lines.pop()} ${word}` : word);
+    used = fits ? used + 1 + length : length;
+  }
+  return lines.join(`\n${' '.repeat(indent)}`);
+}
+
+/** Without colour, code keeps its backticks. */
+export function styled(text: string): string {
+  const spans = parseSpans(text).map(({ kind, text: span }) => {
+    if (kind === 'code') return colours.level > 0 ? colours.cyan(span) : `\`${span}\``;
+    return kind === 'strong' ? colours.bold(span) : span;
+  });
+  return spans.join('');
+}
+
+function blockText(block: Block): string {
+  if (block.kind === 'list') {
+    const items = block.items.map((item, index) => {
+      const marker = block.start === undefined ? '  - ' : `${block.start + index}. `.padStart(5);
+      return marker + wrapped(styled(item), marker.length);
+    });
+    return items.join('\n');
+  }
+  if (block.kind === 'code') return block.text.replace(/^/gm, '    ');
+  if (block.kind === 'heading') return colours.bold(wrapped(block.text, 0));
+  // A table's rows must not be broken.
+  const lines = block.text.split('\n').map((line) => (line.startsWith('|') ? line : wrapped(styled(line), 0)));
+  return lines.join('\n');
+}
+
+/** `text` has been through `plainText`. */
+export function terminalProse(text: string): string {
+  return parseProse(text).map(blockText).join('\n\n');
+}
