@@ -1,4 +1,4 @@
-// Everything that a run does to the outside, and hears from it. The simulation swaps this, and nothing else.
+// Everything that a run does to the outside, and learns from it. The simulation swaps this, and nothing else.
 
 import type { Owner } from '../domain/documents/runs/metadata.ts';
 import type { CouncilLedgerRow } from '../domain/documents/scoring/council-ledger-row.ts';

@@ -70,7 +70,7 @@ export function wireLeg(run: RunContext): typeof legMachine {
     if (standing) return standing;
     run.budget?.settle(legId, 0);
     const [hasDirectory] = await Promise.all([directories.get(legId), world.executor.release(legId)]);
-    // The journal, because a leg that is stopped as it opens has not yet heard of its calls before a resume.
+    // The journal, because a leg that is stopped as it opens has not yet loaded its calls before a resume.
     const calls = [...journal.leg(legId).calls];
     const result = legResult({ ...leg, calls }, world.nowMs());
     if (hasDirectory) {

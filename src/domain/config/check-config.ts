@@ -156,7 +156,7 @@ export function unknownProviderSettings(id: string, settings: ProviderSettings &
   ].map(describeUnknown);
 }
 
-/** A notice for each top-level key that looks like a slip for a known one. Others may belong to another version. */
+/** A notice for each top-level key that looks like a misspelling of a known one. Others may belong to another version. */
 export function misspeltSettings(config: Config): string[] {
   return unknownKeys(config, CONFIG_CHECKS, '')
     .filter(({ meant }) => meant)

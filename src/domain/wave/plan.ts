@@ -45,7 +45,7 @@ export interface ProofResult {
   sandboxError: string | null;
 }
 
-/** What a stage has heard so far. */
+/** The results that a stage has so far. */
 export interface StageLog {
   legs: LegResult[];
   waves: WaveResult[];

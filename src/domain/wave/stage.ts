@@ -28,7 +28,7 @@ export interface ChairPlan {
   verdictLine(served: WavePlan, synthesis: string): WavePlan;
 }
 
-/** What one stage does, as pure functions of what it has heard. The stage machine carries it out. */
+/** What one stage does, as pure functions of the replies so far. The stage machine carries it out. */
 export interface StagePlan<State> {
   name: StageName;
   /** Set when it runs for one part of a large change. */

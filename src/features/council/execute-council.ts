@@ -21,7 +21,7 @@ type Execution = Pick<
   'plan' | 'nonce' | 'earlierJournal' | 'earlierStages' | 'earlierEvents' | 'reopens' | 'addsProofs' | 'decided'
 > & { memoryStore?: MemoryStore; sandbox?: Sandbox };
 
-async function carryOut(execution: Execution, options: ExecutionOptions): Promise<CouncilRun> {
+async function runPlan(execution: Execution, options: ExecutionOptions): Promise<CouncilRun> {
   const { runId: id, project, runDir: dir, labels } = execution.plan;
   const { signal, onEvent, onNotice } = options;
   const { scripted } = labels;
@@ -58,10 +58,10 @@ async function carryOut(execution: Execution, options: ExecutionOptions): Promis
 async function withReadableCode(execution: Execution, options: ExecutionOptions): Promise<CouncilRun> {
   const { plan } = execution;
   const { toolbox, toolsRead } = plan;
-  if (!toolbox || !toolsRead) return carryOut(execution, options);
+  if (!toolbox || !toolsRead) return runPlan(execution, options);
   const { withProjectCopy } = await import('../../store/copy/project-copy.ts');
   const inCopy = (project: string): Promise<CouncilRun> =>
-    carryOut({ ...execution, plan: { ...plan, toolbox: { ...toolbox, project } } }, options);
+    runPlan({ ...execution, plan: { ...plan, toolbox: { ...toolbox, project } } }, options);
   return withProjectCopy(plan.project, toolsRead, inCopy, options.signal);
 }
 

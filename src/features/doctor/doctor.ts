@@ -54,7 +54,7 @@ async function runCheck({ id, name, worst, examine }: Check, patient: Patient): 
   }
 }
 
-/** With `fix`, it mends what it can first, so that the checks show what is left. */
+/** With `fix`, it fixes what it can first, so that the checks show what is left. */
 export async function runDoctor(
   options: { project?: string | undefined; fix?: boolean | undefined } = {},
 ): Promise<Doctor> {

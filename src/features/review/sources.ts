@@ -67,7 +67,7 @@ export interface FetchedChange {
 
 type Request = ReviewOptions & { project: string; maxBytes: number };
 
-/** Keeps the files that the user chose. `checkUnmatched` hears of each choice that no file of the change answers. */
+/** Keeps the files that the user chose. `checkUnmatched` is called with each choice that no file of the change answers. */
 async function* narrow(
   files: Source['files'],
   choices: readonly PathChoice[],
