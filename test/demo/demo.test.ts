@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { SCRIPTED_WARNING } from '../../src/features/report/view/outcome.ts';
 import { provide } from '../providers/support.ts';
+import { realSandbox } from '../support/find-sandbox.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { expectValid } from '../support/schemas.ts';
 
@@ -38,7 +39,18 @@ describe('amicus demo', () => {
       B3: { tier: 'Disputed', quote: 21, recommended: false },
       C1: { tier: 'Confirmed', quote: 'not-found', recommended: false },
     });
-    expect(verdict.runStats.map(({ conformance }: any) => conformance)).toEqual(Array(7).fill('clean'));
+    const council = verdict.runStats.filter(({ role }: any) => role !== 'prover');
+    expect(council.map(({ conformance }: any) => conformance)).toEqual(Array(7).fill('clean'));
+  });
+
+  it('proves one bug where there is a sandbox, and offers a fix that goes to a copy of the sample', async () => {
+    const box = sandbox();
+    expect((await box.run(['demo', '--run-id', 'd'])).stdout).toContain('amicus fix d --dry-run');
+    const proofs = box.readJson('council-d/verdict.json').issues.flatMap(({ proof }: any) => proof ?? []);
+    expect(proofs).toMatchObject(realSandbox ? [{ status: 'reproduced', fixProved: true }] : []);
+    expect((await box.run(['fix', 'd'])).stdout).toContain(realSandbox ? 'Proved:' : 'Not proved:');
+    expect(box.read('council-d/examples/refunds.js')).toContain('  await gateway.refund(');
+    expect(existsSync(box.path('examples'))).toBe(false);
   });
 
   it("reads no config, and calls neither the user's provider nor their proxy", async () => {

@@ -1,5 +1,3 @@
-import { execFileSync } from 'node:child_process';
-import { randomInt } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -8,6 +6,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { repository } from '../review/repository.ts';
 import { realSandbox } from '../support/find-sandbox.ts';
 import { sandbox, until } from '../support/sandbox.ts';
+import { sleeper } from './support.ts';
 
 function project(files: Record<string, string> = {}) {
   const box = repository(sandbox(), {
@@ -26,16 +25,6 @@ function project(files: Record<string, string> = {}) {
     return realSandbox?.run({ ...request, command, ...more }, signal) as Promise<any>;
   };
   return { ...box, run, copies: () => readdirSync(temp) };
-}
-
-/** A sleep that can be told from any other by its length. */
-function sleeper() {
-  const command = `sleep 300.${randomInt(1e9)}`;
-  const count = () =>
-    execFileSync('ps', ['-A', '-o', 'args='], { encoding: 'utf8' })
-      .split('\n')
-      .filter((line) => line === command).length;
-  return { command, count };
 }
 
 describe.skipIf(!realSandbox)('a command in the sandbox', () => {

@@ -9,7 +9,7 @@ const WATCHED_REPLY_MS = 1000;
 
 export async function demo(given: CouncilOptions, flags: ProgressFlags): Promise<number> {
   const narrated = !flags.json && !flags.quiet;
-  const { samplePath, options, extras, close } = await openDemo(
+  const { samplePath, options, extras, sandboxHint, close } = await openDemo(
     narrated && process.stderr.isTTY ? WATCHED_REPLY_MS : 0,
   );
   try {
@@ -18,6 +18,10 @@ export async function demo(given: CouncilOptions, flags: ProgressFlags): Promise
     if (narrated && exitCode === 0) {
       printNotice(
         '\nThe report also has a finding that the judges voted down, and one held back for an invented quote.\n' +
+          (sandboxHint
+            ? `With a sandbox, the demo also proves a bug by running it. ${sandboxHint}\n`
+            : "The prover's script is scripted too, but it was really run, in a sandbox.\n") +
+          'amicus fix changes a copy of the sample, in the run directory.\n' +
           'Explore this run:      amicus watch --ui\n' +
           'Review your own code:  amicus setup, then amicus review',
       );

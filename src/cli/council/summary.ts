@@ -143,6 +143,13 @@ function withAnswer(run: CouncilRun, view: ReportView, answer: AnswerView): stri
   ];
 }
 
+function fixOffer({ runId }: CouncilRun, { recommended }: ReportView): string {
+  const count = recommended.filter(({ fix, applied }) => fix?.applicable && !applied).length;
+  if (count === 0) return '';
+  const fixes = count === 1 ? 'the fix' : `${count} fixes`;
+  return `\n${colours.dim('Fix')}    amicus fix ${runId} --dry-run shows ${fixes}; leave out --dry-run to apply`;
+}
+
 function withVerdict(run: CouncilRun, view: ReportView): string[] {
   if (view.answer) return withAnswer(run, view, view.answer);
   const gate = colours[GATE_COLOURS[view.gate]].bold(view.gate);
@@ -162,7 +169,7 @@ function withVerdict(run: CouncilRun, view: ReportView): string[] {
       ? colours.dim(`For a false alarm: amicus decide ${view.runId} <number> deny --reason "..."`)
       : '',
     lossList(view.losses),
-    footer(run, view),
+    footer(run, view) + fixOffer(run, view),
   ];
 }
 

@@ -11,6 +11,8 @@ export interface ReviewedCode {
   base: string | null;
   /** The git blob id of each uncommitted or reviewed file, by its path from the root. Null for one that was deleted. */
   files: Record<string, string | null>;
+  /** Where the code is, if not in the project: the demo's sample. */
+  root?: string;
 }
 
 export interface TestConventions {

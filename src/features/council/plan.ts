@@ -63,7 +63,7 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
   checkOutDir(runDir);
   checkIdIsFree(project, runId);
   if (options.runId !== undefined) checkPartsAreFree(project, runId, COUNCIL_PART);
-  if (extras.proof) await (await import('./proof-workspace.ts')).requireSandbox();
+  if (extras.proof) await (await import('./proof-workspace.ts')).requireSandbox(Boolean(extras.scripted));
   const toolbox = readOnlyToolbox(options.tools, project);
   const prompt = await readPrompt(options, project);
   const claudeReview = claudeReviewFile === undefined ? null : readClaudeReview(claudeReviewFile);

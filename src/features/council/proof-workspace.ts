@@ -18,14 +18,15 @@ export interface Proving {
   close(): Promise<void>;
 }
 
-export async function requireSandbox(): Promise<Sandbox> {
-  const search = await findSandbox();
+/** The demo reads no config. */
+export async function requireSandbox(isDemo?: boolean): Promise<Sandbox> {
+  const search = await findSandbox(isDemo ? {} : undefined);
   if (search.found) return search.sandbox;
   throw badArgs(`A proof runs a model's script, so it needs a sandbox. ${search.reason}`, search.hint);
 }
 
 /** Commands run one at a time, so that none loses its time to another. Their output goes to a model, so it is masked. */
-function inTurn(sandbox: Sandbox): Sandbox & { idle(): Promise<unknown> } {
+function inTurn(sandbox: Sandbox, secrets: () => string[]): Sandbox & { idle(): Promise<unknown> } {
   let queue: Promise<unknown> = Promise.resolve();
   return {
     idle: () => queue,
@@ -33,7 +34,7 @@ function inTurn(sandbox: Sandbox): Sandbox & { idle(): Promise<unknown> } {
       const ran = queue.then(async () => {
         signal.throwIfAborted();
         const result = await sandbox.run(request, signal);
-        return { ...result, output: maskSecrets(result.output, knownSecrets()) };
+        return { ...result, output: maskSecrets(result.output, secrets()) };
       });
       queue = ran.catch(() => {});
       return ran;
@@ -44,8 +45,9 @@ function inTurn(sandbox: Sandbox): Sandbox & { idle(): Promise<unknown> } {
 export async function startProving(plan: CouncilPlan, given: ProofSettings, controls: RunControls): Promise<Proving> {
   const { reviewedCode: code, coverage, project } = plan;
   if (!code) throw badArgs('The run does not record which code it reviewed.', 'Run amicus review --prove.');
-  const sandbox = inTurn(await requireSandbox());
-  const root = await repositoryRoot(project);
+  const isDemo = plan.labels.scripted;
+  const sandbox = inTurn(await requireSandbox(isDemo), isDemo ? () => [] : knownSecrets);
+  const root = code.root ?? (await repositoryRoot(project));
   const paths = filesWith('reviewed', coverage).map(({ path }) => path);
   const copy = await copyReviewedCode({ root, code, paths, signal: controls.signal, onNotice: controls.onNotice });
   const workspace = { root, directory: copy.path, conventions: testConventions(copy.path, paths) };

@@ -24,6 +24,7 @@ const alpha: ScriptedReview = {
       severity: 'major',
       claim: 'gateway.refund is not awaited, so a failed refund is recorded as paid.',
       rationale: 'The rows are written and the caller is told of success, while the rejection goes unhandled.',
+      suggestion: `await ${PAYMENT.quote}`,
     },
     {
       severity: 'major',

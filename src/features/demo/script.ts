@@ -1,5 +1,6 @@
 import type { Script, ScriptedRequest } from '../../scripted/script.ts';
 import { JUDGEMENTS, SYNTHESIS } from './judgements.ts';
+import { PROOF_SCRIPT } from './proof.ts';
 import { REVIEWS } from './reviews.ts';
 
 export const DEMO_SEATS = Object.keys(REVIEWS);
@@ -14,6 +15,7 @@ function fenced(prose: string, block: unknown): string {
 function textFor({ model, role }: ScriptedRequest): string {
   const review = REVIEWS[model];
   if (!review) return SYNTHESIS;
+  if (role === 'prover') return fenced('A declined refund must leave no record.', PROOF_SCRIPT);
   if (role === 'judge') return fenced('My votes on the findings in the index follow.', JUDGEMENTS[model]);
   const findings = review.findings.map((finding, index) => ({ id: index + 1, ...finding }));
   return fenced(review.overall, { ...review, findings });

@@ -1,10 +1,10 @@
 import type { FixOutcome, FixResult } from '../../domain/documents/scoring/fix.ts';
 import type { Issue } from '../../domain/documents/scoring/tally.ts';
-import type { Verdict, VerdictFinding } from '../../domain/documents/scoring/verdict.ts';
-import { badArgs, messageOf, systemCodeOf } from '../../domain/errors.ts';
+import type { VerdictFinding } from '../../domain/documents/scoring/verdict.ts';
+import { messageOf, systemCodeOf } from '../../domain/errors.ts';
 import { fixOf } from '../../domain/fixes.ts';
-import { shown } from '../../domain/json.ts';
-import { oneLine, shorten } from '../../domain/text/plain.ts';
+import { issuesNamed } from '../../domain/scoring/issue-names.ts';
+import { oneLine } from '../../domain/text/plain.ts';
 import { decide } from '../scoring/verdict.ts';
 import { ChangeSet } from './change-set.ts';
 import { type FixableRun, openRun } from './open-run.ts';
@@ -20,20 +20,6 @@ export interface FixOptions {
   dryRun?: boolean;
   /** The working directory by default. */
   project?: string;
-}
-
-function issuesNamed({ issues }: Verdict, names: readonly string[]): Issue[] {
-  const named = names.map((name) => {
-    const id = name
-      .trim()
-      .toLowerCase()
-      .replace(/^(?=\d+$)/, 'issue-');
-    const issue = issues.find((each) => [each.id, ...each.findingIds].some((known) => known.toLowerCase() === id));
-    if (issue) return issue;
-    const ids = shorten(issues.map((each) => each.id).join(', '), 200);
-    throw badArgs(`This run has no issue ${shown(name)}.`, ids ? `Use one of ${ids}.` : 'It found nothing to fix.');
-  });
-  return [...new Set(named)];
 }
 
 /** Why an issue's fix is applied only when the issue is named. */
@@ -84,7 +70,7 @@ function planFix(issue: Issue, run: FixableRun, changes: ChangeSet, options: Fix
 export async function applyFixes(options: FixOptions): Promise<FixResult> {
   const run = await openRun(options.run, options.project);
   const { verdict, runDir } = run;
-  const issues = options.issues?.length ? issuesNamed(verdict, options.issues) : verdict.issues;
+  const issues = options.issues?.length ? issuesNamed(options.issues, verdict) : verdict.issues;
   const changes = new ChangeSet(run.root, run.project);
   const fixes = issues.flatMap((issue) => planFix(issue, run, changes, options));
   const applied = fixes.filter(({ status }) => status === 'applied');

@@ -11,6 +11,7 @@ import { resolveProject } from '../../store/paths.ts';
 import { findRun } from '../../store/runs/locate.ts';
 import { readCouncilRun } from '../../store/runs/read.ts';
 import { holdsRun, readJournal } from '../../store/runs/run-file.ts';
+import { writeSample } from '../demo/sample.ts';
 import { findRepository } from '../review/repository.ts';
 import { loadVerdict } from '../scoring/verdict.ts';
 
@@ -47,6 +48,12 @@ export async function openRun(run: string, givenProject: string | undefined): Pr
     const hint = status === 'running' ? 'Wait for it to end.' : `Finish it first: amicus council resume ${runId}`;
     throw new AmicusError('BAD_SESSION', `The council ${runId} has no verdict yet.`, hint);
   }
+  const opened = { runDir, verdict: loadVerdict(join(runDir, 'verdict.json')), reviewedText: reviewedTexts(runDir) };
+  if (opened.verdict.scripted) {
+    // The demo's sample is no part of the user's project, so its fix goes to a copy beside the report.
+    writeSample(runDir);
+    return { ...opened, root: realPath(runDir), project: realPath(runDir) };
+  }
   const [ran, root] = [realPath(found?.project ?? recorded), await rootOf(here)];
   const isSameTree = ran === here || (await rootOf(ran)) === root;
   if (found && !isSameTree) {
@@ -56,11 +63,5 @@ export async function openRun(run: string, givenProject: string | undefined): Pr
     );
   }
   const project = isSameTree && pathWithin(ran, here) !== undefined ? ran : here;
-  return {
-    runDir,
-    verdict: loadVerdict(join(runDir, 'verdict.json')),
-    root,
-    project,
-    reviewedText: reviewedTexts(runDir),
-  };
+  return { ...opened, root, project };
 }

@@ -4,12 +4,12 @@ import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import type { JournalEntry } from '../../domain/documents/council/journal.ts';
 import type { Issue } from '../../domain/documents/scoring/tally.ts';
 import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
-import { AmicusError, badArgs } from '../../domain/errors.ts';
-import { shown } from '../../domain/json.ts';
+import { AmicusError } from '../../domain/errors.ts';
 import type { OptionsOf } from '../../domain/options/options.ts';
 import { MAX_CHOSEN_ISSUES, worthProving } from '../../domain/proof/choose-issues.ts';
 import { proofTimeoutMs } from '../../domain/proof/settings.ts';
 import { lastingName } from '../../domain/scoring/carry-decisions.ts';
+import { issuesNamed } from '../../domain/scoring/issue-names.ts';
 import { continueCouncil, type StoppedCouncil } from '../council/resume.ts';
 import { verdictOfRun } from '../council/verdict.ts';
 import type { RunControls } from '../launch/options.ts';
@@ -39,19 +39,9 @@ function verdictToProve({ run, plan, journal }: StoppedCouncil): Verdict {
   return verdict;
 }
 
-function issueNamed(typed: string, { issues, runId }: Verdict): Issue {
-  const name = typed.trim().toLowerCase();
-  const found = issues.find(({ id, findingIds }) =>
-    [id, id.replace('issue-', ''), ...findingIds].some((each) => each.toLowerCase() === name),
-  );
-  if (found) return found;
-  const known = issues.length > 0 ? `Its issues are issue-1 to issue-${issues.length}.` : 'It found none.';
-  throw badArgs(`${runId} has no issue ${shown(typed)}.`, known);
-}
-
 function chooseIssues(verdict: Verdict, { issues = [], onNotice }: ProveOptions): Issue[] {
   if (issues.length > 0) {
-    const named = [...new Set(issues.map((typed) => issueNamed(typed, verdict)))];
+    const named = issuesNamed(issues, verdict);
     const proved = named.filter(({ proof }) => proof?.fixProved && proof.runId === verdict.runId);
     for (const { id } of proved) onNotice?.(`${id} is reproduced already, and its fix is proved.`);
     return named.filter((issue) => !proved.includes(issue));

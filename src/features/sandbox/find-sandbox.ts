@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { SandboxSettings } from '../../domain/config/config.ts';
 import { messageOf } from '../../domain/errors.ts';
 import type { Sandbox, SandboxSearch } from '../../domain/proof/sandbox.ts';
 import { withProjectCopy } from '../../store/copy/project-copy.ts';
@@ -54,8 +55,7 @@ async function whyBroken(sandbox: Sandbox): Promise<string | undefined> {
 }
 
 /** The user's container command if they set one, and otherwise this platform's sandbox program. */
-export async function findSandbox(): Promise<SandboxSearch> {
-  const settings = sandboxSettings();
+export async function findSandbox(settings: SandboxSettings = sandboxSettings()): Promise<SandboxSearch> {
   const tried = async (backend: Backend, hint: string): Promise<SandboxSearch> => {
     const sandbox = createSandbox(backend, settings.read);
     const reason = await whyBroken(sandbox);

@@ -1,4 +1,5 @@
 // Each copy lies in a temporary directory, its holder, which names the process that made it.
+import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { chmod, lstat, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -44,6 +45,8 @@ async function makeWritable(directory: string): Promise<void> {
 }
 
 export async function removeHolder(holder: string): Promise<void> {
+  // Node's own removal is several times slower on a large copy, so it only takes what is left.
+  if (process.platform !== 'win32') await new Promise((done) => execFile('/bin/rm', ['-rf', '--', holder], done));
   await rm(holder, REMOVAL)
     // Some tools, such as Go, leave read-only directories.
     .catch(() => makeWritable(holder).then(() => rm(holder, REMOVAL)))

@@ -10,7 +10,7 @@ const OTHER_MANIFEST = /^(?:package\.json|composer\.json|Gemfile|go\.mod)$/;
 /** Caches, which test runners write to. The copy gets new ones. */
 const CACHES = /^\.(?:cache|tmp|vite.*)$/;
 /** Named node_modules, so that packages find each other there. */
-const INSTALLED = '.installed/node_modules';
+export const INSTALLED = '.installed/node_modules';
 
 export interface Dependency {
   kind: 'node_modules' | 'virtualenv' | 'vendor';

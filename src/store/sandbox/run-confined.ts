@@ -2,11 +2,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import { badArgs } from '../../domain/errors.ts';
 import type { SandboxRequest, SandboxResult } from '../../domain/proof/sandbox.ts';
 import { oneLine, shorten } from '../../domain/text/plain.ts';
 import { endProcessGroupNow, endProcessTree } from '../process-tree.ts';
 import type { Backend, Confinement } from './backend.ts';
+import { INSTALLED } from './dependencies.ts';
 
 /**
  * Standard input closes when amicus ends, however it ends, and the watcher then kills the command. That reaches into a
@@ -38,6 +40,12 @@ function boundedOutput(limit: number): { add(bytes: Buffer): void; text(): strin
       return leftOut === 0 ? `${Buffer.concat([head, tail])}` : `${head}\n[${leftOut} bytes left out]\n${tail}`;
     },
   };
+}
+
+/** The output goes to a model and into reports, where paths from the repository's root are the useful ones. */
+function withProjectPaths(output: string, { cwd, holder }: Confinement): string {
+  const noise = [`${pathToFileURL(cwd).href}/`, `${cwd}/`, `${INSTALLED}/`, holder];
+  return noise.reduce((rest, prefix) => rest.replaceAll(prefix, ''), output.replaceAll(`${cwd}\n`, '.\n'));
 }
 
 export async function runConfined(
@@ -82,7 +90,7 @@ export async function runConfined(
   for (const stream of child.stdio) stream?.destroy();
 
   signal.throwIfAborted();
-  const text = output.text().replaceAll(confinement.copy, confinement.root).replaceAll(confinement.holder, '');
+  const text = withProjectPaths(output.text(), confinement);
   if (!ending) return { kind: 'timed-out', output: text };
   if (!hasStarted) throw notStarted(complaints.text() || 'it gave no reason');
   const exitCode: number = ending[0] ?? 128;
