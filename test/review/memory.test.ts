@@ -1,7 +1,11 @@
+import { execFile } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
 import { connect } from '../mcp/support.ts';
+import { REPOSITORY } from '../support/sandbox.ts';
 import { expectValid } from '../support/schemas.ts';
 import { BUGS, branchWith, withBug } from './memory-project.ts';
 import { source } from './repository.ts';
@@ -241,4 +245,23 @@ it('keeps decisions from every face in one store, merges denials, and counts the
     denied: 2,
     costPerAccepted: cost,
   });
+});
+
+it('keeps what it knows of the branch through a review of other work, and lets a program decide', async () => {
+  const repo = await branchWith({ 'pay.js': THREE_BUGS['pay.js'] });
+  const first = await repo.review();
+  repo.write('io.js', source('io', 61));
+  expect((await repo.run(['review', '--fail-on', 'major', '--run-id', 'other'])).code).toBe(0);
+  expect(repo.readJson('council-other', 'verdict.json')).toMatchObject({ issues: [], fixed: [] });
+  expect(await repo.review(['--uncommitted'])).toMatchObject({ code: 3, calls: 0, states: { refund: 'open' } });
+
+  const program = `import * as amicus from ${JSON.stringify(pathToFileURL(join(REPOSITORY, 'dist', 'index.js')).href)};
+    const decided = await amicus.decide({ run: '${first.id}', issue: 'issue-1', decision: 'deny', reason: 'Known' });
+    const { verdict } = await amicus.runReview({ base: 'main', failOn: 'major' });
+    console.log(JSON.stringify([decided.findings[0].reason, verdict.gate.status, verdict.issues[0].state]));`;
+  const { stdout } = await promisify(execFile)(process.execPath, [repo.write('../main.mjs', program)], {
+    cwd: repo.project,
+    env: repo.env,
+  });
+  expect(JSON.parse(stdout)).toEqual(['Known', 'pass', 'dismissed']);
 });

@@ -118,6 +118,14 @@ describeInBrowser('the Workspace', () => {
     await denied.waitFor();
     await expectAccessible(page);
 
+    const card = page.locator('#issue-3');
+    await card.getByRole('button', { name: 'Clear' }).click();
+    await card.getByRole('button', { name: 'Deny', pressed: false }).waitFor();
+    expect(box.readJson('run', 'decisions.json')).toEqual([]);
+    await card.getByRole('textbox').fill('The gateway checks it');
+    await card.getByRole('button', { name: 'Deny' }).click();
+    await card.getByText('Reason for the decision: The gateway checks it').waitFor();
+
     const calls = box.provider.requests.length;
     await button(page, 'Fold').press('Enter');
     await until(() => /# Council report: Fix these first.*denied.*<\/untrusted/s.test(workspace.output.stdout));

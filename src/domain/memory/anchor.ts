@@ -69,8 +69,13 @@ function copiesOf(code: readonly string[], keys: readonly string[]): number[] {
   });
 }
 
+/** A file is searched once for each of its issues and denials. */
+const knownKeys = new WeakMap<Lines, string[]>();
+
 function keysOf(lines: Lines): string[] {
-  return lines.map((line) => squeezed(keyOf(line)));
+  const keys = knownKeys.get(lines) ?? lines.map((line) => squeezed(keyOf(line)));
+  knownKeys.set(lines, keys);
+  return keys;
 }
 
 function aroundOf(keys: readonly string[], index: number): string {

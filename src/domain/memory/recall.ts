@@ -6,6 +6,10 @@ import type { MaterialFile } from '../material/line-format.ts';
 import { findAnchor, hashOf, isInFile } from './anchor.ts';
 import type { Sighting } from './same-issue.ts';
 
+const MAX_SET_ASIDE = 500;
+/** A shorter line could stand in another file by chance. */
+const TELLING_CHARS = 20;
+
 /** A file of the change that can be shown to the seats. */
 export interface CurrentFile {
   version: ReviewedFile;
@@ -35,7 +39,7 @@ export interface Recall {
   change: string;
   sent: ReviewedFile[];
   unchanged: ReviewedFile[];
-  /** Reviewed earlier, and not asked for this time. */
+  /** Reviewed earlier, and not part of this review. */
   setAside: ReviewedFile[];
   issues: RecalledIssue[];
   dismissals: StandingDismissal[];
@@ -81,9 +85,8 @@ function filesOf({ path, files: named }: Anchor, files: readonly CurrentFile[]):
   );
 }
 
-/** Code that went to another file is new there. A short line could stand anywhere by chance. */
+/** Code that went to another file is new there. */
 function placeAfterMove(anchor: Anchor, files: readonly CurrentFile[]): Pick<Sighting, 'path' | 'line'> | undefined {
-  const TELLING_CHARS = 20;
   if (anchor.code.join('').length < TELLING_CHARS) return undefined;
   const added = files.map((file) => {
     const lines = file.material.lines.filter(({ kind }) => kind === 'added' || file.material.change === 'whole file');
@@ -137,7 +140,7 @@ export function isFromMemory({ recall }: { recall?: Recall }): boolean {
 }
 
 export function recall(input: RecallInput): Recall {
-  const { memory, sent, unchanged, isSetAside } = input;
+  const { memory, sent, unchanged } = input;
   const files = [...sent, ...unchanged];
   const paths = new Set(files.map(({ material }) => material.path));
   const change = hashOf(files.map(({ version }) => version.hash).sort());
@@ -146,13 +149,16 @@ export function recall(input: RecallInput): Recall {
     const isAsked = sent.length > 0 && now.code === 'untouched' && remembered.raisedIn !== change;
     return { ...remembered, ...now, quote: remembered.finding.quote, isAsked };
   });
+  // The review of a file stands only for as long as all its issues are kept as they were.
+  const affected = new Set(issues.flatMap(({ code, issue }) => (code === 'outside' ? [] : issue.anchor.path)));
+  const setAside = (memory?.files ?? []).filter(({ path }) => !paths.has(path) && !affected.has(path));
   return {
     lastRunId: memory?.runId ?? null,
     lastVerdict: memory?.overallVerdict ?? null,
     change,
     sent: sent.map(({ version }) => version),
     unchanged: unchanged.map(({ version }) => version),
-    setAside: (memory?.files ?? []).filter(({ path }) => !paths.has(path) && isSetAside(path)),
+    setAside: setAside.slice(0, MAX_SET_ASIDE),
     issues,
     dismissals: standingDismissals(input.dismissals, files),
   };

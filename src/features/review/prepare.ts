@@ -3,6 +3,7 @@
 import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
 import type { Dismissal } from '../../domain/documents/scoring/issue-history.ts';
 import { badArgs } from '../../domain/errors.ts';
+import { maskSecrets } from '../../domain/mask-secrets.ts';
 import { filesWith, listFiles, nextSteps } from '../../domain/material/coverage.ts';
 import { describeRecall } from '../../domain/memory/questions.ts';
 import { formatNote } from '../../domain/notes.ts';
@@ -64,7 +65,7 @@ function exclusionsOf({ prefix }: Source, byUser: readonly string[], byTeam: rea
 
 function describeSkipping(sent: number, unchanged: number, lastRunId?: string | null): string {
   return sent === 0
-    ? `Nothing has changed since review ${lastRunId}, so no model is called. A fresh review sends it all again.`
+    ? `Nothing has changed since review ${lastRunId}, so no model is called. A fresh review (--fresh) sends it all again.`
     : `Skipping ${plural(unchanged, 'file')}, unchanged since review ${lastRunId}.`;
 }
 
@@ -124,7 +125,7 @@ export async function prepareReview(given: ReviewOptions, context: ReviewContext
     describeRecall(
       recall,
       unchanged.map(({ material }) => material),
-    );
+    ).map((paragraph) => maskSecrets(paragraph, [...credentials.secrets]));
   if (unchanged.length > 0) onNotice?.(describeSkipping(paths.length, unchanged.length, recall?.lastRunId));
   const briefingFor = (shown: readonly ShownFile[], partNote?: string): string =>
     writeBriefing(source.subject, { ...selection, shown, partNote, guidance, earlier }, team.options.focus);

@@ -57,7 +57,7 @@ function count(state: CouncilState): Tally {
 }
 
 /** The count, and in a review the issues and denials that are remembered too. */
-export function finalTally(state: CouncilState): Tally {
+function finalTally(state: CouncilState): Tally {
   const { recall, material, parts } = state.plan;
   if (!recall) return count(state);
   const answers = state.reviews.flatMap(({ author, prose }) => (author ? { model: author.route.model, prose } : []));

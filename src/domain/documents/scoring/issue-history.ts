@@ -3,7 +3,6 @@ import * as z from 'zod';
 import { severitySchema } from './finding.ts';
 
 export const fileVersionSchema = z.object({ path: z.string(), hash: z.string() });
-export type FileVersion = z.infer<typeof fileVersionSchema>;
 
 /** The code that an issue is about. */
 export const anchorSchema = z.object({

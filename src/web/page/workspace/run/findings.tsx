@@ -31,13 +31,6 @@ function Decide({ runId, onDecided, issue }: DecisionProps & { issue: IssueView 
     );
   return (
     <>
-      <input
-        type="text"
-        placeholder="Reason (optional)"
-        aria-label={`Reason for the decision on issue ${issue.number}`}
-        value={reason}
-        onInput={(event) => setReason(event.currentTarget.value)}
-      />
       <fieldset class="buttons" aria-label={`Decision on issue ${issue.number}`}>
         {Object.entries(CHOICES).map(([decision, label]) => (
           <button
@@ -55,6 +48,13 @@ function Decide({ runId, onDecided, issue }: DecisionProps & { issue: IssueView 
           </button>
         )}
       </fieldset>
+      <input
+        type="text"
+        placeholder="Reason (optional)"
+        aria-label={`Reason for the decision on issue ${issue.number}`}
+        value={reason}
+        onInput={(event) => setReason(event.currentTarget.value)}
+      />
       <Alert text={error} />
     </>
   );
