@@ -8,7 +8,6 @@ import type { ReviewOptions } from '../features/review/options.ts';
 import { runReview } from '../features/review/run-review.ts';
 import { loadVerdict } from '../features/scoring/verdict.ts';
 import { setupStatus } from '../features/setup/status.ts';
-import { forWorkflow } from './advice.ts';
 import { putComment } from './comment.ts';
 import { describeResult } from './describe.ts';
 import { GitHub } from './github.ts';
@@ -23,7 +22,7 @@ const NO_KEY =
   'a key, such as OPENROUTER_API_KEY, under env.';
 
 function couldNotRun({ message, hint }: { message: string; hint?: string | null }): NotReviewed {
-  return { outcome: 'could-not-run', reason: forWorkflow([message, hint].filter(Boolean).join(' ')) };
+  return { outcome: 'could-not-run', reason: [message, hint].filter(Boolean).join(' ') };
 }
 
 async function reviewDiff(diff: Uint8Array, options: ReviewOptions): Promise<Result> {
@@ -33,20 +32,17 @@ async function reviewDiff(diff: Uint8Array, options: ReviewOptions): Promise<Res
   const notices: string[] = [];
   const onNotice = (text: string): void => {
     notices.push(text);
-    say(forWorkflow(text));
+    say(text);
   };
   const run = await withInterrupt((signal) =>
-    runReview({ ...options, project, outDir: runDir, signal, onNotice }, { fetched: { diff } }),
+    runReview({ ...options, project, outDir: runDir, signal, onNotice, face: 'action' }, { fetched: { diff } }),
   );
   if (!run) return { outcome: 'skipped', reason: ['Nothing to review.', ...notices].join(' ') };
   const { runId, status, error } = run;
   if (status === 'error' || status === 'aborted') {
     return { ...couldNotRun(error ?? { message: 'The run was cancelled.' }), runId, runDir };
   }
-  const stored = loadVerdict(join(runDir, 'verdict.json'));
-  const degrades = stored.degrades?.map((note) => ({ ...note, remedy: note.remedy && forWorkflow(note.remedy) }));
-  const gate = { ...stored.gate, nextSteps: stored.gate.nextSteps?.map(forWorkflow) };
-  const verdict = { ...stored, degrades, gate };
+  const verdict = loadVerdict(join(runDir, 'verdict.json'));
   return { outcome: GATE_OUTCOMES[verdict.gate.status], verdict, runId, runDir };
 }
 

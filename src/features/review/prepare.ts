@@ -40,7 +40,7 @@ export interface ReviewContext {
   dismissals?: readonly Dismissal[];
   /** Seats the bench, given what the team's rules add to the options. Without it nothing is remembered. */
   seat?(teamOptions: AnyOptions): Promise<Seating>;
-  /** Hears of the excluded files, if any, when there is nothing to review. */
+  /** Called with the excluded files, if any, when there is nothing to review. */
   onSkipped?(coverage: FileCoverage[]): void;
 }
 
@@ -101,12 +101,12 @@ export async function prepareReview(given: ReviewOptions, context: ReviewContext
   const selection = await fitUnderCap(memory?.withoutUnchanged(files) ?? files, team.options.maxBytes ?? maxBytes);
   const unchanged = memory?.unchanged ?? [];
   const coverage = coverageOf(selection, unchanged);
-  const notes = [...coverageNotes(coverage), ...team.notes, ...(memory?.notes ?? [])];
+  const notes = [...coverageNotes(coverage, given.face), ...team.notes, ...(memory?.notes ?? [])];
   const unreviewed = filesWith('unreviewed', coverage);
   if (selection.shown.length + unchanged.length === 0) {
     if (unreviewed.length > 0) {
       for (const note of team.notes) onNotice?.(formatNote(note));
-      throw badArgs(`No file can be reviewed: ${listFiles(unreviewed)}.`, `Try: ${nextSteps(unreviewed)}.`);
+      throw badArgs(`No file can be reviewed: ${listFiles(unreviewed)}.`, `Try: ${nextSteps(unreviewed, given.face)}.`);
     }
     for (const note of notes) onNotice?.(formatNote(note));
     context.onSkipped?.(coverage);
