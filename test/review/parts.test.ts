@@ -1,6 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startScriptedProvider } from '../../src/scripted/provider.ts';
 import { channelsOf, expectSoundFiles, PRICING } from '../council/support.ts';
+import { connect } from '../mcp/support.ts';
 import { FINDING, judgement, type Override, review, scriptedCouncil, usualReply } from '../support/council.ts';
 import { until } from '../support/sandbox.ts';
 import { expectValid } from '../support/schemas.ts';
@@ -183,6 +184,21 @@ describe('a change that is too large for one prompt', () => {
       ...['ch1-1', 'part2-s1-3', 'part2-s2-1', 'part2-s2-2', 'part2-s2-3'],
       ...['part3-s2-1', 'part3-s2-2', 'part3-s2-3'],
     ]);
+  });
+
+  it('names over MCP the part that the deadline left out, and a resume finishes it', async () => {
+    let isSlow = true;
+    const repo = await change(2, ({ legId }) => (isSlow && legId.includes('part2') ? { delayMs: 600_000 } : undefined));
+    const mcp = await connect(repo);
+    const { runId } = await mcp.json('review', { models: ['a', 'b'], deadline: 0.01 });
+    const { gate, parts, degrades } = await mcp.wait(runId);
+    expect([gate.status, parts[1]]).toEqual([
+      'inconclusive',
+      { number: 2, files: 1, status: 'unreviewed', reason: 'deadline' },
+    ]);
+    expect(degrades.map(({ remedy }) => remedy)).toContain(`amicus council resume ${runId}`);
+    isSlow = false;
+    expect((await repo.run(['council', 'resume', runId, '--json'])).json().gate.status).toBe('pass');
   });
 
   it('fits the smallest window on the bench', async () => {

@@ -3,7 +3,26 @@ import { formatCost, formatDollars } from '../../domain/text/format.ts';
 import { oneLine } from '../../domain/text/plain.ts';
 import { formatTable } from '../table.ts';
 
-export function describeEstimate({ seats, chair, calls, quick, cost, maxCost, notices }: CouncilEstimate): string {
+function partsTable(parts: NonNullable<CouncilEstimate['parts']>): string {
+  const rows = parts.map(({ number, files, estimate, allowed }) => [
+    String(number),
+    String(files.length),
+    allowed ? formatCost({ amount: estimate, source: 'estimated' }) : 'left out',
+    oneLine(files[0] ?? ''),
+  ]);
+  return formatTable(['Part', 'Files', 'Estimate', 'First file'], rows);
+}
+
+export function describeEstimate({
+  seats,
+  chair,
+  parts,
+  calls,
+  quick,
+  cost,
+  maxCost,
+  notices,
+}: CouncilEstimate): string {
   const rows = [...seats, ...(chair ? [chair] : [])].map(({ id, role, model, gateway, fallbacks, estimate }) => [
     id,
     role,
@@ -17,6 +36,7 @@ export function describeEstimate({ seats, chair, calls, quick, cost, maxCost, no
   return [
     formatTable(['Seat', 'Role', 'Model', 'Route', 'Estimate'], rows),
     ...(chair || quick ? [] : ['The best-ranked seat chairs.']),
+    ...(parts ? ['', partsTable(parts)] : []),
     '',
     `Estimated cost: ${formatCost(cost)} for ${calls} calls. ${ceiling}`,
     ...(cacheSaved > 0 ? [`That allows for ~${formatDollars(cacheSaved)} saved by prompt caches.`] : []),

@@ -13,7 +13,7 @@ interface Reason {
 }
 
 const LEAVE_OUT = phrase`leave it out with ${option('exclude')}`;
-const RESUME = 'finish the run with amicus council resume';
+const RESUME = 'go on with amicus council resume';
 const RESUME_WITH_CEILING = {
   nextStep: `${RESUME}, and give it a --max-cost that pays for the rest`,
   inWorkflow: phrase`raise ${option('maxCost')}, and run the job again`,
@@ -56,7 +56,7 @@ const REASONS = {
     nextStep: phrase`review them by path, or raise ${option('maxBytes')}`,
     inWorkflow: phrase`raise ${option('maxBytes')}`,
   },
-  'part-limit': { label: 'past the parts that run without a ceiling', ...RESUME_WITH_CEILING },
+  'part-limit': { label: 'over the limit on parts', ...RESUME_WITH_CEILING },
   ceiling: { label: 'stopped by the cost ceiling', ...RESUME_WITH_CEILING },
   deadline: {
     label: 'stopped by the deadline',
