@@ -1,12 +1,8 @@
 import { assign, enqueueActions, raise, setup } from 'xstate';
 import type { CouncilPlan } from '../domain/council/plan.ts';
 import { chairStage } from '../domain/council/stages/chair.ts';
-import { defenceStage } from '../domain/council/stages/defence.ts';
-import { judgeStage } from '../domain/council/stages/judge.ts';
 import { proofStage } from '../domain/council/stages/proof.ts';
-import { reviewStage } from '../domain/council/stages/review.ts';
-import { revoteStage } from '../domain/council/stages/revote.ts';
-import { provisionalTallyStage, tallyStage } from '../domain/council/stages/tally.ts';
+import { tallyStage } from '../domain/council/stages/tally.ts';
 import { verdictStage } from '../domain/council/stages/verdict.ts';
 import { type CouncilState, initialCouncil } from '../domain/council/state.ts';
 import type { CouncilRun } from '../domain/documents/council/council-run.ts';
@@ -20,9 +16,9 @@ import {
   debating,
   disputed,
   halted,
-  ifDisputed,
   ifHalted,
   output,
+  reviewStates,
   stage,
   takeState,
   withError,
@@ -116,17 +112,7 @@ export const councilMachine = council.createMachine({
       },
       on: { stop: { actions: 'stopStage' } },
     },
-    stage1: stage('stage1', reviewStage, ifHalted, { target: 'stage2' }),
-    stage2: stage(
-      'stage2',
-      judgeStage,
-      ifHalted,
-      { guard: 'debating', target: 'tally-provisional' },
-      { target: 'tally' },
-    ),
-    'tally-provisional': stage('tally-provisional', provisionalTallyStage, ifHalted, ifDisputed, { target: 'tally' }),
-    'debate-defense': stage('debate-defense', defenceStage, ifHalted, { target: 'debate-revote' }),
-    'debate-revote': stage('debate-revote', revoteStage, ifHalted, { target: 'tally' }),
+    ...reviewStates('tally'),
     tally: stage('tally', tallyStage, ifHalted, { guard: 'needsChair', target: 'chair' }, ifProving, {
       target: 'verdict',
     }),

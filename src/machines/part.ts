@@ -1,25 +1,10 @@
 import { assign, enqueueActions, setup } from 'xstate';
 import { whyUnreviewed } from '../domain/council/parts/part.ts';
-import { defenceStage } from '../domain/council/stages/defence.ts';
 import type { EndedPart } from '../domain/council/stages/join.ts';
-import { judgeStage } from '../domain/council/stages/judge.ts';
-import { reviewStage } from '../domain/council/stages/review.ts';
-import { revoteStage } from '../domain/council/stages/revote.ts';
-import { provisionalTallyStage } from '../domain/council/stages/tally.ts';
 import type { CouncilState } from '../domain/council/state.ts';
 import { effect, type StopEvent } from './effects.ts';
 import { stageMachine } from './stage.ts';
-import {
-  debating,
-  disputed,
-  halted,
-  ifDisputed,
-  ifHalted,
-  output,
-  type StageRunner,
-  stage,
-  withError,
-} from './stage-states.ts';
+import { debating, disputed, halted, output, reviewStates, type StageRunner, withError } from './stage-states.ts';
 import { strongerStop } from './wave-parent.ts';
 
 export interface PartOutput extends EndedPart {
@@ -52,17 +37,7 @@ export const partMachine = setup({
   output: ({ context: { state, reason, spentUsd } }) => ({ state, reason, spentUsd }),
   initial: 'stage1',
   states: {
-    stage1: stage('stage1', reviewStage, ifHalted, { target: 'stage2' }),
-    stage2: stage(
-      'stage2',
-      judgeStage,
-      ifHalted,
-      { guard: 'debating', target: 'tally-provisional' },
-      { target: 'closing' },
-    ),
-    'tally-provisional': stage('tally-provisional', provisionalTallyStage, ifHalted, ifDisputed, { target: 'closing' }),
-    'debate-defense': stage('debate-defense', defenceStage, ifHalted, { target: 'debate-revote' }),
-    'debate-revote': stage('debate-revote', revoteStage, { target: 'closing' }),
+    ...reviewStates('closing'),
     closing: {
       description: 'run.json is told how the part ended.',
       entry: 'checkEvidence',

@@ -2,7 +2,11 @@
 
 import { stageInPart } from '../domain/council/parts/part.ts';
 import { STAGES, type StageName } from '../domain/council/stage-table.ts';
-import { debatable } from '../domain/council/stages/tally.ts';
+import { defenceStage } from '../domain/council/stages/defence.ts';
+import { judgeStage } from '../domain/council/stages/judge.ts';
+import { reviewStage } from '../domain/council/stages/review.ts';
+import { revoteStage } from '../domain/council/stages/revote.ts';
+import { debatable, provisionalTallyStage } from '../domain/council/stages/tally.ts';
 import type { CouncilState } from '../domain/council/state.ts';
 import { toAmicusError } from '../domain/errors.ts';
 import type { StagePlan } from '../domain/wave/stage.ts';
@@ -18,7 +22,7 @@ type Scope = { context: StageRunner };
 export const output = <Output>({ event }: { event: { output: Output } }): Output => event.output;
 export const takeState = { type: 'takeState', params: output<CouncilState> } as const;
 export const ifHalted = { guard: { type: 'halted', params: output<CouncilState> }, target: 'closing' } as const;
-export const ifDisputed = {
+const ifDisputed = {
   guard: { type: 'disputed', params: output<CouncilState> },
   target: 'debate-defense',
 } as const;
@@ -70,5 +74,23 @@ export function stage<const Next extends readonly object[]>(
       onError: closeOnError,
     },
     on: { stop: { actions: 'stopStage' } },
+  };
+}
+
+const ifDebating = { guard: 'debating', target: 'tally-provisional' } as const;
+
+type ReviewStageName = 'stage1' | 'stage2' | 'tally-provisional' | 'debate-defense' | 'debate-revote';
+type ReviewStep<After> = typeof ifHalted | typeof ifDisputed | typeof ifDebating | { target: ReviewStageName | After };
+
+/** The states that review, judge and debate one briefing, and then go on to the state `after`. */
+export function reviewStates<const After extends string>(
+  after: After,
+): Record<ReviewStageName, StageState<ReviewStep<After>>> {
+  return {
+    stage1: stage('stage1', reviewStage, ifHalted, { target: 'stage2' }),
+    stage2: stage('stage2', judgeStage, ifHalted, ifDebating, { target: after }),
+    'tally-provisional': stage('tally-provisional', provisionalTallyStage, ifHalted, ifDisputed, { target: after }),
+    'debate-defense': stage('debate-defense', defenceStage, ifHalted, { target: 'debate-revote' }),
+    'debate-revote': stage('debate-revote', revoteStage, ifHalted, { target: after }),
   };
 }
