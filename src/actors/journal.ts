@@ -63,7 +63,8 @@ export class Journal {
     } else this.#addToLeg(this.leg(entry.legId), entry);
   }
 
-  #addCommand({ waveId, index, result }: Entry<'command'>): void {
+  #addCommand({ waveId, index, endedAtMs, result }: Entry<'command'>): void {
+    this.history.lastCommandAtMs = endedAtMs;
     this.#commands.set(waveId, [...(this.#commands.get(waveId) ?? []).slice(0, index), result]);
   }
 

@@ -16,7 +16,7 @@ export function wireProof(run: RunContext, wave: typeof waveMachine): typeof pro
     const result = await run.world.sandbox.run(request, signal);
     // A command that was cut short has no result to keep.
     signal.throwIfAborted();
-    run.record({ kind: 'command', waveId, index, result });
+    run.record({ kind: 'command', waveId, index, endedAtMs: run.world.nowMs(), result });
     return result;
   }
   return proofMachine.provide({

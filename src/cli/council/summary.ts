@@ -44,7 +44,7 @@ function proofLines({ status, label, reason, command, output }: ProofView): stri
   const lines = output.split('\n').filter((line) => /\w/.test(line));
   const first = Math.max(
     0,
-    lines.findIndex((line) => /error|fail|expected/i.test(line)),
+    lines.findIndex((line) => /error\b|\bfail(?:ed)?\b|expected/i.test(line)),
   );
   const shown = [`$ ${command}`, ...lines.slice(first, first + MAX_OUTPUT_LINES)];
   return [

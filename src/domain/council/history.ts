@@ -15,6 +15,8 @@ export interface RunHistory {
   /** Legs that were paid for, and then set aside because an earlier stage gained an answer that they had not seen. */
   superseded: LegResult[];
   decided: Decided | undefined;
+  /** When the last command of a proof ended. */
+  lastCommandAtMs?: number;
 }
 
 /** How long the run was paused before `untilMs`. */

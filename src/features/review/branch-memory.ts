@@ -25,6 +25,7 @@ const NOT_SETTINGS: readonly OptionName[] = [
   ...(['project', 'outDir', 'runId', 'tag', 'councilName', 'onComplete', 'pack', 'gateway', 'fallback'] as const),
   // The bench counts as the models that it resolves to.
   ...(['models', 'council', 'chair'] as const),
+  ...(['prove', 'proofTimeoutSeconds'] as const),
 ];
 
 function settingsOf(options: AnyOptions, bench: readonly BenchSeat[]): string {

@@ -62,7 +62,7 @@ function rememberedVerdict({ recall }: CouncilPlan, { issues, fixed = [] }: Tall
 }
 
 export function verdictStage(before: CouncilState): StagePlan<CouncilState> {
-  return stageWithoutCalls('verdict', ({ pauses, superseded, decided }) => {
+  return stageWithoutCalls('verdict', ({ pauses, superseded, decided, lastCommandAtMs = 0 }) => {
     const { plan, chair } = before;
     const legs = [...before.legs, ...superseded];
     const runStats = [...before.runStats, ...superseded.flatMap((leg) => legRows(leg, 'superseded'))];
@@ -71,7 +71,11 @@ export function verdictStage(before: CouncilState): StagePlan<CouncilState> {
     // Only the chair and its legs are new since the count, and they change no score.
     const tally = { ...tallyOf(state), meta: input.meta, runStats };
     const notes = [...state.notes, ...closingNotes(state)];
-    const endedAtMs = Math.max(Date.parse(plan.createdAt), ...legs.map((leg) => Date.parse(leg.completedAt)));
+    const endedAtMs = Math.max(
+      Date.parse(plan.createdAt),
+      lastCommandAtMs,
+      ...legs.map((leg) => Date.parse(leg.completedAt)),
+    );
     const decisions = decided && carryDecisions(decided, tally);
     const verdict = buildVerdict(tally, {
       decisions,

@@ -56,7 +56,13 @@ export const journalEntrySchema = z
     z.object({ kind: z.literal('tool'), legId: z.string(), message: opaque<Message>() }),
     z.object({ kind: z.literal('result'), legId: z.string(), result: opaque<LegResult>() }),
     /** One run of the command that the prover of that wave gave. */
-    z.object({ kind: z.literal('command'), waveId: z.string(), index: z.number(), result: opaque<SandboxResult>() }),
+    z.object({
+      kind: z.literal('command'),
+      waveId: z.string(),
+      index: z.number(),
+      endedAtMs: z.number(),
+      result: opaque<SandboxResult>(),
+    }),
     /** Written before the council ledger's rows. */
     z.object({ kind: z.literal('ledger') }),
     /** The run.json of a run that has ended, so that the file can be rebuilt. */

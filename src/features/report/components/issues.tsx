@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { countBySeverity, EVIDENCE_LABELS, type IssueView, STANCE_LABELS } from '../view/issues.ts';
 import { explainNoRecommendation, type ReportView } from '../view/report.ts';
 import { Section, SeverityTag, Sign, Status, toneOf } from './marks.tsx';
-import { ProofDetails } from './proof.tsx';
+import { ProofDetails, ProofLabel } from './proof.tsx';
 import { Inline, Prose } from './text.tsx';
 
 /** The Workspace puts its buttons at the foot of each issue. */
@@ -76,7 +76,7 @@ function IssueCard({ issue, open, actions }: { issue: IssueView; open: boolean; 
           <SeverityTag severity={issue.severity} />
           {issue.blocking && <b class="bad">fails the gate</b>}
           {issue.state === 'open' && <span>still open</span>}
-          {issue.proof && <Status of={issue.proof.status}>{issue.proof.label}</Status>}
+          {issue.proof && <ProofLabel proof={issue.proof} />}
           {issue.place && <span class={issue.quote ? 'place repeated' : 'place'}>{issue.place}</span>}
           <span>{issue.support}</span>
           {issue.decision && <Status of={issue.decision}>{issue.decision + (issue.applied ? ', applied' : '')}</Status>}

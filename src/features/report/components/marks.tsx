@@ -9,18 +9,7 @@ const SIGNS: Record<Tone, string> = { good: '✓', bad: '✗', warn: '!', busy: 
 const TONES = new Map<string, Tone>(
   Object.entries({
     good: ['complete', 'pass', 'agree', 'raised', 'accepted', 'modified', 'verified', 'Ship it'],
-    bad: [
-      'error',
-      'crashed',
-      'timeout',
-      'fail',
-      'dispute',
-      'denied',
-      'reproduced',
-      'not-found',
-      'dead',
-      'Fundamental rethink',
-    ],
+    bad: ['error', 'crashed', 'timeout', 'fail', 'dispute', 'denied', 'not-found', 'dead', 'Fundamental rethink'],
     warn: ['partial', 'inconclusive', 'aborted', 'idle-timeout', 'stalled', 'Fix these first'],
     busy: ['running'],
   }).flatMap(([tone, words]) => words.map((word) => [word, tone as Tone])),

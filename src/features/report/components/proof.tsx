@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
 import type { ProofView } from '../view/proof.ts';
-import { Status } from './marks.tsx';
 
 function Listing({ title, note, text }: { title: string; note: string; text: string }): VNode {
   return (
@@ -15,12 +14,17 @@ function Listing({ title, note, text }: { title: string; note: string; text: str
   );
 }
 
+/** It has no sign, since a cross or a tick beside "reproduced" can be read either way. */
+export function ProofLabel({ proof: { status, label } }: { proof: ProofView }): VNode {
+  return <b class={status === 'reproduced' ? 'bad' : 'quiet'}>{label}</b>;
+}
+
 export function ProofDetails({ proof }: { proof: ProofView }): VNode {
-  const { status, label, reason, caveat, prover, files, command, output, runs } = proof;
+  const { reason, caveat, prover, files, command, output, runs } = proof;
   return (
     <div class="proof">
       <p>
-        <Status of={status}>{label}</Status> {reason} <span class="caveat">{caveat}</span>
+        <b>Proof:</b> {reason} <span class="caveat">{caveat}</span>
       </p>
       {files.map(({ path, content }) => (
         <Listing title={path} note={`script by ${prover}`} text={content} />
