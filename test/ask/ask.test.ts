@@ -53,6 +53,8 @@ test('a question on which all agree is answered first, on the saved bench, and l
     box.run(['council', 'tally', 'council-r/tally-input.json']),
     box.run(['council', 'tally', 'council-r/tally-input.json', '--fail-on', 'major']),
   ]);
+  expect((await box.run(['prove', 'r'])).stderr).toContain('cannot be proved');
+  expect((await box.run(['decide', 'r', '1', 'deny'])).stderr).toContain('no issues to decide');
   expect(rebuilt.json()).toEqual(box.runFile('verdict.json'));
   expect([tallied.code, gated.code]).toEqual([0, 1]);
   expect(existsSync(box.path(box.configDir, 'council-ledger.jsonl'))).toBe(false);
@@ -81,7 +83,7 @@ test('with a dead seat and a dead chair the answers are still shown, and a resum
   const box = await scriptedAnswers({ override: chairDown });
   const { code, stdout } = await box.run([...ASK, '--chair', 'boss']);
   expect(code).toBe(2);
-  expectInOrder(stdout, ['No answer from the chair', 'a: Use Postgres.', 'What was lost', '2 of 3 answered']);
+  expectInOrder(stdout, ['No answer from the chair', 'a: Use Postgres.', 'Seat c gave no answer', '2 of 3 answered']);
   expect(stdout).not.toMatch(/gate/i);
   isDown = false;
   const resumed = await box.run(['council', 'resume', 'r']);

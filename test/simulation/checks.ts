@@ -119,6 +119,7 @@ function checkMoney({ provider: { served }, disk, run, scenario, crashes }: Simu
     'runStats has the total',
   );
   assert.equal(disk.councilRows.length, 1, "the council's ledger is written once");
+  if (run.intent) assert.deepEqual(disk.councilRows.flat(), [], 'a task has no rows there');
 }
 
 function checkNoRepeat({ provider: { served } }: Simulation) {
@@ -142,6 +143,11 @@ function checkExit(simulation: Simulation) {
   const gateFailed = scenario.failOn && disk.files['verdict.json'].gate.status === 'fail';
   assert.deepEqual([status, exitCode], [degraded ? 'partial' : 'complete', gateFailed ? 3 : degraded ? 2 : 0]);
   assert.deepEqual(disk.files['verdict.json'].degrades ?? [], notesOf(simulation));
+  if (run.intent) {
+    const { positions, seatsReviewed } = disk.files['verdict.json'];
+    assert.match(run.overallVerdict ?? 'none', /^(Converged|Split|none)$/);
+    assert.ok(positions.length >= seatsReviewed.reviewed, "every seat's own answer is kept");
+  }
   assert.ok(degraded || run.overallVerdict, 'a run with no verdict is degraded');
 }
 

@@ -27,6 +27,8 @@ function replyTo(scenario: Scenario, { role, legId, messages }: CallRequest, sea
   const choose = <Value>(values: Value[], ...words: string[]) => pick(values, replySeed, speaker, ...words);
   const ids = [...new Set(prompt.match(/\b[A-E]\d\b/g))];
   const kind = /^[a-z]+/.exec(name)?.[0];
+  if (kind === 'ch' && prompt.includes('ANSWER: Split'))
+    return `An answer.${choose(['\nANSWER: Converged', '\nANSWER: Split', '\nVERDICT: Ship it'])}`;
   if (kind === 'ch') return `A synthesis.${choose(['\nVERDICT: Ship it', '\nVERDICT: Fix these first', ''])}`;
   // Such a judge is asked again, and may leave the votes out again.
   if ((kind === 'q' || name.startsWith('s2')) && choose([true, false, false, false], 'omits'))

@@ -143,6 +143,9 @@ function partsOf({ parts: count, hasPartLimit }: Scenario) {
   return { parts, coverage, partLimit: hasPartLimit ? count - 1 : undefined };
 }
 
+/** Never a scenario that proves, since a task has no proofs. */
+export const isTask = ({ replySeed }: Scenario) => replySeed % 4 === 1;
+
 export function planOf(scenario: Scenario) {
   const { models, roles, prices, debate, failOn, retries, maxCost } = scenario;
   const critic = models.find((alias) => models.indexOf(alias) === models.lastIndexOf(alias));
@@ -161,6 +164,7 @@ export function planOf(scenario: Scenario) {
   return {
     ...(scenario.replySeed % 4 === 0 && PROVING),
     ...plan,
+    ...(isTask(scenario) && { intent: 'task' as const, failOn: null }),
     ...partsOf(scenario),
     bench,
     chair: scenario.hasChair ? route('boss') : null,

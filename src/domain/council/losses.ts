@@ -80,21 +80,21 @@ export function whyStillLost(log: StageLog, loss: Loss): string {
   return `${loss.reason.replace(/\.$/, '')}. ${retry}`;
 }
 
-function lossNote(log: StageLog, loss: Loss, seats: string[]): Note {
+function lossNote(log: StageLog, loss: Loss, seats: string[], work: string): Note {
   const fate = fateOf(log, loss);
   return {
     kind: 'degrade',
     channel: loss.class === 'leg' ? 'dead-leg' : 'dead-wave',
-    what: `${seats.length > 1 ? 'Seats' : 'Seat'} ${seats.join(', ')} gave no review`,
+    what: `${seats.length > 1 ? 'Seats' : 'Seat'} ${seats.join(', ')} gave no ${work}`,
     why: whyStillLost(log, loss),
-    effect: `The council has ${seats.length > 1 ? `${seats.length} reviews` : 'one review'} fewer`,
+    effect: `The council has ${seats.length > 1 ? `${seats.length} ${work}s` : `one ${work}`} fewer`,
     remedy: legOf(log, retryWaveId(loss.waveId), loss.member)?.remedy ?? loss.leg?.remedy,
     data: { ...(loss.class === 'wave' ? { seats } : { seat: seats[0] }), fate, firstFailure: firstFailure(loss) },
   };
 }
 
 /** Each lost seat is named in exactly one note. The seats of a dead wave that share a fate share a note. */
-export function lossNotes(log: StageLog, losses: readonly Loss[]): Note[] {
+export function lossNotes(log: StageLog, losses: readonly Loss[], work: 'review' | 'answer'): Note[] {
   return losses.flatMap((loss) => {
     const fate = fateOf(log, loss);
     if (fate === 'recovered') return healNote(loss, 'reviewer');
@@ -103,6 +103,6 @@ export function lossNotes(log: StageLog, losses: readonly Loss[]): Note[] {
         ? losses.filter((other) => other.waveId === loss.waveId && fateOf(log, other) === fate)
         : [loss];
     const seats = alike.map((other) => other.member.seat.id);
-    return alike[0] === loss ? lossNote(log, loss, seats) : [];
+    return alike[0] === loss ? lossNote(log, loss, seats, work) : [];
   });
 }

@@ -23,7 +23,8 @@ async function readPages(bytes: Uint8Array, maxChars: number): Promise<string[]>
     for (let chars = 0; pages.length < document.numPages && chars <= maxChars; ) {
       const { items } = await (await document.getPage(pages.length + 1)).getTextContent();
       const text = items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : '')).join('');
-      pages.push(text.trim());
+      // A font with no character map gives only placeholders, which is no more text than a scan has.
+      pages.push(/[\p{L}\p{N}]/u.test(text) ? text.trim() : '');
       chars += text.length;
     }
     return pages;

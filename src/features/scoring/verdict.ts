@@ -136,6 +136,9 @@ export async function addDecisions(
   const made = parseDecisions(decisions);
   const result = oneAtATime(() => {
     const before = verdictIn(runDir);
+    if (before.intent) {
+      throw badArgs(`${before.runId} answered a question, so it has no issues to decide.`, 'Give the id of a review.');
+    }
     const tally = loadTally(join(runDir, 'tally.json'));
     const outcome = readOutcome(runDir, tally.meta);
     const after = buildVerdict(tally, { ...outcome, decisions: [...(readDecided(runDir)?.decisions ?? []), ...made] });

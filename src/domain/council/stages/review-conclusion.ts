@@ -145,7 +145,10 @@ export function concludeReviews(
   const state = mergeStageResults({ ...before, ...labelled, absent }, log, stop, {
     name: 'The review',
     hadWork: true,
-    notes: [...lossNotes(log, losses), ...outcomes.flatMap((outcome) => otherNotes(outcome, log, stop, plan))],
+    notes: [
+      ...lossNotes(log, losses, plan.intent ? 'answer' : 'review'),
+      ...outcomes.flatMap((outcome) => otherNotes(outcome, log, stop, plan)),
+    ],
     rows: [...outcomes.flatMap(seatRows), ...claudeRows],
   });
   const reviewed = outcomes.length - absent.length;

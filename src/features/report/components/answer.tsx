@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { AGREEMENT_CAVEAT, type AnswerView, CLAIM_STANCES, type ClaimView, POSITIONS_TITLE } from '../view/answer.ts';
-import { Section, Sign, toneOf } from './marks.tsx';
+import { Voices } from './issues.tsx';
+import { Section } from './marks.tsx';
 import { Inline, Prose } from './text.tsx';
 
 interface Props {
@@ -63,17 +64,7 @@ function ClaimCard({ claim, open }: { claim: ClaimView; open: boolean }): VNode 
             </div>
           </figure>
         )}
-        <ul class="voices">
-          {claim.voices.map(({ seat, stance, reason }) => (
-            <li>
-              <Sign tone={toneOf(stance)} />
-              <p>
-                <b>{seat}</b> {CLAIM_STANCES[stance]}
-                {reason && <Inline text={`: ${reason}`} />}
-              </p>
-            </li>
-          ))}
-        </ul>
+        <Voices voices={claim.voices} labels={CLAIM_STANCES} />
       </div>
     </details>
   );

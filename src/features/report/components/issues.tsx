@@ -47,7 +47,13 @@ function Fix({ issue: { fix } }: { issue: IssueView }): VNode | null {
   );
 }
 
-function Voices({ voices }: { voices: IssueView['voices'] }): VNode | null {
+export function Voices({
+  voices,
+  labels = STANCE_LABELS,
+}: {
+  voices: IssueView['voices'];
+  labels?: typeof STANCE_LABELS;
+}): VNode | null {
   if (voices.length === 0) return null;
   return (
     <ul class="voices">
@@ -55,7 +61,7 @@ function Voices({ voices }: { voices: IssueView['voices'] }): VNode | null {
         <li>
           <Sign tone={toneOf(stance)} />
           <p>
-            <b>{seat}</b> {STANCE_LABELS[stance]}
+            <b>{seat}</b> {labels[stance]}
             {reason && <Inline text={`: ${reason}`} />}
           </p>
         </li>

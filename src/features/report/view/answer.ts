@@ -98,11 +98,13 @@ function bylineOf(voices: readonly Voice[]): string {
   return parts.filter(Boolean).join('; ');
 }
 
-function groupOf(voices: readonly Voice[]): ClaimGroup['key'] {
+/** Judges agree with most things that are true, so a side point that one seat thought of counts as that seat's alone. */
+function groupOf({ severity }: Issue, voices: readonly Voice[]): ClaimGroup['key'] {
   const count = (...stances: Voice['stance'][]): number =>
     voices.filter(({ stance }) => stances.includes(stance)).length;
   if (count('dispute', 'withdrew') > 0) return 'split';
-  return count('raised', 'agree') > 1 ? 'agreed' : 'alone';
+  const isCentral = severityRank(severity) <= severityRank('major');
+  return count('raised') + (isCentral ? count('agree') : 0) > 1 ? 'agreed' : 'alone';
 }
 
 function claimView(issue: Issue, lead: VerdictFinding, voices: Voice[]): ClaimView {
@@ -119,22 +121,25 @@ function claimView(issue: Issue, lead: VerdictFinding, voices: Voice[]): ClaimVi
   };
 }
 
-function groupsOf({ issues, findings }: Verdict, name: Namer): ClaimGroup[] {
+function groupsOf({ issues, findings }: Verdict, name: Namer, withNames: Namer): ClaimGroup[] {
   const byId = new Map(findings.map((finding) => [finding.id, finding]));
-  const claims = issues
-    .toSorted((a, b) => b.raisedBy.length - a.raisedBy.length || severityRank(a.severity) - severityRank(b.severity))
-    .flatMap((issue) => {
-      const lead = byId.get(issue.representative);
-      const voices = voicesOn(issue.findingIds.flatMap((id) => byId.get(id) ?? [])).map(({ seat, stance, reason }) => ({
-        seat: name(seat),
-        stance,
-        reason: oneLine(reason),
-      }));
-      return lead ? claimView(issue, lead, voices) : [];
-    });
+  const placed = issues.flatMap((issue) => {
+    const lead = byId.get(issue.representative);
+    const voices = voicesOn(issue.findingIds.flatMap((id) => byId.get(id) ?? []));
+    const shown = voices.map(({ seat, stance, reason }) => ({
+      seat: name(seat),
+      stance,
+      reason: withNames(oneLine(reason)),
+    }));
+    return lead ? { group: groupOf(issue, voices), claim: claimView(issue, lead, shown) } : [];
+  });
   return (['agreed', 'split', 'alone'] as const)
-    .map((key) => ({ key, title: TITLES[key], claims: claims.filter(({ voices }) => groupOf(voices) === key) }))
-    .filter((group) => group.claims.length > 0);
+    .map((key) => ({
+      key,
+      title: TITLES[key],
+      claims: placed.flatMap(({ group, claim }) => (group === key ? claim : [])),
+    }))
+    .filter(({ claims }) => claims.length > 0);
 }
 
 export function answerView(verdict: Verdict, name: Namer = oneLine): AnswerView {
@@ -143,17 +148,13 @@ export function answerView(verdict: Verdict, name: Namer = oneLine): AnswerView 
   const seats = new Map(positions.map(({ label, seat }) => [label, name(seat)]));
   const withNames = (text: string): string => text.replace(/\bReview [A-Z]\b/g, (label) => seats.get(label) ?? label);
   const text = withNames(plainText(verdict.synthesis ?? '').trim());
-  const groups = groupsOf(verdict, name);
-  for (const voice of groups.flatMap(({ claims }) => claims.flatMap(({ voices }) => voices))) {
-    voice.reason = withNames(voice.reason);
-  }
   const unrated = text ? 'The chair did not say whether the models agree.' : "Each model's own answer stands alone.";
   return {
     text,
     outcome: overallVerdict ?? (text ? 'Not rated' : 'No answer from the chair'),
     meaning: (overallVerdict && MEANINGS[overallVerdict]) ?? unrated,
     positions: positions.map(({ seat, answer }) => ({ seat: name(seat), answer: oneLine(answer) })),
-    groups,
+    groups: groupsOf(verdict, name, withNames),
   };
 }
 
