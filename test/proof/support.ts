@@ -2,7 +2,7 @@
 import { repository } from '../review/repository.ts';
 import { fenced, judgement, type Override, review, scriptedCouncil } from '../support/council.ts';
 
-export const SOUND = 'exports.total = (prices) => prices.reduce((sum, price) => sum + price, 0);\n';
+const SOUND = 'exports.total = (prices) => prices.reduce((sum, price) => sum + price, 0);\n';
 export const BUGGY =
   'exports.total = (prices) => {\n  let sum;\n  for (const price of prices) sum += price;\n  return sum;\n};\n';
 export const FIX = [{ path: 'total.js', old: 'let sum;', new: 'let sum = 0;' }];
