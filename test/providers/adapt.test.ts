@@ -16,6 +16,8 @@ describe('a cap that is too large', () => {
     ['maxOutputTokens is 32000 but the supported range is from 1 (inclusive) to 8193 (exclusive)', 8192],
     ['Error code: 400 - The maximum tokens you requested exceeds the model limit of 10000.', 10_000],
     ['max_tokens is too large', 4096],
+    ['too many tokens: max tokens must be less than or equal to 8000, the maximum output for this model', 8000],
+    ['A generation of length 32,000 is not possible, only of 6,000', 6000],
     [
       "This model's maximum context length is 8192 tokens. However, you requested 32500 tokens (500 in the messages).",
       7692,
@@ -30,6 +32,33 @@ describe('a cap that is too large', () => {
     const result = await call('local', script, { maxOutputTokens: 32_000 });
     expect(result.requests.map(({ maxOutputTokens }) => maxOutputTokens)).toEqual([32_000, limit]);
     expect(result).toMatchObject({ text: 'ok', notices: [expect.stringContaining('output cap')] });
+  });
+
+  const overRate = (status: number, requested: number) => ({
+    status,
+    body: {
+      error: {
+        message: `Request too large for m on tokens per minute (TPM): Limit 8000, Requested ${requested}`,
+        code: 'rate_limit_exceeded',
+      },
+    },
+  });
+
+  it.each([
+    ['a 413 for the tokens per minute', overRate(413, 32_900), 7100],
+    ['a 429 for the tokens per minute', overRate(429, 32_000), 8000],
+    ['a 500', { ...rejection('max_tokens must be at most 2048'), status: 500 }, 2048],
+    ["the stream's first event", events({ error: { code: 400, message: 'max_tokens: at most 2048' } }), 2048],
+  ])('is lowered on %s', async (_name, refusal, limit) => {
+    const script = ({ maxOutputTokens }: any) => (maxOutputTokens > limit ? refusal : OK);
+    const result = await call('local', script, { maxOutputTokens: 32_000 });
+    expect([result.text, ...result.requests.map((sent) => sent.maxOutputTokens)]).toEqual(['ok', 32_000, limit]);
+  });
+
+  it('is left alone, with no wait, when the prompt itself is over the tokens per minute', async () => {
+    const { failure, requests } = await call('local', overRate(429, 50_000), { maxOutputTokens: 32_000 });
+    expect(failure).toMatchObject({ class: 'context', remedy: expect.stringContaining('tokens per minute') });
+    expect(requests).toHaveLength(1);
   });
 
   it.each(['anthropic', 'google', 'openai responses'] as const)('is lowered for %s too', async (target) => {

@@ -51,6 +51,11 @@ describe("a provider's own errors", () => {
       }),
       'billing',
     ],
+    ['local', rejection(429, 'Your team has either used all available credits or reached its limit'), 'billing'],
+    ['local', rejection(429, { code: '1113', message: 'Insufficient balance' }), 'billing'],
+    ['local', rejection(498, { code: 'capacity_exceeded', message: 'No' }), 'overload'],
+    ['local', { status: 400, body: { __type: 'com.amazon#ThrottlingException', message: 'No' } }, 'rate-limit'],
+    ['local', { ...rejection(403, 'No'), headers: { 'retry-after': '1' } }, 'rate-limit'],
     ['local', rejection(400, { type: 'budget_exceeded', message: 'No' }), 'billing'],
     ['local', rejection(400, { message: 'The rate limit 429 is overloaded, 503' }), 'other'],
     ['local', events({ choices: [{ delta: { content: 'Ha' } }] }, 'data: [DONE]\n\n'), 'connection'],
@@ -61,6 +66,16 @@ describe("a provider's own errors", () => {
     ],
   ] as const)('%s: %j is of class %s', async (target, reply, expected) => {
     expect((await call(target, reply)).failure?.class).toBe(expected);
+  });
+
+  it.each([
+    ['Please try again in 1m4.5s. Upgrade for 10 more.', 64_500],
+    ['Please retry after 5 seconds.', 5000],
+    ['Try again in 20ms', 20],
+    ['Try again in 2 minutes', 120_000],
+    ['Try again in a while', undefined],
+  ])('takes the wait from the words "%s"', async (message, waitMs) => {
+    expect((await call('local', rejection(429, { message }))).failure?.retryAfterMs).toBe(waitMs);
   });
 
   it('classes a failed OpenAI response by its code, before output and after', async () => {

@@ -3,7 +3,7 @@ import { type CallRequest, THINKING_LEVELS, type Thinking } from '../../domain/l
 import { schemaBreaksCache } from '../../domain/models/caching.ts';
 import { descriptorOf } from '../../domain/models/descriptors.ts';
 import { type Call, type Settings, thinkingNotice, type Wire } from './call.ts';
-import { classify, isBadRequest, NO_SUPPORT, TOO_LONG } from './failures/classify.ts';
+import { classify, isBadRequest, NO_SUPPORT, oversizedRequest, TOO_LONG } from './failures/classify.ts';
 import { causesOf } from './failures/describe.ts';
 import { ProviderError } from './failures/provider-error.ts';
 
@@ -28,7 +28,9 @@ const LEAST_ROOM_TOKENS = 512;
 const COMMON_CAP_TOKENS = 4096;
 const DENSE_CHARS_PER_TOKEN = 3;
 
-const NAMES_CAP = /max_?(?:completion_?|output_?|new_?)?tokens|(?:output|completion|maximum) tokens/i;
+const NAMES_CAP = /max[_ ]?(?:completion_?|output_?|new_?)?tokens|(?:output|completion|maximum) tokens/i;
+/** Such a message is about the cap, even if it also speaks of the window or of too many tokens. */
+const BOUNDS_CAP = /max[_ ]?\w*tokens\W* (?:must|should) be (?:less|at most|<)/i;
 const TOO_LARGE =
   /range|too (?:large|big|high)|at most|exceed|less than|between|maximum|limit|<=|\d > \d|not be (?:greater|larger|more)/i;
 
@@ -63,12 +65,24 @@ const fitWindow: Rule = (words, { request, settings: { cap } }) => {
   return { change: { cap: room }, lesson: { windowTokens }, notice };
 };
 
-const lowerCap: Rule = (words, { request, settings }) => {
-  if (!NAMES_CAP.test(words) || !TOO_LARGE.test(words) || TOO_LONG.test(words)) return undefined;
-  // Smaller numbers are a range's start or a status, and one that touches a letter or a dash is part of a name.
-  const limits = (words.match(/(?<![\w.-])\d+(?![\w-]|\.[1-9])/g) ?? [])
-    .map(Number)
-    .filter((limit) => limit >= LEAST_ROOM_TOKENS && limit < settings.cap);
+/** Groq and OpenAI count the cap against a plan's tokens per minute, and never serve a request that is over them. */
+const fitRateLimit: Rule = (_words, { request, settings: { cap } }, error) => {
+  const sizes = oversizedRequest(error);
+  if (!sizes || sizes.requested < cap) return undefined;
+  const room = sizes.limit - (sizes.requested - cap);
+  if (room < LEAST_ROOM_TOKENS || room >= cap) return undefined;
+  const notice = `${request.route.model} is limited to ${sizes.limit} tokens a minute, so its output cap was lowered to fit.`;
+  return { change: { cap: room }, lesson: { windowTokens: sizes.limit }, notice };
+};
+
+const lowerCap: Rule = (words, { request, settings }, error) => {
+  if (oversizedRequest(error) || (TOO_LONG.test(words) && !BOUNDS_CAP.test(words))) return undefined;
+  // A number that touches a letter or a dash is part of a name.
+  const numbers = (words.match(/(?<![\w.-])\d+(?![\w-]|\.[1-9])/g) ?? []).map(Number);
+  // Smaller numbers are a range's start or a status.
+  const limits = numbers.filter((limit) => limit >= LEAST_ROOM_TOKENS && limit < settings.cap);
+  const quotesCap = numbers.includes(settings.cap) && limits.length > 0;
+  if (!quotesCap && !(NAMES_CAP.test(words) && TOO_LARGE.test(words))) return undefined;
   const cap = limits.length > 0 ? Math.max(...limits) - Number(words.includes('exclusive')) : COMMON_CAP_TOKENS;
   if (cap >= settings.cap) return undefined;
   return {
@@ -137,10 +151,10 @@ const dropReplySchema: Rule = (_words, { request, settings }, error) => {
   return { change: { replySchema: false }, notice };
 };
 
+const CAP_RULES = [fitRateLimit, fitWindow, lowerCap];
 const RULES = [
   dropCacheHints,
-  fitWindow,
-  lowerCap,
+  ...CAP_RULES,
   renameCap,
   dropStreamOptions,
   stopStreaming,
@@ -171,12 +185,20 @@ export function firstSettings(request: CallRequest, lessons: Lessons): Settings 
   return { ...usual, ...learned, cap: Math.min(request.maxOutputTokens, cap, room) };
 }
 
+function rulesFor(error: ProviderError, { request, reply }: Call): Rule[] {
+  // Some servers answer 200, and put the rejection in the stream's first event.
+  if (reply.billable && (reply.hasOutput || reply.tokens || !isBadRequest(error))) return [];
+  const failureClass = classify(error, request);
+  if (['refusal', 'auth', 'billing', 'rate-limit'].includes(failureClass)) return [];
+  if (isBadRequest(error) || error.status === 501) return RULES;
+  return failureClass === 'context' || error.status === 500 ? CAP_RULES : [];
+}
+
 function adaptationTo(thrown: unknown, call: Call, unused: Set<Rule>): Adaptation | undefined {
-  const error = call.reply.billable ? undefined : causesOf(thrown).find((cause) => cause instanceof ProviderError);
-  if (!error || !(isBadRequest(error) || error.status === 501)) return undefined;
-  if (['refusal', 'auth', 'billing'].includes(classify(error, call.request))) return undefined;
+  const error = causesOf(thrown).find((cause) => cause instanceof ProviderError);
+  if (!error) return undefined;
   const words = `${error.fields.param ?? ''} ${error.message}`.replace(/(?<=\d),(?=\d{3}\b)/g, '');
-  for (const rule of unused) {
+  for (const rule of rulesFor(error, call).filter((candidate) => unused.has(candidate))) {
     const adaptation = rule(words, call, error);
     if (!adaptation) continue;
     unused.delete(rule);

@@ -4,7 +4,7 @@ import type { Credentials, Route } from '../../../domain/route.ts';
 import { formatDuration } from '../../../domain/text/format.ts';
 import { oneLine, shorten } from '../../../domain/text/plain.ts';
 import { CallError, wordsOf } from './call-error.ts';
-import { affordableTokens, classify } from './classify.ts';
+import { affordableTokens, classify, oversizedRequest } from './classify.ts';
 import { ProviderError } from './provider-error.ts';
 
 const MAX_MESSAGE_CHARS = 500;
@@ -49,6 +49,9 @@ function describeProviderError(error: ProviderError, request: CallRequest): Fail
     message: `${status ? `answered ${status}` : 'sent an error'}: ${words}`,
     ...(status !== undefined && { status }),
     ...(retryAfterMs !== undefined && { retryAfterMs }),
+    ...(oversizedRequest(error) && {
+      remedy: `Send less material, or raise your plan's tokens per minute at ${request.route.provider}.`,
+    }),
     ...(failureClass === 'output-cap' && { affordableTokens: affordableTokens(error) }),
   };
 }

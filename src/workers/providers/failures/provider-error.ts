@@ -12,6 +12,8 @@ interface ErrorFields {
   details?: unknown;
   /** OpenRouter. */
   metadata?: { raw?: unknown; reason?: unknown; reasons?: unknown; error_type?: unknown } | null;
+  /** AWS. */
+  __type?: unknown;
   /** llama.cpp. */
   n_prompt_tokens?: unknown;
   n_ctx?: unknown;
@@ -24,6 +26,7 @@ interface GoogleDetail {
 }
 
 const MAX_DEPTH = 12;
+const MS_BY_UNIT: Record<string, number> = { h: 3_600_000, m: 60_000, s: 1000, ms: 1, milli: 1 };
 const MESSAGE_FIELD = /^(?:message|msg|details?|errors?|title|reason|description|error_?(?:message|description))$/i;
 const CODE_FIELD = /^(?:code|type|object|status|param|metadata)$/;
 
@@ -61,6 +64,14 @@ function wordsIn(value: unknown, depth = 0): string {
   return words && Array.isArray(path) ? `${path.join('.')}: ${words}` : words;
 }
 
+/** As in "try again in 1m4.5s" or "retry after 5 seconds". A gateway often passes on the words and drops the header. */
+function waitInWordsMs(message: string): number {
+  const wait = /(?:try again|retry) (?:in|after) ((?:[\d.]+ ?(?:ms|[hms])[a-z]* ?){1,3})/i.exec(message)?.[1];
+  if (!wait) return Number.NaN;
+  const amounts = [...wait.toLowerCase().matchAll(/([\d.]+) ?(ms|milli|[hms])/g)];
+  return amounts.reduce((sumMs, [, amount, unit = '']) => sumMs + Number(amount) * (MS_BY_UNIT[unit] ?? 1), 0);
+}
+
 /** An error that a provider sent: as an HTTP rejection, or inside a response that began well. */
 export class ProviderError extends Error {
   readonly fields: ErrorFields;
@@ -86,9 +97,11 @@ export class ProviderError extends Error {
 
   /** Every name that the provider gives this error, in lower case. */
   get codes(): string[] {
-    const { code, type, status, metadata, details } = this.fields;
+    const { code, type, status, metadata, details, __type } = this.fields;
+    // AWS puts a namespace before the name, or an address after it.
+    const awsName = /\w+Exception/.exec(String(this.headers['x-amzn-errortype'] ?? __type))?.[0];
     const reasons = [metadata?.reason, fieldsOf(details).error_code, ...this.details.map((detail) => detail?.reason)];
-    const names = [code, type, status, metadata?.error_type, ...reasons].flatMap((name) =>
+    const names = [code, type, status, awsName, metadata?.error_type, ...reasons].flatMap((name) =>
       typeof name === 'string' ? name.toLowerCase() : [],
     );
     // A vendor's other codes are about OpenRouter's own account there, and not the user's.
@@ -101,6 +114,7 @@ export class ProviderError extends Error {
       Number.parseFloat(String(this.headers['retry-after-ms'])),
       /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now(),
       ...this.details.map((detail) => Number.parseFloat(detail?.retryDelay ?? '') * 1000),
+      this.status === 429 ? waitInWordsMs(this.message) : Number.NaN,
     ];
     const waitMs = waitsMs.find(Number.isFinite);
     return waitMs === undefined ? undefined : Math.max(0, Math.ceil(waitMs));
