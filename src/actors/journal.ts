@@ -93,6 +93,13 @@ export class Journal {
     return this.#latestPhases.has(undefined);
   }
 
+  /** Whether this is a review or a vote that the verdict of an earlier round did not see. */
+  outdatesVerdict(entry: JournalEntry): boolean {
+    if (this.#round === 0 || entry.kind !== 'result' || !isAnswer(entry.result)) return false;
+    const wave = this.#waves.get(entry.result.waveId ?? '');
+    return wave !== undefined && wave.phase < STAGES.chair.calls.phase;
+  }
+
   #takeResult(leg: LegHistory, result: LegResult): void {
     leg.result = result;
     const wave = this.#round > 0 && isAnswer(result) ? this.#waves.get(result.waveId ?? '') : undefined;

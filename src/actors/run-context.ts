@@ -1,3 +1,4 @@
+import { STAGES } from '../domain/council/stage-table.ts';
 import type { JournalEntry } from '../domain/documents/council/journal.ts';
 import { type AmicusError, toAmicusError } from '../domain/errors.ts';
 import type { OutputDelta } from '../domain/leg/call.ts';
@@ -54,8 +55,15 @@ export class RunContext {
     if (this.fault) throw this.fault;
   }
 
+  /** If the run stops before its next verdict, an old pass must not stand beside a new blocker. The journal has the decisions. */
+  #removeVerdict(): void {
+    const files = Object.fromEntries(STAGES.verdict.files.map((name) => [name, null]));
+    this.keepGoing(() => this.world.store.writeRunFiles(files));
+  }
+
   /** Only a council resumes from its journal. Any other run stores just its calls, so that a kill hides no spending. */
   record(entry: JournalEntry): void {
+    if (this.journal.outdatesVerdict(entry)) this.#removeVerdict();
     this.journal.add(entry);
     const append = (line: JournalEntry): void => this.keepGoing(() => this.world.store.appendJournal(line));
     if (this.scope.isCouncil || entry.kind === 'reserved') append(entry);

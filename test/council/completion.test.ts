@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { carryDecisions } from '../../src/domain/scoring/carry-decisions.ts';
 import { FINDING, judgement, review, scriptedCouncil } from '../support/council.ts';
+import { until } from '../support/sandbox.ts';
 import { channelsOf, expectSoundFiles, onLegs, PRICING } from './support.ts';
 
 const RESUME = ['council', 'resume', 'r', '--json'];
@@ -141,4 +142,37 @@ test('issues that were decided differently and are now one keep their own decisi
     { id: 'B1', decision: 'accepted' },
     { id: 'C1', decision: 'denied', duplicateOf: 'B1' },
   ]);
+});
+
+test('a resume that gains a blocker and is then stopped leaves no old verdict, and loses no decision', async () => {
+  let phase = 'down';
+  const blocker = { ...FINDING, severity: 'blocker', claim: 'Prices of type string are joined', quote: 'item.price' };
+  const box = await scriptedCouncil(({ model, role }) => {
+    if (model === 'c' && phase === 'down') return { status: 500 };
+    if (model === 'c' && role === 'seat' && phase !== 'silent') return { text: review([blocker]) };
+    return phase === 'silent' || phase === 'judges hang' ? { text: 'So far', end: 'hang' } : undefined;
+  });
+  const stopAfter = async (next: string, calls: number) => {
+    phase = next;
+    const before = box.provider.requests.length;
+    const { done } = box.start(['council', 'resume', 'r']);
+    await until(() => box.provider.requests.length >= before + calls);
+    await box.run(['abort', 'r']);
+    expect((await done).stdout).not.toContain('Gate:');
+    return ['verdict.json', 'tally.json', 'report.html'].filter((name) => existsSync(box.path('council-r', name)));
+  };
+  await box.council();
+  expect((await box.run(['decide', 'r', '1', 'accept'])).code).toBe(0);
+  expect(await stopAfter('silent', 1), 'with nothing gained, the verdict is still true').toHaveLength(3);
+  expect(await stopAfter('judges hang', 4)).toEqual([]);
+  phase = 'up';
+  expect((await box.run(RESUME)).json().status).toBe('complete');
+  const { gate, findings } = box.runFile('verdict.json');
+  expect(gate.status).toBe('fail');
+  expect(
+    findings
+      .filter(({ decision }) => decision)
+      .map(({ raiser }) => raiser)
+      .sort(),
+  ).toEqual(['a', 'b']);
 });
