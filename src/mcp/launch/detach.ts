@@ -6,6 +6,7 @@ import type { StartedRun } from '../../features/launch/options.ts';
 import { getStatus } from '../../features/observe/status.ts';
 import type { Caller } from '../caller.ts';
 import type { Launched, LaunchReport, LaunchRequest } from './messages.ts';
+import { watchForUnsaved } from './unsaved.ts';
 
 /** Each process that this server started and that still lives, with its run once it has one. */
 const launches = new Map<ChildProcess, StartedRun | undefined>();
@@ -69,6 +70,7 @@ export function launchDetached(request: LaunchRequest, caller: Caller, notifyAtE
       caller.signal.removeEventListener('abort', cancel);
       if (report.run) launches.set(child, report.run);
       else launches.delete(child);
+      if (report.run) watchForUnsaved(child, request.project, report.run.id);
       child.unref();
       child.channel?.unref();
       resolve(report);

@@ -43,7 +43,14 @@ export interface Launched {
   notices: string[];
 }
 
+/** What a run paid for and could not write to the disk. */
+export interface Unsaved {
+  error: string;
+  answers: string;
+}
+
 export type LaunchReport =
+  | ({ type: 'unsaved' } & Unsaved)
   | ({ type: 'launched' } & Launched)
   | { type: 'refused'; error: Wording & { code: ErrorCode } }
   | { type: 'ended'; event: RunEvent };

@@ -1,16 +1,28 @@
 // The process that carries out one launch. Once the run has begun it needs nothing from the server.
 
+import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
+import type { WaveDocument } from '../../domain/documents/runs/wave.ts';
 import { TERMINAL_EVENTS } from '../../domain/endings.ts';
 import { toAmicusError } from '../../domain/errors.ts';
 import type { StartedRun } from '../../features/launch/options.ts';
-import type { CouncilRequest, Launched, LaunchReport, LaunchRequest, SessionRequest, Setting } from './messages.ts';
+import type {
+  CouncilRequest,
+  Launched,
+  LaunchReport,
+  LaunchRequest,
+  SessionRequest,
+  Setting,
+  Unsaved,
+} from './messages.ts';
 
 function report(message: LaunchReport): void {
   // The callback takes the error when the server has gone.
   if (process.connected) process.send?.(message, () => {});
 }
 
-async function runOnBench(request: Exclude<LaunchRequest, SessionRequest>, setting: Setting): Promise<unknown> {
+type Ended = CouncilRun | WaveDocument | null;
+
+async function runOnBench(request: Exclude<LaunchRequest, SessionRequest>, setting: Setting): Promise<Ended> {
   switch (request.kind) {
     case 'fanout':
       return (await import('../../features/fanout/run-fanout.ts')).runFanout({ ...request.options, ...setting });
@@ -34,12 +46,28 @@ async function estimate({ kind, options: given }: CouncilRequest, setting: Setti
   return (await (await import('../../features/review/run-review.ts')).estimateReview(options)) ?? undefined;
 }
 
+/** After a fault of the disk, a council gives its answers as notices, and a wave has them in its document. */
+function unsavedOf(ended: Ended, notices: readonly string[]): Unsaved | undefined {
+  if (!ended?.error) return undefined;
+  if (ended.type === 'wave') {
+    const hasAnswers = ended.legs.some(({ summary }) => summary);
+    return hasAnswers && ended.exitCode === 1
+      ? { error: ended.error, answers: JSON.stringify(ended, null, 2) }
+      : undefined;
+  }
+  const { code, message, hint } = ended.error;
+  return code === 'INTERNAL'
+    ? { error: [message, hint].filter(Boolean).join('. '), answers: notices.join('\n\n') }
+    : undefined;
+}
+
 function isSession(request: LaunchRequest): request is LaunchRequest & SessionRequest {
   return ['start', 'continue', 'resume'].includes(request.kind);
 }
 
 export async function runLaunch(request: LaunchRequest, signal: AbortSignal): Promise<void> {
   const launched: Launched = { notices: [] };
+  const laterNotices: string[] = [];
   let announced = false;
   const announce = (): void => {
     if (!announced) report({ type: 'launched', ...launched });
@@ -50,7 +78,7 @@ export async function runLaunch(request: LaunchRequest, signal: AbortSignal): Pr
   const setting: Setting = {
     project: request.project,
     signal,
-    onNotice: (notice) => void (announced || launched.notices.push(notice)),
+    onNotice: (notice) => void (announced ? laterNotices : launched.notices).push(notice),
     onEvent: (event) => void (event.event === terminalEvent && report({ type: 'ended', event })),
     onStarted(run: StartedRun): void {
       launched.run = run;
@@ -66,7 +94,11 @@ export async function runLaunch(request: LaunchRequest, signal: AbortSignal): Pr
       announce();
       await done;
     } else if ('dryRun' in request && request.dryRun) launched.estimate = await estimate(request, setting);
-    else await runOnBench(request, setting);
+    else {
+      const unsaved = unsavedOf(await runOnBench(request, setting), laterNotices);
+      announce();
+      if (unsaved) report({ type: 'unsaved', ...unsaved });
+    }
     announce();
   } catch (error) {
     const { code, wording } = toAmicusError(error);

@@ -9,6 +9,7 @@ import { listRuns } from '../../features/observe/list.ts';
 import { readRun } from '../../features/observe/read.ts';
 import { getStatus } from '../../features/observe/status.ts';
 import { waitForRun } from '../../features/observe/wait.ts';
+import { savedOrUnsaved } from '../launch/unsaved.ts';
 import { MAX_PAGE_BYTES, type PageRequest, pageOf } from '../paging.ts';
 import { defineTool, inProject, optionalFlag, optionalText, READS, type Reply } from '../tool.ts';
 
@@ -29,14 +30,24 @@ function progressOf(live: LiveDocument): string {
   return [stage, legs, live.elapsed].filter(Boolean).join(', ');
 }
 
+function statusOr(run: { project: string; id: string }, fromDisk: () => Reply | Promise<Reply>): Promise<Reply> {
+  const hint = 'Call amicus_read for the answers that were paid for. They are kept only while this server runs.';
+  return savedOrUnsaved(run, fromDisk, ({ error }) => [
+    JSON.stringify({ taskId: run.id, status: 'error', timedOut: false, error, hint }),
+  ]);
+}
+
 const status = defineTool({
   name: 'status',
   description: 'How a session, wave or council stands now.',
   annotations: READS,
   input: z.object(aRun),
   async run({ taskId, project }, caller) {
-    const live = getStatus({ id: taskId, project: await caller.project(project) });
-    return [JSON.stringify(live.status === 'running' ? { ...live, next_poll: NEXT_POLL } : live)];
+    const run = { id: taskId, project: await caller.project(project) };
+    return statusOr(run, () => {
+      const live = getStatus(run);
+      return [JSON.stringify(live.status === 'running' ? { ...live, next_poll: NEXT_POLL } : live)];
+    });
   },
 });
 
@@ -56,13 +67,16 @@ const wait = defineTool({
     const run = { id, project: await caller.project(project) };
     const signal = AbortSignal.any([caller.signal, caller.gone]);
     const startMs = Date.now();
-    for (let waitedMs = 0; ; ) {
-      const stepMs = Math.min(PROGRESS_INTERVAL_MS, timeoutMs - waitedMs);
-      const result = await waitForRun({ ...run, timeoutMs: stepMs, signal });
-      waitedMs = Date.now() - startMs;
-      if (!result.timedOut || waitedMs >= timeoutMs || signal.aborted) return [JSON.stringify({ ...result, waitedMs })];
-      caller.progress(waitedMs, timeoutMs, progressOf(result));
-    }
+    return statusOr(run, async () => {
+      for (let waitedMs = 0; ; ) {
+        const stepMs = Math.min(PROGRESS_INTERVAL_MS, timeoutMs - waitedMs);
+        const result = await waitForRun({ ...run, timeoutMs: stepMs, signal });
+        waitedMs = Date.now() - startMs;
+        if (!result.timedOut || waitedMs >= timeoutMs || signal.aborted)
+          return [JSON.stringify({ ...result, waitedMs })];
+        caller.progress(waitedMs, timeoutMs, progressOf(result));
+      }
+    });
   },
 });
 
@@ -90,7 +104,15 @@ const read = defineTool({
     tail: optionalFlag,
   }),
   async run({ taskId, project, mode, ...page }, caller) {
-    return readReply({ id: taskId, project: await caller.project(project), mode }, page);
+    const run = { id: taskId, project: await caller.project(project) };
+    return savedOrUnsaved(
+      run,
+      () => readReply({ ...run, mode }, page),
+      ({ error, answers }) => {
+        const { text, notices } = pageOf(answers, { offset: 0, ...page });
+        return [fenceUntrusted(text), error, ...notices];
+      },
+    );
   },
 });
 
