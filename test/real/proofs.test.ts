@@ -1,6 +1,6 @@
 // Commits of public projects whose bug was fixed later. The replies are scripted; the code, its tools and the sandbox are real.
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { fenced, review, scriptedCouncil } from '../support/council.ts';
@@ -121,6 +121,7 @@ describe.skipIf(!realSandbox)('a real bug is reproduced and fixed', () => {
       const box = await scriptedCouncil(({ role = '' }) => (replies[role] ? { text: replies[role] } : undefined), {
         env: { GOMODCACHE: GO_MODULES },
       });
+      rmSync(box.path('brief.md'));
       checkOut(repository, commit, box.project);
       prepare(box.project);
       const status = () => execFileSync('git', ['status', '--porcelain'], { cwd: box.project, encoding: 'utf8' });
