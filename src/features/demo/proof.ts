@@ -5,6 +5,8 @@ import { SAMPLE_PATH } from './briefing.ts';
 /** The finding to prove: the second of the first seat's review. */
 export const PROVED_FINDING = 'A2';
 
+const PAYMENT = 'gateway.refund(order.chargeId, amount);';
+
 const content = `import assert from 'node:assert/strict';
 import { refund } from './refunds.js';
 
@@ -23,5 +25,5 @@ assert.equal(writes.length, 0, 'The gateway declined the refund, and it was stil
 export const PROOF_SCRIPT: Script = {
   files: [{ path: 'examples/refunds.test.js', content }],
   command: 'node examples/refunds.test.js',
-  fix: [{ path: SAMPLE_PATH, old: '  gateway.refund(', new: '  await gateway.refund(' }],
+  fix: [{ path: SAMPLE_PATH, old: PAYMENT, new: `await ${PAYMENT}` }],
 };
