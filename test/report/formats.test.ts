@@ -5,6 +5,8 @@ import { describeCouncil } from '../../src/cli/council/summary.ts';
 import { renderHtml } from '../../src/features/report/html.ts';
 import { renderMarkdown } from '../../src/features/report/markdown.ts';
 import { markdownProse, markdownText } from '../../src/features/report/markdown-text.ts';
+import { renderCodeQuality } from '../../src/features/report/code-quality.ts';
+import { renderRdjson } from '../../src/features/report/rdjson.ts';
 import { renderSarif } from '../../src/features/report/sarif.ts';
 import { degradedVerdict, hostileVerdict, LOST_SEAT, sampleInput, verdictOf } from './sample.ts';
 
@@ -159,6 +161,8 @@ describe.each([
   ['Markdown', renderMarkdown],
   ['HTML', renderHtml],
   ['SARIF', (verdict) => renderSarif(verdict, '1.2.3')],
+  ['Code Quality', renderCodeQuality],
+  ['rdjson', renderRdjson],
   ['the terminal', (verdict) => describeCouncil(run, verdict)],
 ])('%s', (_, render) => {
   it('lets no control character through', () => {

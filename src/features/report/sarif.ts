@@ -4,6 +4,7 @@ import { SEVERITIES } from '../../domain/scoring/scales.ts';
 import { oneLine, paragraphs } from '../../domain/text/plain.ts';
 import { markdownProse, markdownText } from './markdown-text.ts';
 import { type IssueView, issueViews } from './view/issues.ts';
+import { locationOf, projectPath } from './view/location.ts';
 import { noteViews } from './view/outcome.ts';
 import { proofSummary } from './view/proof.ts';
 
@@ -20,34 +21,24 @@ function messageText(text: string): string {
   return text.replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&');
 }
 
-/** The checked place of the quote; failing that, a `path:line` that the reviewer gave. */
-function fileAndLine({ evidence, place }: IssueView): { path: string; line?: number } | undefined {
-  if (evidence.status === 'verified' && evidence.path) return { path: evidence.path, line: evidence.line };
-  const [, path, line] = /^([\w@+./-]{1,300}\.[a-z]\w{0,9})(?::(\d{1,9})|$| )/i.exec(place) ?? [];
-  return path ? { path, line: Number(line) || undefined } : undefined;
-}
-
-function artifactOf(path: string): object | undefined {
-  // Through UTF-8 and back, because encodeURIComponent throws on half of a surrogate pair.
-  const segments = new TextDecoder().decode(new TextEncoder().encode(path)).split(/[\\/]/);
-  if (segments[0] === '' || segments.includes('..')) return undefined;
-  return { uri: segments.map(encodeURIComponent).join('/'), uriBaseId: '%SRCROOT%' };
+function artifactOf(path: string): object {
+  return { uri: path.split('/').map(encodeURIComponent).join('/'), uriBaseId: '%SRCROOT%' };
 }
 
 function locationsOf(issue: IssueView): object[] {
-  const { path = '', line } = fileAndLine(issue) ?? {};
-  const artifactLocation = artifactOf(path);
-  if (!artifactLocation) return issue.place ? [{ logicalLocations: [{ name: issue.place }] }] : [];
+  const { path, line } = locationOf(issue) ?? {};
+  if (!path) return issue.place ? [{ logicalLocations: [{ name: issue.place }] }] : [];
   const snippet = issue.evidence.status === 'verified' && issue.quote ? { text: issue.quote } : undefined;
   const region = line ? { startLine: line, snippet } : undefined;
-  return [{ physicalLocation: { artifactLocation, region } }];
+  return [{ physicalLocation: { artifactLocation: artifactOf(path), region } }];
 }
 
 /** A region with no columns is whole lines, without the last one's line end. */
 function fixesOf({ fix }: IssueView): object[] | undefined {
   const edit = fix?.suggestedEdit;
-  const artifactLocation = edit && artifactOf(edit.path);
-  if (!artifactLocation) return undefined;
+  const path = edit && projectPath(edit.path);
+  if (!path) return undefined;
+  const artifactLocation = artifactOf(path);
   const deletedRegion = { startLine: edit.line, endLine: edit.line + edit.old.split('\n').length - 1 };
   const replacements = [{ deletedRegion, insertedContent: { text: edit.new } }];
   return [{ description: { text: 'Suggested by a reviewer' }, artifactChanges: [{ artifactLocation, replacements }] }];
@@ -72,6 +63,7 @@ function resultOf(issue: IssueView): object {
       ).replace(/[{}]/g, '$&$&'),
     },
     locations: locationsOf(issue),
+    partialFingerprints: issue.fingerprint && { 'amicus/v1': issue.fingerprint },
     fixes: fixesOf(issue),
     suppressions:
       decision === 'denied' || issue.state === 'dismissed' ? [{ kind: 'external', status: 'accepted' }] : [],

@@ -12,9 +12,9 @@ function onPath(name: string) {
 }
 
 /** Tests have a scratch home and no proxy; an installer needs the real ones. */
-export function install(command: string, args: string[]) {
+export function install(command: string, args: string[], settings: NodeJS.ProcessEnv = {}) {
   mkdirSync(CACHE, { recursive: true });
-  const env = { ...process.env, ...inject('installerEnv') };
+  const env = { ...process.env, ...inject('installerEnv'), ...settings };
   return execFileSync(command, args, { cwd: CACHE, env, stdio: 'pipe', encoding: 'utf8' });
 }
 
@@ -36,6 +36,14 @@ export function condaProgram(name: string, packageSpec: string) {
   if (!onPath('micromamba')) throw new Error(`This test needs ${name} on PATH, or micromamba to install it with.`);
   install('micromamba', ['create', '--yes', '--prefix', prefix, '--channel', 'conda-forge', packageSpec]);
   return installed;
+}
+
+/** A program from PATH, or else from a Go module that is built into .cache once. */
+export function goProgram(name: string, moduleSpec: string) {
+  const installed = join(CACHE, 'go-programs', name);
+  const found = existsSync(installed) ? installed : onPath(name);
+  if (!found) install('go', ['install', moduleSpec], { GOBIN: join(CACHE, 'go-programs') });
+  return found ?? installed;
 }
 
 /** A Python that has one PyPI package, in an environment that is made in .cache once. */
