@@ -115,7 +115,7 @@ export async function decide(options: DecideOptions): Promise<Verdict> {
   return (await decideIssue(options)).verdict;
 }
 
-/** The report of a verdict, as Markdown, as one self-contained HTML page, or as a SARIF 2.1.0 log. */
+/** The report of a verdict, as Markdown, one self-contained HTML page, SARIF, GitLab Code Quality or rdjson. */
 export async function renderReport(verdict: Verdict, format: ReportFormat = 'md'): Promise<string> {
   const chosen = checkValue({ type: 'string', choices: REPORT_FORMATS }, format, 'The format') as ReportFormat;
   return renderVerdict(parseVerdict(verdict, 'The verdict'), chosen);

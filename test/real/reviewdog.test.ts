@@ -37,8 +37,10 @@ ENABLED = false
   const admin = (words: string) =>
     execFileSync(gitea, ['--config', config, ...words.split(' ')], { ...options, encoding: 'utf8' });
   admin('migrate');
-  admin('admin user create --username team --email team@example.invalid --random-password --must-change-password=false');
-  const token = admin('admin user generate-access-token --username team --scopes all --raw').trim();
+  admin(
+    'admin user create --username team --email team@example.invalid --random-password --must-change-password=false',
+  );
+  const token = admin('admin user generate-access-token --username team --scopes all --raw').trim().slice(-40);
   const server = spawn(gitea, ['--config', config, 'web'], { ...options, stdio: 'ignore' });
   const exited = once(server, 'exit');
   onTestFinished(async () => {

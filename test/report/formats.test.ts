@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, it } from 'vitest';
 import { describeCouncil } from '../../src/cli/council/summary.ts';
+import { renderCodeQuality } from '../../src/features/report/code-quality.ts';
 import { renderHtml } from '../../src/features/report/html.ts';
 import { renderMarkdown } from '../../src/features/report/markdown.ts';
 import { markdownProse, markdownText } from '../../src/features/report/markdown-text.ts';
-import { renderCodeQuality } from '../../src/features/report/code-quality.ts';
 import { renderRdjson } from '../../src/features/report/rdjson.ts';
 import { renderSarif } from '../../src/features/report/sarif.ts';
 import { degradedVerdict, hostileVerdict, LOST_SEAT, sampleInput, verdictOf } from './sample.ts';
@@ -124,6 +124,17 @@ describe('the SARIF log', () => {
 });
 
 describe('the closing summary', () => {
+  it('does not fold away a blocker that its other raisers rated minor', () => {
+    const input = sampleInput();
+    const { findingIds } = verdictOf(input).issues.find((issue) => issue.findingIds.length > 1);
+    const [first, ...others] = input.findings.filter(({ id }) => findingIds.includes(id));
+    first.severity = 'blocker';
+    for (const finding of others) finding.severity = 'minor';
+    const verdict = verdictOf(input);
+    expect(verdict.issues.find((issue) => issue.findingIds.includes(first.id)).severity).toBe('minor');
+    expect(describeCouncil(run, verdict)).toContain('also raised as a blocker');
+  });
+
   it('gives the verdict, the gate, each recommended issue with its line, the losses, the cost and the report', () => {
     const summary = describeCouncil(run, degradedVerdict());
     for (const part of [

@@ -3,13 +3,16 @@ import { badArgs } from '../../domain/errors.ts';
 import { packageVersion } from '../../store/install.ts';
 import type { ReportWave } from './view/legs.ts';
 
-export const REPORT_FORMATS = ['md', 'html', 'sarif'] as const;
+export const REPORT_FORMATS = ['md', 'html', 'sarif', 'gitlab', 'rdjson'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
 export async function renderVerdict(verdict: Verdict, format: ReportFormat, wave?: ReportWave): Promise<string> {
-  if (format === 'sarif' && verdict.intent)
-    throw badArgs('SARIF lists defects, and this run answered a question.', 'Choose Markdown or HTML.');
-  if (format === 'sarif') return (await import('./sarif.ts')).renderSarif(verdict, packageVersion());
+  if (format === 'md') return (await import('./markdown.ts')).renderMarkdown(verdict, wave);
   if (format === 'html') return (await import('./html.ts')).renderHtml(verdict, wave);
-  return (await import('./markdown.ts')).renderMarkdown(verdict, wave);
+  if (verdict.intent) {
+    throw badArgs('That format lists defects, and this run answered a question.', 'Choose Markdown or HTML.');
+  }
+  if (format === 'gitlab') return (await import('./code-quality.ts')).renderCodeQuality(verdict);
+  if (format === 'rdjson') return (await import('./rdjson.ts')).renderRdjson(verdict);
+  return (await import('./sarif.ts')).renderSarif(verdict, packageVersion());
 }

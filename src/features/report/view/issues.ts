@@ -3,7 +3,7 @@ import type { Issue } from '../../../domain/documents/scoring/tally.ts';
 import type { Verdict, VerdictFinding } from '../../../domain/documents/scoring/verdict.ts';
 import { reachesLevel } from '../../../domain/scoring/gate.ts';
 import { SEVERITIES, VOTES, type VoteKind } from '../../../domain/scoring/scales.ts';
-import { isWithdrawn, raiserSeatOf, voterOf } from '../../../domain/scoring/tiers.ts';
+import { isWithdrawn, raiserSeatOf, severityRank, voterOf } from '../../../domain/scoring/tiers.ts';
 import { matchChoice } from '../../../domain/text/choice.ts';
 import { oneLine, plainText, plural } from '../../../domain/text/plain.ts';
 import { type FixView, fixView } from './fix.ts';
@@ -133,9 +133,15 @@ function issueView(issue: Issue, members: VerdictFinding[], { gate, runId }: Ver
   if (!lead) return [];
   // The issue takes its members' best evidence, so the quote shown has to be the one that earned it.
   const quoting = [lead, ...members].find((member) => member.evidence?.status === issue.evidence.status) ?? lead;
-  const serious = [issue, ...(issue.recommended ? [] : members)].some(
-    (rated) => reachesLevel(rated, 'major') || reachesLevel(rated, gate.failOn),
+  const isSerious = (rated: { severity: Severity }): boolean =>
+    reachesLevel(rated, 'major') || reachesLevel(rated, gate.failOn);
+  // The issue has the severity that most of its raisers gave, and a graver one must not be folded away unseen.
+  const graver = members.filter(
+    (member) =>
+      isSerious(member) && !isWithdrawn(member) && severityRank(member.severity) < severityRank(issue.severity),
   );
+  const serious = isSerious(issue) || graver.length > 0;
+  const support = issue.raisedBy.length === 0 && issue.dismissal ? 'not raised again' : describeSupport(issue.basis);
   const isVotedDown = (issue.basis.d > 0 && issue.basis.a === 0) || issue.tier === 'Disputed';
   return [
     {
@@ -159,7 +165,7 @@ function issueView(issue: Issue, members: VerdictFinding[], { gate, runId }: Ver
       proof: issue.proof && proofView(issue.proof, runId, name),
       raiser: name(raiserSeatOf(lead)) || (lead.earlier ? 'an earlier review' : ''),
       voices: voicesOn([lead, ...members.filter((member) => member !== lead)], lead, name),
-      support: issue.raisedBy.length === 0 && issue.dismissal ? 'not raised again' : describeSupport(issue.basis),
+      support: graver[0] ? `${support}; also raised as a ${graver[0].severity}` : support,
       remarks: remarksOn(issue, lead),
       decision: lead.decision,
       applied: lead.applied,
