@@ -29,7 +29,7 @@ export type LandedEvent = { type: 'landed'; result: LegResult };
 
 type WaveEvent = StopEvent | { type: 'launch' } | { type: 'xstate.done.actor.*'; output: LegResult };
 
-export function waveResult({ plan, landed, deadReason }: WaveContext): WaveResult {
+function waveResult({ plan, landed, deadReason }: WaveContext): WaveResult {
   const byId = new Map(landed.map((result) => [result.legId, result]));
   return { waveId: plan.waveId, legs: plan.legs.flatMap(({ legId }) => byId.get(legId) ?? []), deadReason };
 }

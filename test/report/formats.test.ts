@@ -128,6 +128,7 @@ describe('the closing summary', () => {
     const input = sampleInput();
     const { findingIds } = verdictOf(input).issues.find((issue) => issue.findingIds.length > 1);
     const [first, ...others] = input.findings.filter(({ id }) => findingIds.includes(id));
+    input.findings.push({ ...first, id: 'A9', raiser: 'gemini', severity: 'minor' });
     first.severity = 'blocker';
     for (const finding of others) finding.severity = 'minor';
     const verdict = verdictOf(input);

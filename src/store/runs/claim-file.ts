@@ -51,7 +51,7 @@ export function latestClaim(place: ClaimPlace): StoredClaim {
   return { number, path, owner, touchedAtMs: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 };
 }
 
-export function isHeld({ owner, touchedAtMs }: StoredClaim): boolean {
+function isHeld({ owner, touchedAtMs }: StoredClaim): boolean {
   return isElsewhere(owner) ? Math.abs(Date.now() - touchedAtMs) < LEASE_MS : isAlive(owner);
 }
 

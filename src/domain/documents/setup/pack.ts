@@ -9,7 +9,10 @@ const packOptionsSchema = z.looseObject(
   Object.fromEntries(packOptions().map((option) => [option.name, schemaOf(option).optional()])),
 );
 
-/** launch-options.json: a run's options, as a pack would hold them. */
+/**
+ * launch-options.json: a run's options, as a pack would hold them.
+ * @public The schema generator finds it by its title.
+ */
 export const launchOptionsSchema = packOptionsSchema.meta({ title: 'launch-options' });
 
 export const packSchema = z
