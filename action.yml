@@ -13,7 +13,7 @@ inputs:
   diff_cap_bytes:
     description: How much of the diff the models see. Over it, whole files are cut and the gate cannot pass.
   models:
-    description: Two or more models, as aliases or ids, separated by commas. Set this or council.
+    description: Two or more models, as aliases or ids, separated by commas. Set this or council, unless .amicus/config.json names a bench.
   council:
     description: A built-in bench, such as budget, in place of models.
   chair:
@@ -29,8 +29,7 @@ inputs:
     description: Let raisers answer disputes, and judges vote again.
     default: "false"
   fail_on:
-    description: Fail the job on a recommended issue at this level or above (blocker, major or minor), or never (none).
-    default: blocker
+    description: Fail the job on a recommended issue at this level or above (blocker, major or minor), or never (none). By default, the level in .amicus/config.json, or else blocker.
   thinking:
     description: "How hard the models think: none, minimal, low, medium, high, xhigh."
   max_cost:
@@ -52,8 +51,10 @@ inputs:
   upload_sarif:
     description: Send the issues to code scanning, which needs the permission security-events write.
     default: "true"
+  name:
+    description: Names this review, which keeps its own summary, threads and memory. By default, the workflow, the job and its matrix values. Set it when one job uses the action twice.
   github_token:
-    description: Reads the diff and writes the comment.
+    description: Reads the pull request, and writes the threads and the summary.
     default: ${{ github.token }}
 
 outputs:
@@ -73,9 +74,10 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-node@v4
+    - uses: actions/setup-node@v7
       with:
-        node-version: 22
+        node-version: 24
+        package-manager-cache: false
 
     # No package's install script runs, because the provider keys are in this step's environment too.
     - name: Build amicus
@@ -113,11 +115,13 @@ runs:
         INPUT_FALLBACK: ${{ inputs.fallback }}
         # End of the generated part
         INPUT_UPLOAD_SARIF: ${{ inputs.upload_sarif }}
+        INPUT_NAME: ${{ inputs.name }}
+        AMICUS_JOB_MATRIX: ${{ toJSON(matrix) }}
         INPUT_GITHUB_TOKEN: ${{ inputs.github_token }}
 
     - name: Keep the run directory
       if: ${{ !cancelled() && steps.review.outputs.run_dir != '' }}
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: council-${{ steps.review.outputs.run_id }}
         path: ${{ steps.review.outputs.run_dir }}

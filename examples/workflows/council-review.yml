@@ -6,7 +6,8 @@ on:
     types: [opened, synchronize, reopened, ready_for_review]
 
 permissions:
-  contents: read
+  # GitHub resolves a thread only for a token with this. With read, a fixed issue's thread is only labelled.
+  contents: write
   pull-requests: write
   security-events: write
 
@@ -25,7 +26,6 @@ jobs:
       - uses: OWNER/amicus@REF
         with:
           models: gpt,gemini,deepseek
-          fail_on: blocker
           max_cost: '2.00'
         env:
           OPENROUTER_API_KEY: ${{ secrets.OPENROUTER_API_KEY }}

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { badArgs } from '../domain/errors.ts';
+import { fieldsOf, parseJson } from '../domain/json.ts';
 import { checkValue, fromText, readOptions } from '../domain/options/check.ts';
 import { type OfferedOption, optionsOn } from '../domain/options/options.ts';
+import type { LineComment } from '../features/pull-request/comments.ts';
+import type { Connection } from '../features/pull-request/github.ts';
 import type { ReviewOptions } from '../features/review/options.ts';
 
 /** The inputs that are options of the review. A workflow has a default gate, so `fail_on` also takes `none`. */
@@ -11,12 +13,16 @@ export const REVIEW_INPUTS: OfferedOption[] = optionsOn('action', 'review').map(
 
 export interface Inputs {
   review: ReviewOptions;
+  /** Whether the gate decides the job's exit code. */
+  gated: boolean;
   uploadSarif: boolean;
 }
 
-export interface PullRequest {
-  number: number;
-  headSha: string;
+/** What started the workflow. A comment on the conversation comes with no commit. */
+interface WorkflowEvent {
+  number?: number;
+  headSha?: string;
+  comment?: LineComment;
 }
 
 /** A workflow gives an input that was not set as an empty string. */
@@ -32,22 +38,33 @@ function givenFor(input: OfferedOption): unknown {
 
 export function readInputs(): Inputs {
   const review = readOptions(REVIEW_INPUTS, givenFor, (name) => `The input ${name}`);
-  if (!review.models && !review.council) {
-    throw badArgs('The input models is not set.', 'Name two or more, as in models: gpt,gemini,deepseek');
-  }
-  if (String(review.failOn) === 'none') review.failOn = undefined;
+  const gated = String(review.failOn) !== 'none';
+  if (!gated) review.failOn = undefined;
   const flag = { type: 'boolean' } as const;
   const uploadSarif = checkValue(flag, fromText(flag, text('upload_sarif') ?? true), 'The input upload_sarif');
-  return { review, uploadSarif: uploadSarif === true };
+  return { review, gated, uploadSarif: uploadSarif === true };
 }
 
-export function githubToken(): string | undefined {
-  return text('github_token');
+export function connection(): Connection {
+  return {
+    apiUrl: process.env.GITHUB_API_URL || 'https://api.github.com',
+    repository: process.env.GITHUB_REPOSITORY ?? '',
+    token: text('github_token'),
+    accessHint:
+      "Check the job's permissions: a review needs contents: read and pull-requests: write, and a denial actions: write.",
+  };
 }
 
-/** Nothing else is taken from the event: its title, body and branch names are the author's own text. */
-export function pullRequestOfEvent(): PullRequest | undefined {
+/** The jobs of a matrix share an id, so their values are part of the name. */
+export function jobName(): string {
+  const { GITHUB_WORKFLOW: workflow, GITHUB_JOB: job, AMICUS_JOB_MATRIX: matrix = '' } = process.env;
+  const values = Object.values(fieldsOf(parseJson(matrix))).map((value) => JSON.stringify(value));
+  return text('name') ?? [workflow, job, ...values].filter(Boolean).join(' / ');
+}
+
+export function readEvent(): WorkflowEvent {
   const path = process.env.GITHUB_EVENT_PATH;
-  const pull = path ? JSON.parse(readFileSync(path, 'utf8')).pull_request : undefined;
-  return Number.isInteger(pull?.number) ? { number: pull.number, headSha: String(pull.head?.sha) } : undefined;
+  const { pull_request: pull, issue, comment } = JSON.parse(path ? readFileSync(path, 'utf8') : '{}');
+  if (Number.isInteger(pull?.number)) return { number: pull.number, headSha: String(pull.head?.sha), comment };
+  return comment && issue?.pull_request && Number.isInteger(issue.number) ? { number: issue.number, comment } : {};
 }

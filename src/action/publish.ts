@@ -4,22 +4,25 @@ import { gzipSync } from 'node:zlib';
 import { messageOf } from '../domain/errors.ts';
 import { paragraphs, shorten } from '../domain/text/plain.ts';
 import { version } from '../features/about.ts';
+import { describeResult } from '../features/pull-request/describe-result.ts';
+import type { GitHub } from '../features/pull-request/github.ts';
+import { type Result, type Reviewed, titleOf } from '../features/pull-request/outcome.ts';
+import type { PullRequest } from '../features/pull-request/pull-diff.ts';
 import { renderMarkdown } from '../features/report/markdown.ts';
 import { renderSarif } from '../features/report/sarif.ts';
 import { issueViews } from '../features/report/view/issues.ts';
 import { explainGate } from '../features/report/view/outcome.ts';
-import { describeResult } from './describe.ts';
-import type { GitHub } from './github.ts';
-import type { PullRequest } from './inputs.ts';
-import { type Result, type Reviewed, titleOf } from './outcome.ts';
-import { addSummary, annotate, setOutputs } from './runner.ts';
+import { addSummary, annotate, setOutputs, warn } from './runner.ts';
 
 /** GitHub drops a summary of over 1 MiB whole. */
 const MAX_SUMMARY_BYTES = 1_000_000;
 const MAX_ANNOTATION_CHARS = 4000;
 
 interface SarifLog {
-  runs: { results: { locations: { physicalLocation?: object }[]; properties: { evidence: string } }[] }[];
+  runs: {
+    automationDetails?: object;
+    results: { locations: { physicalLocation?: object }[]; properties: { evidence: string } }[];
+  }[];
 }
 
 function annotateIssues({ verdict }: Reviewed, gated: boolean): void {
@@ -61,22 +64,28 @@ export function publishToRunner(result: Result, gated: boolean, failed: boolean)
   });
 }
 
-export async function uploadSarif(github: GitHub, pull: PullRequest, { verdict }: Reviewed): Promise<void> {
+/** The verdict is paid for and stands, so a refusal is a warning. */
+export async function uploadSarif(
+  github: GitHub,
+  pull: PullRequest,
+  jobId: string,
+  { verdict }: Reviewed,
+): Promise<void> {
   const log: SarifLog = JSON.parse(renderSarif(verdict, version()));
   // Code scanning rejects the whole log if one result has no file, and a model's own word for the place may be wrong.
   for (const run of log.runs) {
     run.results = run.results.filter(
       ({ locations, properties }) => locations[0]?.physicalLocation && properties.evidence === 'verified',
     );
+    // An upload replaces the earlier ones of its category, so each job has its own.
+    run.automationDetails = { id: `amicus/${jobId}/` };
   }
-  await github.json('POST', `${github.repository}/code-scanning/sarifs`, {
+  const upload = github.json('POST', `${github.repository}/code-scanning/sarifs`, {
     commit_sha: pull.headSha,
     ref: `refs/pull/${pull.number}/head`,
     sarif: gzipSync(JSON.stringify(log)).toString('base64'),
   });
-}
-
-/** The verdict is paid for and stands, whatever GitHub refuses afterwards. */
-export function warnOnFailure(work: Promise<void>, title: string, remedy: string): Promise<void> {
-  return work.catch((error: unknown) => annotate('warning', `${messageOf(error)}\n${remedy}`, { title }));
+  const remedy =
+    'The job needs the permission security-events: write, and the repository code scanning; or set upload_sarif: false.';
+  await upload.catch((error: unknown) => warn('The SARIF log was not uploaded', `${messageOf(error)}\n${remedy}`));
 }

@@ -31,6 +31,10 @@ export function annotate(level: Level, message: string, where: { title: string; 
   process.stdout.write(`::${level} ${properties.join(',')}::${escapeData(message)}\n`);
 }
 
+export function warn(title: string, message: string): void {
+  annotate('warning', message, { title });
+}
+
 function appendTo(variable: string, text: string): void {
   const file = process.env[variable];
   if (file) appendFileSync(file, text);
@@ -45,8 +49,8 @@ export function addSummary(markdown: string): void {
   appendTo('GITHUB_STEP_SUMMARY', `${markdown}\n`);
 }
 
-/** The page of this workflow run, which has the summary and the artifact. */
-export function workflowRunUrl(): string | undefined {
+/** This workflow run. Its page has the summary and the artifact. */
+export function workflowRun(): { id: string; url: string | undefined } | undefined {
   const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: repository, GITHUB_RUN_ID: id } = process.env;
-  return server && repository && id ? `${server}/${repository}/actions/runs/${id}` : undefined;
+  return id ? { id, url: server && `${server}/${repository}/actions/runs/${id}` } : undefined;
 }

@@ -15,6 +15,7 @@ import * as council from '../features/council/run-council.ts';
 import { verdictOfRun } from '../features/council/verdict.ts';
 import * as fanout from '../features/fanout/run-fanout.ts';
 import type { RunControls } from '../features/launch/options.ts';
+import type { NamedPull } from '../features/pull-request/review-pull.ts';
 import { REPORT_FORMATS, type ReportFormat, renderVerdict } from '../features/report/render-report.ts';
 import * as review from '../features/review/run-review.ts';
 import { type DecideOptions, decideIssue } from '../features/scoring/decide-issue.ts';
@@ -61,9 +62,19 @@ export async function runCouncil(options: CouncilOptions): Promise<CouncilResult
   return withVerdict(await call('council', options, (checked) => council.runCouncil(checked, {})));
 }
 
+async function pullNamedIn(options: ReviewOptions): Promise<NamedPull | undefined> {
+  if (options.pr === undefined) return undefined;
+  return (await import('../features/pull-request/review-pull.ts')).openNamedPull(options.pr, options);
+}
+
 /** Runs a council on a project's changes or files. Null when there is nothing to review, and then no model is called. */
 export async function runReview(options: ReviewOptions): Promise<CouncilResult | null> {
-  const run = await call('review', options, review.runReview);
+  const run = await call('review', options, async (checked) => {
+    const pull = await pullNamedIn(checked);
+    const ended = await review.runReview(checked, pull?.context);
+    if (ended) await pull?.afterRun(ended);
+    return ended;
+  });
   return run && withVerdict(run);
 }
 
@@ -97,7 +108,9 @@ export async function estimateCouncil(options: CouncilOptions): Promise<CouncilE
 
 /** The same for `runReview`, with the `files` that it would send. Null when there is nothing to review. */
 export async function estimateReview(options: ReviewOptions): Promise<(CouncilEstimate & { files: string[] }) | null> {
-  return call('review', options, review.estimateReview);
+  return call('review', options, async (checked) =>
+    review.estimateReview(checked, (await pullNamedIn(checked))?.context),
+  );
 }
 
 /**

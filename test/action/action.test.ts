@@ -1,8 +1,5 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
@@ -10,8 +7,8 @@ import { keyOf, modelsBox } from '../models/support.ts';
 import { FINDING, MATERIAL, review, usualReply } from '../support/replies.ts';
 import { REPOSITORY } from '../support/sandbox.ts';
 import { gitHubStandIn, HEAD_SHA } from './github-stand-in.ts';
+import { runAction, TOKEN } from './support.ts';
 
-const TOKEN = 'made-up-github-token';
 const MARKER = '<!-- council-review-sticky -->';
 
 function patchOf(content: string) {
@@ -33,21 +30,9 @@ async function pullRequest({
   const box = await modelsBox({ keys, script, env: { AMICUS_LEG_RETRIES: '0' } });
   const github = await gitHubStandIn({ diff: added('total.js', MATERIAL), ...state });
   onTestFinished(() => void github.close());
-  const event = box.write('event.json', { pull_request: { number: 7, head: { sha: HEAD_SHA } } });
-
-  async function act(inputs: Record<string, string> = {}) {
-    const given = Object.entries({ models: 'gpt, gemini, deepseek', github_token: TOKEN, ...inputs });
-    const env = {
-      ...{ ...box.env, ...Object.fromEntries(given.map(([name, value]) => [`INPUT_${name.toUpperCase()}`, value])) },
-      ...{ GITHUB_EVENT_PATH: event, GITHUB_API_URL: github.url, GITHUB_REPOSITORY: 'acme/shop' },
-      ...{ GITHUB_OUTPUT: box.write('output', ''), GITHUB_STEP_SUMMARY: box.write('summary', '') },
-      RUNNER_TEMP: box.root,
-    };
-    const child = spawn(process.execPath, [join(REPOSITORY, 'dist', 'action.js')], { cwd: box.project, env });
-    const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
-    const outputs = Object.fromEntries([...box.read('output').matchAll(/^(\w+)=(.*)$/gm)].map((m) => m.slice(1)));
-    return { code, log: stdout + stderr, outputs, summary: box.read('summary') };
-  }
+  const event = { pull_request: { number: 7, head: { sha: HEAD_SHA } } };
+  const act = (inputs: Record<string, string> = {}) =>
+    runAction(box, github.url, event, { models: 'gpt, gemini, deepseek', ...inputs });
   return { ...box, github, act };
 }
 

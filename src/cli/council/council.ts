@@ -34,6 +34,7 @@ export async function presentCouncil(
   options: CouncilOptions,
   extras: CouncilExtras,
   flags: CouncilFlags,
+  afterRun?: (run: CouncilRun) => Promise<void>,
 ): Promise<number> {
   if (flags['dry-run']) {
     const [{ estimateCouncil }, { describeEstimate }] = await Promise.all([
@@ -43,10 +44,10 @@ export async function presentCouncil(
     printResult(await estimateCouncil(options, extras), flags.json, describeEstimate);
     return 0;
   }
-  return presentRun(
-    await withLiveProgress(flags, (controls) => runCouncil({ ...options, ...controls }, extras)),
-    flags,
-  );
+  const run = await withLiveProgress(flags, (controls) => runCouncil({ ...options, ...controls }, extras));
+  const exitCode = await presentRun(run, flags);
+  await afterRun?.(run);
+  return exitCode;
 }
 
 export function councilRun(options: CouncilOptions, flags: CouncilFlags): Promise<number> {

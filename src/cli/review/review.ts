@@ -29,12 +29,17 @@ export async function review(options: ReviewOptions, flags: CouncilFlags): Promi
     printResult(nothingToReview(options, coverage), flags.json, ({ message }) => message);
   const askForBench = async (): Promise<{ models: string[]; chair?: string }> =>
     (await import('../onboarding/first-run.ts')).askForBench();
-  const prepared = await planReview({ ...options, onNotice: printNotice }, { onSkipped }, askForBench);
+  const given = { ...options, onNotice: printNotice };
+  const pull =
+    options.pr === undefined
+      ? undefined
+      : await (await import('../../features/pull-request/review-pull.ts')).openNamedPull(options.pr, given);
+  const prepared = await planReview(given, { ...pull?.context, onSkipped }, askForBench);
   if (!prepared) return 0;
   if (flags['dry-run']) for (const path of prepared.paths) printNotice(`Would send ${JSON.stringify(path)}`);
   else if (!flags.json && !flags.quiet && prepared.paths.length > 0)
     printNotice(`Reviewing ${plural(prepared.paths.length, 'file')}.`);
   const askForAllParts = async (question: PartsQuestion): Promise<boolean> =>
     canAsk() && (await import('./ask-parts.ts')).askForAllParts(question);
-  return presentCouncil(prepared.council, { ...prepared.extras, askForAllParts }, flags);
+  return presentCouncil(prepared.council, { ...prepared.extras, askForAllParts }, flags, pull?.afterRun);
 }

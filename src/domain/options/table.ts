@@ -117,6 +117,20 @@ export const OPTIONS = {
     cli: { repeats: 'refuse' },
     mcp: { help: 'A..B' },
   },
+  pr: {
+    type: 'string',
+    value: 'number|url',
+    help: 'Review this GitHub pull request, without checking it out',
+    operations: ['review'],
+    faces: LOCAL,
+    cli: { repeats: 'refuse' },
+  },
+  post: {
+    type: 'boolean',
+    help: 'Publish the review on the pull request, as threads and a summary',
+    operations: ['review'],
+    faces: LOCAL,
+  },
   diffFile: {
     type: 'string',
     value: 'file',
@@ -190,7 +204,9 @@ export const OPTIONS = {
     faces: [...EVERYWHERE, 'team'],
     names: { pack: 'bench' },
     excludes: 'council',
-    action: { help: 'Two or more models, as aliases or ids, separated by commas. Set this or council' },
+    action: {
+      help: 'Two or more models, as aliases or ids, separated by commas. Set this or council, unless .amicus/config.json names a bench',
+    },
   },
   council: {
     type: 'string',
@@ -300,8 +316,7 @@ export const OPTIONS = {
     operations: COUNCILS,
     faces: [...EVERYWHERE, 'team'],
     action: {
-      help: 'Fail the job on a recommended issue at this level or above (blocker, major or minor), or never (none)',
-      default: 'blocker',
+      help: 'Fail the job on a recommended issue at this level or above (blocker, major or minor), or never (none). By default, the level in .amicus/config.json, or else blocker',
     },
   },
   noUi: {

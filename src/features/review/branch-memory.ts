@@ -23,6 +23,7 @@ const NOT_SETTINGS: readonly OptionName[] = [
   ...(['paths', 'staged', 'base', 'uncommitted', 'commit', 'range', 'diffFile', 'diff', 'exclude', 'fresh'] as const),
   ...(['maxBytes', 'maxCost', 'timeoutMinutes', 'deadlineMinutes', 'costGate', 'validateModel', 'failOn'] as const),
   ...(['project', 'outDir', 'runId', 'tag', 'councilName', 'onComplete', 'pack', 'gateway', 'fallback'] as const),
+  ...(['pr', 'post'] as const),
   // The bench counts as the models that it resolves to.
   ...(['models', 'council', 'chair'] as const),
   ...(['prove', 'proofTimeoutSeconds'] as const),

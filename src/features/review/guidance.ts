@@ -27,6 +27,7 @@ export interface Rule {
 
 export interface Guidance {
   rules: Rule[];
+  description?: string;
   commitMessages: string;
 }
 
@@ -107,6 +108,7 @@ export async function gatherGuidance(source: Source, request: Request): Promise<
   const masked = found.map((rule) => ({ ...rule, text: mask(rule.text) }));
   const guidance = {
     rules: fitRules(masked, lost),
+    description: shorten(mask(source.description ?? ''), MAX_MESSAGE_CHARS),
     commitMessages: shorten(mask(source.commitMessages), MAX_MESSAGE_CHARS),
   };
   const note: Note = {

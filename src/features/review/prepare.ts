@@ -143,7 +143,7 @@ export async function prepareReview(given: ReviewOptions, context: ReviewContext
       hasUserLimit: options.maxBytes !== undefined || ceilingOf(options, loadConfig()) !== null,
       ...(await provingExtras(source, coverage, given)),
       toolsRead: source.end === 'working-tree' ? undefined : source.end,
-      title: await titleOfReview(options, project, [...paths, ...unchanged.map(({ path }) => path)]),
+      title: await titleOfReview(options, project, [...paths, ...unchanged.map(({ path }) => path)], fetched?.name),
     },
     omissions: selection.leftOut,
     paths,

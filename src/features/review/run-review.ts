@@ -49,8 +49,11 @@ export async function runReview(options: ReviewOptions, context?: ReviewContext)
 }
 
 /** The estimate of a review's council, with the files that it would send. Null when there is nothing to review. */
-export async function estimateReview(options: ReviewOptions): Promise<(CouncilEstimate & { files: string[] }) | null> {
-  const planned = await planReview(options);
+export async function estimateReview(
+  options: ReviewOptions,
+  context?: ReviewContext,
+): Promise<(CouncilEstimate & { files: string[] }) | null> {
+  const planned = await planReview(options, context);
   if (!planned) return null;
   const { estimateCouncil } = await import('../council/estimate.ts');
   return { ...(await estimateCouncil(planned.council, planned.extras)), files: planned.paths };

@@ -26,8 +26,9 @@ import {
   listFiles,
   nestedRepositoryOf,
 } from './repository.ts';
-import { resolveTarget, targetOptionsIn } from './target.ts';
+import { checkOneTarget, resolveTarget } from './target.ts';
 import { filesInCommit, filesOnDisk, type ReadTrustedFile } from './trusted-files.ts';
+import { widenContext } from './widen-context.ts';
 import {
   credentialsOnDisk,
   foldToolDirectories,
@@ -54,6 +55,8 @@ export interface Source {
   end?: CopySource;
   /** Where the code under review can be found again, to run it. A diff has no such place. */
   state?: ReviewedState;
+  /** A pull request's title and description. */
+  description?: string;
   commitMessages: string;
   /** Where the project lies below the root, as in `packages/api/`. */
   prefix: string;
@@ -62,7 +65,14 @@ export interface Source {
 /** What a caller knows of a diff that it fetched itself, as the GitHub Action does. */
 export interface FetchedChange {
   diff: Uint8Array;
+  /** Reads a file of the base. */
   readTrusted?: ReadTrustedFile;
+  /** Reads a file as the change leaves it. */
+  readProposed?: ReadTrustedFile;
+  /** For the run's title. */
+  name?: string;
+  description?: string;
+  commitMessages?: string;
 }
 
 type Request = ReviewOptions & { project: string; maxBytes: number };
@@ -125,13 +135,14 @@ async function fromDiff(request: Request, fetched?: FetchedChange): Promise<Sour
   const readTrusted = fetched?.readTrusted ?? filesOnDisk(root, isInDiff);
   return {
     subject: 'change',
-    files,
+    files: fetched?.readProposed ? widenContext(files, fetched.readProposed) : files,
     namedPaths: namedPathsOf(choices),
     credentialFiles,
     readTrusted,
     trustedName: fetched ? 'the base' : 'the project before the diff',
-    readProposed: fetched ? readTrusted : filesOnDisk(root),
-    commitMessages: '',
+    readProposed: fetched ? (fetched.readProposed ?? readTrusted) : filesOnDisk(root),
+    description: fetched?.description,
+    commitMessages: fetched?.commitMessages ?? '',
     prefix: '',
   };
 }
@@ -239,10 +250,7 @@ async function fromRepository(request: Request): Promise<Source> {
 
 export function openSource(request: Request, fetched?: FetchedChange): Promise<Source> {
   const { diff, diffFile, paths = [] } = request;
-  const [first, second] = targetOptionsIn(request);
-  if (first && second) {
-    throw badArgs(phrase`${option(first)} and ${option(second)} each choose what to review.`, 'Pass one of them.');
-  }
+  const target = checkOneTarget(request);
   if (fetched || diff !== undefined || diffFile !== undefined) return fromDiff(request, fetched);
-  return !first && paths.length > 0 ? fromPaths(request) : fromRepository(request);
+  return !target && paths.length > 0 ? fromPaths(request) : fromRepository(request);
 }

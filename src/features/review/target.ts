@@ -91,7 +91,22 @@ export async function resolveTarget(git: Git, options: ReviewOptions): Promise<T
 
 /** The options that were given and that each choose what to review. A branch may come with its uncommitted work. */
 export function targetOptionsIn(options: ReviewOptions): OptionName[] {
-  const keys = ['staged', 'uncommitted', 'base', 'commit', 'range', 'diffFile', 'diff'] as const;
+  const keys = ['staged', 'uncommitted', 'base', 'commit', 'range', 'pr', 'diffFile', 'diff'] as const;
   const given = keys.filter((key) => options[key] !== undefined && options[key] !== false);
   return given.filter((key) => key !== 'uncommitted' || !given.includes('base'));
+}
+
+/** The option that chooses what to review, if any. */
+export function checkOneTarget(options: ReviewOptions): OptionName | undefined {
+  const [first, second] = targetOptionsIn(options);
+  if (first && second) {
+    throw badArgs(phrase`${option(first)} and ${option(second)} each choose what to review.`, 'Pass one of them.');
+  }
+  if (options.post && first !== 'pr') {
+    throw badArgs(
+      phrase`${option('post')} publishes to a pull request, and none is named.`,
+      phrase`Name one with ${option('pr')}.`,
+    );
+  }
+  return first;
 }

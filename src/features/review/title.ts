@@ -20,7 +20,12 @@ async function sourceOf(options: ReviewOptions, project: string): Promise<string
   return staged ? `${head}, staged` : head;
 }
 
-/** `paths` are those of the files that the models see. */
-export async function titleOfReview(options: ReviewOptions, project: string, paths: string[]): Promise<string> {
-  return reviewTitle({ source: await sourceOf(options, project), paths, focus: options.focus });
+/** `paths` are those of the files that the models see. A change that was fetched has its own `name`. */
+export async function titleOfReview(
+  options: ReviewOptions,
+  project: string,
+  paths: string[],
+  name?: string,
+): Promise<string> {
+  return reviewTitle({ source: name ?? (await sourceOf(options, project)), paths, focus: options.focus });
 }

@@ -23,7 +23,7 @@ export function readTeamFile(read: ReadTrustedFile, name: string): Promise<strin
   return read(`.amicus/${name}`);
 }
 
-function textOf(bytes: Uint8Array, size: number): string {
+export function trustedText(bytes: Uint8Array, size: number): string {
   if (size > MAX_FILE_BYTES) throw new Error(`it is over ${MAX_FILE_BYTES / MEGABYTE} MB`);
   const text = decodeText(bytes);
   if (text === null) throw new Error('it is binary, not text');
@@ -36,7 +36,7 @@ function filesAtRevision(git: Git, tree: Tree): ReadTrustedFile {
     const entry = tree.get(path);
     if (!entry || isCredentialPath(path) || (entry.mode === LINK_MODE && !mayBeLink)) return undefined;
     let text: string | undefined;
-    for await (const blob of git.blobs([entry.id], MAX_FILE_BYTES)) text = blob && textOf(blob.bytes, blob.size);
+    for await (const blob of git.blobs([entry.id], MAX_FILE_BYTES)) text = blob && trustedText(blob.bytes, blob.size);
     if (text === undefined) throw new Error('git does not have its content');
     return entry.mode === LINK_MODE ? read(posix.join(posix.dirname(path), text), false) : text;
   };
@@ -60,7 +60,7 @@ export function filesOnDisk(root: string, isUnderReview: (path: string) => boole
     const inside = pathWithin(root, real);
     if (inside === undefined || isCredentialPath(inside) || [path, inside].some(isUnderReview)) return undefined;
     const { size } = statSync(real);
-    return textOf(readStart(real, Math.min(size, MAX_FILE_BYTES)), size);
+    return trustedText(readStart(real, Math.min(size, MAX_FILE_BYTES)), size);
   };
 }
 

@@ -1,5 +1,18 @@
 import { type GitHub, GitHubError } from './github.ts';
-import type { PullRequest } from './inputs.ts';
+
+export interface PullRequest {
+  number: number;
+  headSha: string;
+}
+
+interface PullDetails {
+  html_url: string;
+  title: string;
+  body: string | null;
+  head: { sha: string };
+  base: { sha: string };
+  changed_files: number;
+}
 
 interface PullFile {
   filename: string;
@@ -31,11 +44,14 @@ function mayBeUnedited({ status, changes, patch }: PullFile): boolean {
   return changes === 0 && patch === undefined && status !== 'added' && status !== 'removed';
 }
 
-/** The files of the base, by path. Those that GitHub does not give stay unreviewed. */
-async function filesOfBase(github: GitHub, commit: string | undefined): Promise<Map<string, TreeEntry>> {
+/** The files of a commit, by path. GitHub lists at most 100,000, and may fail on a large tree. */
+export async function treeOf(
+  github: GitHub,
+  commit: string,
+): Promise<{ entries: Map<string, TreeEntry>; isWhole: boolean }> {
   const path = `${github.repository}/git/trees/${commit}?recursive=1`;
-  const answer = await github.json<{ tree: TreeEntry[] }>('GET', path).catch(() => undefined);
-  return new Map(answer?.tree.map((entry) => [entry.path, entry]));
+  const answer = await github.json<{ tree: TreeEntry[]; truncated: boolean }>('GET', path).catch(() => undefined);
+  return { entries: new Map(answer?.tree.map((entry) => [entry.path, entry])), isWhole: !!answer && !answer.truncated };
 }
 
 /** `before` is the file as the base has it, where that was looked up. */
@@ -56,11 +72,19 @@ function fileDiff({ filename, previous_filename: previous, status, sha, patch }:
   return `${lines.filter(Boolean).join('\n')}\n`;
 }
 
-async function diffFromFiles(github: GitHub, path: string): Promise<Buffer> {
-  const files: PullFile[] = [];
-  for await (const file of github.list<PullFile>(`${path}/files`)) files.push(file);
-  const pull = await github.json<{ changed_files: number; base?: { sha: string } }>('GET', path);
-  const base = files.some(mayBeUnedited) ? await filesOfBase(github, pull.base?.sha) : undefined;
+export function pullPath(github: GitHub, number: number): string {
+  return `${github.repository}/pulls/${number}`;
+}
+
+export function readPull(github: GitHub, number: number): Promise<PullDetails> {
+  return github.json('GET', pullPath(github, number));
+}
+
+async function diffFromFiles(github: GitHub, number: number): Promise<Buffer> {
+  const files = await github.list<PullFile>(`${pullPath(github, number)}/files`);
+  const pull = await readPull(github, number);
+  // A file that the tree does not list stays unreviewed.
+  const base = files.some(mayBeUnedited) ? (await treeOf(github, pull.base.sha)).entries : undefined;
   const diffs = files.map((file) =>
     fileDiff(file, mayBeUnedited(file) ? base?.get(file.previous_filename ?? file.filename) : undefined),
   );
@@ -69,17 +93,10 @@ async function diffFromFiles(github: GitHub, path: string): Promise<Buffer> {
   return Buffer.from(diffs.join('') + (unlisted > 0 ? fileDiff(rest) : ''));
 }
 
-export async function isReplaced(github: GitHub, { number, headSha }: PullRequest): Promise<boolean> {
-  const { head } = await github.json<{ head: { sha: string } }>('GET', `${github.repository}/pulls/${number}`);
-  return head.sha !== headSha;
-}
-
-/** The pull request's diff, without checking anything out. Null when a newer push has replaced the event's commit. */
-export async function pullDiff(github: GitHub, pull: PullRequest): Promise<Buffer | null> {
-  const path = `${github.repository}/pulls/${pull.number}`;
-  const bytes = await github.bytes('GET', path, 'application/vnd.github.diff').catch((error: unknown) => {
-    if (isTooLarge(error)) return diffFromFiles(github, path);
+/** The diff of the pull request's latest commit. */
+export function pullDiff(github: GitHub, number: number): Promise<Buffer> {
+  return github.bytes(pullPath(github, number), 'application/vnd.github.diff').catch((error: unknown) => {
+    if (isTooLarge(error)) return diffFromFiles(github, number);
     throw error;
   });
-  return (await isReplaced(github, pull)) ? null : bytes;
 }
