@@ -12,6 +12,7 @@ import { closedLegMetadata, type RunScope } from '../domain/leg/records.ts';
 import type { LegResult } from '../domain/leg/result.ts';
 import type { SessionHandle, SessionView } from '../domain/leg/session.ts';
 import type { SummaryLength } from '../domain/leg/session-choices.ts';
+import { cutOffReply } from '../domain/leg/state.ts';
 import type { AgentMode, ToolboxSpec } from '../domain/leg/tools.ts';
 import { foldPrompt } from '../domain/prompts/session.ts';
 import type { Route } from '../domain/route.ts';
@@ -99,10 +100,12 @@ function scopeOf(plan: SessionPlan, earlier: SessionMetadata | undefined): RunSc
 }
 
 function viewOf(snapshot: SnapshotFrom<typeof legMachine>, streaming: string, scope: RunScope): SessionView {
-  const { messages, approval, calls, notices, fold } = snapshot.context;
+  const { approval, calls, notices, fold } = snapshot.context;
   const waiting = snapshot.matches('idle') ? 'idle' : approval ? 'approving' : undefined;
   const phase = snapshot.status === 'active' ? (waiting ?? (fold === 'asked' ? 'folding' : 'working')) : 'done';
   const usage = sumUsage([scope.earlier?.usage ?? [], calls.map((call) => call.usage)].flat());
+  const cutOff = phase === 'done' && cutOffReply(snapshot.context);
+  const messages = cutOff ? [...snapshot.context.messages, cutOff] : snapshot.context.messages;
   return { phase, messages, streaming, approval: phase === 'approving' ? approval : null, usage, notices };
 }
 
@@ -135,11 +138,12 @@ export function launchSession(plan: SessionPlan, controls: SessionControls): Ses
   };
   indexRun(taskId, project);
 
-  const { actor, abort, done } = inRealWorld({ project, dir, workers: new Workers(), onNotice }, (world) => {
+  const { actor, abort, done, stopTurn } = inRealWorld({ project, dir, workers: new Workers(), onNotice }, (world) => {
     const run = new RunContext(world, scope);
     run.onOutput = tell;
     const driven = drive(run, wireLeg(run), leg, { signal, onEvent, earlierEvents: readEvents(dir) });
-    return { ...driven, done: driven.done.then((result) => documentOf(run, leg, result)) };
+    const stopTurn = (): void => driven.actor.send({ type: 'interrupt', atMs: world.awakeMs() });
+    return { ...driven, stopTurn, done: driven.done.then((result) => documentOf(run, leg, result)) };
   });
   let seen = actor.getSnapshot();
   actor.subscribe({
@@ -174,6 +178,7 @@ export function launchSession(plan: SessionPlan, controls: SessionControls): Ses
       }
     },
     fold: () => actor.send({ type: 'fold' }),
+    stopTurn,
     abort: () => abort(taskId),
     done: done.finally(release),
   };

@@ -11,7 +11,7 @@ import { delayOrNever, effect, notProvided } from './effects.ts';
 /** `atMs` is awake time, which stands still while the process is suspended. */
 export type LegEvent =
   | { type: 'stop'; cause: LegStop }
-  | { type: TurnReply | 'output'; atMs: number }
+  | { type: TurnReply | 'output' | 'interrupt'; atMs: number }
   | ({ type: 'called'; atMs: number } & leg.EndedCall)
   | { type: 'say'; text: string }
   | { type: 'approve' }
@@ -48,7 +48,7 @@ export const legSetup = setup({
     askForTurn: (_): void => notProvided(),
     endTurn: (_): void => notProvided(),
     leaveQueue: (_): void => notProvided(),
-    cutCall: sendTo('call', ({ context }): CallCommand => ({ type: 'cut', cause: context.stoppedBy })),
+    cutCall: sendTo('call', ({ context }): CallCommand => ({ type: 'cut', cause: context.stoppedBy ?? 'abort' })),
     abandonCall: sendTo('call', { type: 'abandon' }),
 
     // The timeout is a delayed event and not an `after`, because it stands still while the leg waits for other legs.
@@ -77,6 +77,14 @@ export const legSetup = setup({
     countRetry: assign({ retriesUsed: ({ context }) => context.retriesUsed + 1 }),
     switchModel: assign(({ context }) => leg.fallenBack(context)),
     noteFailedTurn: assign(({ context }) => leg.afterFailedTurn(context)),
+    noteStoppedTurn: assign(({ context }) => leg.afterStoppedTurn(context)),
+    noteOutdated: assign(({ context }, { output }: ToolResult) => ({ notices: [...context.notices, output] })),
+    keepCutOffReply: enqueueActions(({ context, enqueue }) => {
+      const reply = leg.cutOffReply(context);
+      if (reply) enqueue({ type: 'addMessage', params: reply } as never);
+      enqueue.assign({ partialText: '' });
+    }),
+    markInterrupted: assign({ interrupted: true }),
     clearApproval: assign({ approval: null }),
     excuseCall: assign({ excusedCalls: ({ context }) => context.excusedCalls + 1 }),
     markTurnedAway: assign({ refusedForNow: false, excusedCalls: ({ context }) => context.excusedCalls - 1 }),
@@ -103,6 +111,8 @@ export const legSetup = setup({
     mayBackOff: ({ context }) => leg.mayBackOff(context),
     mayFallBack: ({ context }) => leg.mayFallBack(context),
     interactive: ({ context }) => leg.isInteractive(context),
+    turnStopped: ({ context }) => context.interrupted && leg.nextToolCall(context) === undefined,
+    outdated: (_, { outdated }: ToolResult) => outdated === true,
     toolDeclined: ({ context }) => leg.reasonToDecline(context) !== null,
     needsApproval: ({ context }) => leg.needsApproval(context),
     wantsTool: ({ context }) => leg.nextToolCall(context) !== undefined,

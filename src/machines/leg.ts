@@ -1,7 +1,8 @@
 import { messageOf } from '../domain/errors.ts';
-import type { Message } from '../domain/leg/message.ts';
+import type { Message, ToolResult } from '../domain/leg/message.ts';
 import type { LegResult } from '../domain/leg/result.ts';
 import * as leg from '../domain/leg/state.ts';
+import { TOOL_INTERRUPTED, TOOL_REFUSED } from '../domain/leg/tool-outcome.ts';
 import type { ToolPreview } from '../domain/leg/tools.ts';
 import { formatDuration } from '../domain/text/format.ts';
 import { legSetup, type ToolUse } from './leg-setup.ts';
@@ -14,6 +15,7 @@ const countTime = { type: 'countTime', params: ({ event }: { event: { atMs: numb
 const admitted = { target: 'reserving', actions: [countTime, 'pauseTimeout'] } as const;
 const turnedAway = { target: 'recovering', actions: [countTime, 'markTurnedAway'] } as const;
 const stop = { target: 'recording', actions: { type: 'markStopped', params: undefined } } as const;
+const interrupt = { guard: 'interactive', target: 'deciding', actions: 'markInterrupted' } as const;
 const idleLimit = { target: 'recording', actions: { type: 'markStopped', params: 'idle' } } as const;
 const crash = {
   target: 'recording',
@@ -48,6 +50,7 @@ export const legMachine = legSetup.createMachine({
       description: 'Looks at the latest step: a failure, a request for a tool, an answer, or something to send.',
       always: [
         { guard: 'halted', target: 'recording' },
+        { guard: 'turnStopped', target: 'idle', actions: ['keepCutOffReply', 'noteStoppedTurn'] },
         { guard: 'failed', target: 'recovering' },
         { guard: 'wantsTool', target: 'checking-tool' },
         { guard: 'answered', target: 'answered' },
@@ -63,7 +66,12 @@ export const legMachine = legSetup.createMachine({
     },
     queued: {
       description: 'Waits for its turn. It holds no money, uses no retry, and its timeout stands still.',
-      on: { admitted, turnedAway, stop },
+      on: {
+        admitted,
+        turnedAway,
+        stop,
+        interrupt: { ...interrupt, actions: [countTime, 'markInterrupted', 'leaveQueue'] },
+      },
     },
     reserving: {
       description: 'Reserves the most that the call can cost, and waits, untimed, while other calls hold the money.',
@@ -104,6 +112,7 @@ export const legMachine = legSetup.createMachine({
             output: { target: 'listening', reenter: true },
             behind: { target: 'queued', actions: 'pauseTimeout' },
             stop: { ...stop, target: 'cutting' },
+            interrupt: { ...interrupt, target: 'cutting' },
           },
         },
         queued: {
@@ -112,12 +121,15 @@ export const legMachine = legSetup.createMachine({
             output: { target: 'listening', actions: countTime },
             front: { target: 'listening', actions: countTime },
             stop: { ...stop, target: 'cutting' },
+            interrupt: { ...interrupt, target: 'cutting' },
           },
         },
         cutting: {
           description: 'Closes the connection, and waits a moment to hear what the call used.',
           entry: 'cutCall',
           after: { grace: { actions: 'abandonCall' } },
+          // The call may have been cut to stop a turn, and the whole session be stopped after that.
+          on: { stop: { actions: stop.actions } },
         },
       },
     },
@@ -130,14 +142,14 @@ export const legMachine = legSetup.createMachine({
         { guard: 'needsWholeCap', target: 'admitting' },
         { guard: 'mayBackOff', target: 'backoff' },
         { guard: 'mayFallBack', target: 'fallback' },
-        { guard: 'interactive', target: 'idle', actions: 'noteFailedTurn' },
+        { guard: 'interactive', target: 'idle', actions: ['keepCutOffReply', 'noteFailedTurn'] },
         { target: 'recording' },
       ],
     },
     backoff: {
       description: 'Waits, then uses one retry on the same model.',
       after: { backoff: { target: 'admitting', actions: 'countRetry' } },
-      on: { stop },
+      on: { stop, interrupt },
     },
     fallback: { description: 'Moves to the next model in the chain.', entry: 'switchModel', always: 'admitting' },
 
@@ -164,19 +176,27 @@ export const legMachine = legSetup.createMachine({
       after: { idleLimit },
       on: {
         approve: { target: 'tooling', actions: 'clearApproval' },
-        refuse: { target: 'deciding', actions: answerTool(() => 'The user refused this. Do not try it again.') },
+        refuse: { target: 'deciding', actions: answerTool(() => TOOL_REFUSED) },
+        interrupt,
         stop,
       },
     },
     tooling: {
-      description: 'Runs the tool, under a limit of its own.',
+      description: 'Runs the tool, under a limit of its own. If the file has changed since its preview, asks again.',
       invoke: {
         src: 'runTool',
         input: toolUse,
-        onDone: {
-          target: 'deciding',
-          actions: { type: 'addMessage', params: ({ event }) => ({ role: 'tool', results: [event.output] }) },
-        },
+        onDone: [
+          {
+            guard: { type: 'outdated', params: output<ToolResult> },
+            target: 'approving',
+            actions: { type: 'noteOutdated', params: output<ToolResult> },
+          },
+          {
+            target: 'deciding',
+            actions: { type: 'addMessage', params: ({ event }) => ({ role: 'tool', results: [event.output] }) },
+          },
+        ],
         onError: crash,
       },
       after: {
@@ -185,7 +205,7 @@ export const legMachine = legSetup.createMachine({
           actions: answerTool(({ plan }) => `The tool was stopped after ${formatDuration(plan.limits.toolStallMs)}.`),
         },
       },
-      on: { stop },
+      on: { stop, interrupt: { ...interrupt, actions: ['markInterrupted', answerTool(() => TOOL_INTERRUPTED)] } },
     },
 
     answered: {

@@ -81,15 +81,23 @@ export function sessionApi(handle: SessionHandle, settings: WindowSettings): { a
       return context.json({});
     })
     .post('/approval', async (context) => {
-      const { id, approved } = Object(await context.req.json());
+      const { id, approved, preview } = Object(await context.req.json());
       if (!id || id !== handle.view().approval?.call.id) {
         throw badArgs('That request has been answered.', 'Nothing was changed.');
+      }
+      // A call is asked about again when its file has changed, and a page may still show the earlier diff.
+      if (preview !== undefined && preview !== handle.view().approval?.preview.body) {
+        throw badArgs('The file has changed since that diff.', 'Read the new one, then answer again.');
       }
       handle.answerApproval(id, approved === true);
       return context.json({});
     })
     .post('/fold', (context) => {
       handle.fold();
+      return context.json({});
+    })
+    .post('/stop', (context) => {
+      handle.stopTurn();
       return context.json({});
     })
     .post('/abort', (context) => {

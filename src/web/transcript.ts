@@ -1,5 +1,6 @@
 import { asksToFold } from '../domain/leg/history.ts';
 import { type Message, textOf, toolCallsOf, toolSubject } from '../domain/leg/message.ts';
+import { toolOutcome } from '../domain/leg/tool-outcome.ts';
 import { shorten } from '../domain/text/plain.ts';
 
 const MAX_TOOL_CHARS = 8000;
@@ -12,7 +13,7 @@ export interface ToolEntry {
   subject: string;
   input: string;
   /** Absent until the tool has answered. */
-  result?: { output: string; isError: boolean };
+  result?: { output: string; isError: boolean; outcome: string };
 }
 
 export type Entry = { kind: 'user' | 'assistant'; text: string } | ToolEntry;
@@ -35,9 +36,10 @@ export function transcriptOf(messages: readonly Message[]): Entry[] {
         entries.push(entry);
       }
     }
-    for (const { toolCallId, output, isError } of message.role === 'tool' ? message.results : []) {
+    for (const result of message.role === 'tool' ? message.results : []) {
+      const { toolCallId, output, isError } = result;
       const call = calls.get(toolCallId);
-      if (call) call.result = { output: shorten(output, MAX_TOOL_CHARS), isError };
+      if (call) call.result = { output: shorten(output, MAX_TOOL_CHARS), isError, outcome: toolOutcome(result) };
     }
   }
   return entries;

@@ -29,11 +29,12 @@ const opened = {
 /** A resumed leg that has used tools for as long as it may. */
 const tireless = Array.from({ length: 62 }, () => ({ role: 'assistant', parts: [] }));
 
-function callEndings({ plan, messages, stepsUsed }) {
+function callEndings({ plan, messages, stepsUsed, calls }) {
   const id = `call-${messages.length}`;
   if (stepsUsed > 60) return [uses('read', id)];
   const answer = called([{ type: 'text', text: 'Done.' }]);
-  if (plan.foldPrompt) return [answer, uses('edit', id), called([], 'auth')];
+  const passing = calls.length === 0 ? [called([], 'server')] : [];
+  if (plan.foldPrompt) return [answer, uses('edit', id), called([], 'auth'), ...passing];
   const failures = ['rate-limit', 'auth', 'tools-rejected', 'crashed'].map((failure) => called([], failure));
   const starved = { ...called([], 'no-text'), record: { ...record, starvedByCeiling: true } };
   return [answer, uses('read', id), uses('invented', id), starved, ...failures];
@@ -44,7 +45,7 @@ export const legModel: Model = {
   inputs: [legPlan({ fallbacks: [routeOf('spare')] }), legPlan({ foldPrompt: 'Sum up.' })],
   essence: ({ stoppedBy, failure, retriesUsed, fallbacks, tools, fold, approval, messages, stepsUsed, ...leg }) => [
     ...[stoppedBy, failure?.class, retriesUsed, fallbacks.length, tools.length, fold, approval !== null],
-    ...[leg.replayed, leg.refusedForNow],
+    ...[leg.replayed, leg.refusedForNow, leg.interrupted],
     ...[messages.at(-1).role, messages.at(-1).parts?.[0]?.name, stepsUsed > 60],
   ],
   events(snapshot) {
@@ -54,11 +55,16 @@ export const legModel: Model = {
     return [
       ...endings(snapshot, 'openLeg', [opened, { ...opened, replayed: true }, { ...opened, steps }], { fails: true }),
       ...endings(snapshot, 'reserve', [{ tokens: 4000, atMs: 0 }, { tokens: null }], { fails: true }),
-      ...['admitted', 'wait', 'behind', 'front'].map((type) => ({ type, atMs: 0 })),
+      ...['admitted', 'wait', 'behind', 'front', 'interrupt'].map((type) => ({ type, atMs: 0 })),
       ...(context.refusedForNow ? [{ type: 'turnedAway', atMs: 0 }] : []),
       ...(snapshot.matches('calling') ? [{ type: 'output', atMs: 0 }, ...callEndings(context)] : []),
       ...endings(snapshot, 'previewTool', [{ kind: 'diff' }], { fails: true }),
-      ...endings(snapshot, 'runTool', [{ toolCallId, output: '' }], { fails: true }),
+      ...endings(
+        snapshot,
+        'runTool',
+        [{ toolCallId, output: '' }, ...(context.plan.foldPrompt ? [{ outdated: true }] : [])],
+        { fails: true },
+      ),
       ...endings(snapshot, 'recordLeg', [legResult(context, START_MS)]),
       ...[
         { type: 'stop', cause: 'abort' },
@@ -83,6 +89,13 @@ export const legModel: Model = {
       expect(['admitting', 'reserving', 'tooling'].some(entered), 'a stop holds').toBe(false);
     if (entered('tooling') && after.context.messages.at(-1).parts?.[0].name === 'edit')
       expect(event.type).toBe('approve');
+    if (before.context.interrupted)
+      expect(
+        ['admitting', 'tooling'].some(entered) && after.context.fold !== 'asked',
+        'a stopped turn does no more',
+      ).toBe(false);
+    if (event.type === 'interrupt')
+      expect(after.context.stoppedBy, 'the session stays open').toBe(before.context.stoppedBy);
     if (after.status === 'done') expect(before.value, 'a result is recorded first').toBe('recording');
     if (after.matches('complete')) expect(after.output).toMatchObject({ stoppedBy: null, reason: null });
   },

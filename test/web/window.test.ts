@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import type { ScriptedReply } from '../../src/scripted/provider.ts';
 import { readHistory } from '../../src/store/runs/conversation.ts';
 import { HOSTILE } from '../report/sample.ts';
+import { node } from '../sidecar/support.ts';
 import { describeInBrowser, expectAccessible, openPage } from '../support/browser.ts';
 import { stage } from './support.ts';
 
@@ -53,6 +54,69 @@ describeInBrowser("the sidecar's window", () => {
     const { code, stdout } = await session.done;
     expect(code).toBe(0);
     expect(stdout).toMatch(/^\[SIDECAR_FOLD:[0-9a-f]{16}\].*## Sidecar Results: tidy notes/s);
+  });
+
+  it('asks again when the file was saved meanwhile, opens a long diff at its start, and labels each outcome', async () => {
+    const content = Array.from({ length: 200 }, (_, line) => `line ${line}\n`).join('');
+    const shell = (command: string) => ({ name: 'shell', input: { command } });
+    const { box, page } = await chat([
+      { toolCalls: [{ name: 'write', input: { path: 'notes.txt', content } }, shell('exit 1'), shell('exit 2')] },
+      { text: 'Done.' },
+    ]);
+    const approval = page.getByRole('region', { name: 'Approval needed' });
+    const answer = (name: string) => approval.getByRole('button', { name }).press('Enter');
+    await approval.getByText('+line 199').waitFor();
+    for (const part of [approval.getByRole('heading'), approval.getByText('-one'), approval.getByText('Approve')]) {
+      const { y } = await part.boundingBox();
+      expect(y > 53 && y < 800, `in view, at ${y}`).toBe(true);
+    }
+    box.write('notes.txt', 'one\ntwo\nmine\n');
+    await answer('Approve');
+    await approval.getByText('-mine').waitFor();
+    await page.getByText('notes.txt changed while you were being asked').waitFor();
+    expect(box.read('notes.txt')).toBe('one\ntwo\nmine\n');
+    await expectAccessible(page);
+    await answer('Approve');
+    await approval.getByText('exit 1').waitFor();
+    expect(box.read('notes.txt')).toBe(content);
+    await answer('Approve');
+    await approval.getByText('exit 2').waitFor();
+    await answer('Refuse');
+    await page.getByText('Your turn').waitFor();
+    expect((await page.locator('.tool .status').allInnerTexts()).join()).toMatch(/done.*ran, exit code 1.*refused/s);
+  });
+
+  it('stops a turn and goes on, keeps a reply that was cut off, and says why Enter did not send', async () => {
+    const wait = { name: 'shell', input: { command: node('-e', '"setTimeout(() => {}, 120000)"') } };
+    const { box, page } = await chat([
+      { text: 'First half', end: 'hang' },
+      { toolCalls: [wait, wait] },
+      { text: 'Second half', end: 'hang' },
+    ]);
+    const stop = page.getByRole('button', { name: 'Stop' });
+    const message = page.getByLabel('Message');
+    await page.getByText('First half').waitFor();
+    await message.fill('Try a command');
+    await message.press('Enter');
+    await page.getByText('Not sent yet').waitFor();
+    await stop.click();
+    await page.getByText('Your turn').waitFor();
+    expect(await page.locator('.entries').innerText()).toMatch(/First half.*cut off.*You stopped this turn/s);
+    expect(JSON.stringify(readHistory(box.project, 'chat'))).toContain('First half');
+    await message.press('Enter');
+    await page.getByRole('button', { name: 'Approve' }).click();
+    await page.getByText('Working', { exact: true }).waitFor();
+    await stop.click();
+    await page.getByText('Your turn').waitFor();
+    expect((await page.locator('.tool .status').allInnerTexts()).join()).toMatch(/stopped.*not run/s);
+    await message.fill('Go on');
+    await message.press('Enter');
+    await page.getByText('Second half').waitFor();
+    await expectAccessible(page);
+    await page.getByRole('button', { name: 'Abort' }).click();
+    await page.getByRole('button', { name: 'Abort it' }).click();
+    await page.getByText('amicus resume chat').waitFor();
+    expect(await page.locator('.entries').innerText()).toMatch(/Second half.*cut off/s);
   });
 
   it('keeps hostile text as text, and folds by the shortcut that was asked for', async () => {

@@ -5,7 +5,8 @@ import { stderrColours as colours } from '../colours.ts';
 import { type Keyboard, openKeyboard } from './keyboard.ts';
 import { Screen } from './screen.ts';
 
-const HELP = '/fold ends with a summary, /abort ends without one, /cost shows what has been spent.';
+const HELP =
+  '/fold ends with a summary, /abort ends without one, /cost shows what has been spent.\nEsc or /stop stops a turn.';
 
 interface Entry {
   text: string;
@@ -29,13 +30,14 @@ class Chat {
     this.screen = new Screen(session.view().messages);
     this.keyboard = openKeyboard(
       (text, prompted) => {
-        this.entries.push({ text: text.trim(), prompted });
+        this.take({ text: text.trim(), prompted });
         this.schedule();
       },
       () => {
         this.inputEnded = true;
         this.schedule();
       },
+      () => session.stopTurn(),
     );
   }
 
@@ -50,6 +52,18 @@ class Chat {
       this.keyboard.close();
       this.screen.endLine();
     });
+  }
+
+  private take(entry: Entry): void {
+    const isDuringTurn = process.stdin.isTTY && this.session.view().phase !== 'idle';
+    if (isDuringTurn && entry.text === '/stop') {
+      this.session.stopTurn();
+      return;
+    }
+    this.entries.push(entry);
+    if (isDuringTurn && !entry.prompted && entry.text && entry.text !== '/abort') {
+      this.screen.note('That will be sent when this turn is over. Esc stops the turn.');
+    }
   }
 
   /** The session is answered between its transitions, not inside one. */

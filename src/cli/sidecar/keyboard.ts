@@ -13,7 +13,11 @@ export interface Keyboard {
 }
 
 /** Standard input, a message at a time. Keys are echoed only at a prompt, so that they never break into a reply. */
-export function openKeyboard(onEntry: (text: string, prompted: boolean) => void, onEnd: () => void): Keyboard {
+export function openKeyboard(
+  onEntry: (text: string, prompted: boolean) => void,
+  onEnd: () => void,
+  onEscape: () => void,
+): Keyboard {
   const terminal = Boolean(process.stdin.isTTY && process.stderr.isTTY);
   let prompting = false;
   const output = new Writable({
@@ -49,6 +53,7 @@ export function openKeyboard(onEntry: (text: string, prompted: boolean) => void,
     clearTimeout(timer);
     timer = setTimeout(deliver, PASTE_MS);
   });
+  if (terminal) process.stdin.on('keypress', (_, key) => key?.name === 'escape' && onEscape());
   // In raw mode Ctrl-C is a key and no signal.
   reader.on('SIGINT', () => process.emit('SIGINT', 'SIGINT'));
   reader.on('close', () => {

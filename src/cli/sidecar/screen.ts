@@ -7,6 +7,7 @@ import { oneLine, plainText, shorten } from '../../domain/text/plain.ts';
 import { stderrColours as colours } from '../colours.ts';
 
 const MAX_NOTE_CHARS = 100;
+const LONG_PREVIEW_LINES = 15;
 
 function describeCall(call: ToolCall): string {
   return `${call.name} ${toolSubject(call) ?? JSON.stringify(call.input)}`;
@@ -80,6 +81,9 @@ export class Screen {
 
   preview({ kind, title, body }: ToolPreview): void {
     const lines = body.split('\n').map((line) => `  │ ${kind === 'diff' ? diffLine(line) : line}`);
-    this.line([colours.yellow.bold(title), ...lines].join('\n'));
+    // The title of a long diff has scrolled out of view by the time the question is asked.
+    const reminder =
+      lines.length > LONG_PREVIEW_LINES ? [colours.yellow.bold(`${title} (${lines.length} lines above)`)] : [];
+    this.line([colours.yellow.bold(title), ...lines, ...reminder].join('\n'));
   }
 }

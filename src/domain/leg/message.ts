@@ -16,6 +16,8 @@ export interface ToolResult {
   isError: boolean;
   /** Project files whose text the output shows, as relative paths, so that quotes can be checked against them. */
   filesRead?: string[];
+  /** Nothing was done, because the file is no longer as its preview showed it. The user is asked again. */
+  outdated?: true;
 }
 
 export type ReplyPart =

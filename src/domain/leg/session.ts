@@ -32,6 +32,8 @@ export interface SessionHandle {
   answerApproval(toolCallId: string, approved: boolean): void;
   /** Asks for the summary once the turn in progress is over, and ends the session with it. */
   fold(): void;
+  /** Stops the reply or the tool in progress, and leaves the session open. */
+  stopTurn(): void;
   abort(): void;
   done: Promise<RunDocument>;
 }

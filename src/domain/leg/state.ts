@@ -8,6 +8,7 @@ import { type Message, type ToolCall, textOf } from './message.ts';
 import type { LegPlan, LegStop } from './plan.ts';
 import type { CallRecord, LegResult } from './result.ts';
 import type { PendingApproval } from './session.ts';
+import { TOOL_SKIPPED } from './tool-outcome.ts';
 import type { ToolDefinition, ToolPreview } from './tools.ts';
 
 const BACKOFF_BASE_MS = 500;
@@ -53,6 +54,8 @@ export interface LegState {
   /** The awake time up to which that is counted. Null while the leg waits for its turn or for money, which uses none. */
   timedUntilMs: number | null;
   stoppedBy: LegResult['stoppedBy'];
+  /** The user has stopped the turn in progress, which leaves the session open. */
+  interrupted: boolean;
   fold: 'no' | 'wanted' | 'asked';
   approval: PendingApproval | null;
   fallback: LegResult['fallback'];
@@ -116,6 +119,7 @@ export function initialLeg(plan: LegPlan): LegState {
     timeUsedMs: 0,
     timedUntilMs: 0,
     stoppedBy: null,
+    interrupted: false,
     fold: 'no',
     approval: null,
     fallback: undefined,
@@ -137,13 +141,13 @@ export function afterCall(leg: LegState, { outcome, record, jitter }: EndedCall)
   const { failure, parts, truncated } = outcome;
   const calls = [...leg.calls, record];
   const notices = [...leg.notices, ...outcome.notices.filter((notice) => !leg.notices.includes(notice))];
-  if (failure || leg.stoppedBy) {
+  if (failure || leg.stoppedBy || leg.interrupted) {
     const usualMs = Math.min(BACKOFF_BASE_MS * 2 ** leg.retriesUsed, BACKOFF_MOST_MS);
     // Jitter only adds to a provider's own figure, so that legs told the same time do not all return at once.
     const backoffMs = Math.round((failure?.retryAfterMs ?? usualMs / 2) + usualMs * jitter);
     const partialText = textOf(parts) || leg.partialText;
     const refusedForNow = failure !== null && REFUSALS.includes(failure.class) && !outcome.billable;
-    return { calls, notices, failure, backoffMs, partialText, refusedForNow, late: !failure };
+    return { calls, notices, failure, backoffMs, partialText, refusedForNow, late: !failure && !leg.interrupted };
   }
   const messages = withMessage(leg.messages, { role: 'assistant', parts });
   const stepsUsed = leg.stepsUsed + 1;
@@ -194,13 +198,18 @@ export function holdMs({ failure, backoffMs }: LegState): number {
 }
 
 export function mayWaitTurn(leg: LegState): boolean {
-  return leg.refusedForNow && leg.stoppedBy === null && fitsTimeout(leg, holdMs(leg));
+  return leg.refusedForNow && leg.stoppedBy === null && !leg.interrupted && fitsTimeout(leg, holdMs(leg));
 }
 
 /** How the latest call ended, as admission needs to know it. */
-export function turnEnding({ stoppedBy, refusedForNow, failure }: LegState): 'answered' | 'failed' | 'cut' | 'left' {
+export function turnEnding({
+  stoppedBy,
+  interrupted,
+  refusedForNow,
+  failure,
+}: LegState): 'answered' | 'failed' | 'cut' | 'left' {
   if (refusedForNow) return 'left';
-  return stoppedBy ? 'cut' : failure ? 'failed' : 'answered';
+  return stoppedBy || interrupted ? 'cut' : failure ? 'failed' : 'answered';
 }
 
 /** The latest call ran out of tokens as it reasoned, because the ceiling had cut its output cap. */
@@ -228,6 +237,17 @@ export function fallenBack(leg: LegState): Partial<LegState> {
 export function afterFailedTurn({ failure, notices, fold }: LegState): Partial<LegState> {
   const notice = [failure?.message, failure?.remedy].filter(Boolean).join(' → ');
   return { failure: null, refusedForNow: false, notices: [...notices, notice], fold: fold === 'asked' ? 'no' : fold };
+}
+
+export function afterStoppedTurn({ notices }: LegState): Partial<LegState> {
+  const cleared = { interrupted: false, failure: null, refusedForNow: false };
+  return { ...cleared, fold: 'no', notices: [...notices, 'You stopped this turn.'] };
+}
+
+/** What had arrived of a chat's reply, marked so that neither the user nor the model takes it for the whole. */
+export function cutOffReply({ partialText, fold }: LegState): Message | undefined {
+  if (!partialText.trim() || fold === 'asked') return undefined;
+  return { role: 'assistant', parts: [{ type: 'text', text: `${partialText}\n\n[This reply was cut off.]` }] };
 }
 
 export function isInteractive(leg: LegState): boolean {
@@ -265,6 +285,7 @@ export function stepLimit(leg: LegState): number {
 export function reasonToDecline(leg: LegState): string | null {
   const call = nextToolCall(leg);
   if (!call) return null;
+  if (leg.interrupted) return TOOL_SKIPPED;
   if (leg.stepsUsed > stepLimit(leg)) return 'The limit on tool steps is reached. Answer now with what you have.';
   if (leg.tools.some((tool) => tool.name === call.name)) return null;
   return `There is no tool "${call.name}". The tools are: ${leg.tools.map((tool) => tool.name).join(', ') || 'none'}.`;

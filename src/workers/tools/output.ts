@@ -7,6 +7,7 @@ export interface ToolOutput {
   output: string;
   isError?: boolean;
   filesRead?: string[];
+  outdated?: true;
 }
 
 /** Keeps the start and the end of a stream, where a command says what it does and how it went. */

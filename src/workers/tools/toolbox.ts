@@ -5,6 +5,7 @@ import type { ToolCall, ToolResult } from '../../domain/leg/message.ts';
 import type { OpenedToolbox, ToolboxSpec, ToolDefinition, ToolPreview } from '../../domain/leg/tools.ts';
 import { spelledOut } from '../../domain/text/plain.ts';
 import { builtinDefinitions } from './definitions.ts';
+import type { Shown } from './files/change.ts';
 import type { McpServers } from './mcp/servers.ts';
 import type { ToolOutput } from './output.ts';
 
@@ -13,6 +14,7 @@ interface Toolbox {
   builtin: ToolDefinition[];
   mcp?: Promise<McpServers>;
   closed: AbortController;
+  shown?: Shown;
 }
 
 const toolboxes = new Map<string, Toolbox>();
@@ -33,8 +35,9 @@ async function rawPreview(legId: string, call: ToolCall): Promise<ToolPreview> {
   const toolbox = toolboxes.get(legId);
   let title = `Call ${call.name}`;
   if (toolbox?.builtin.some(({ name, needsApproval }) => name === call.name && needsApproval)) {
+    toolbox.shown = {};
     try {
-      return await (await import('./builtin.ts')).previewBuiltin(toolbox.spec, call);
+      return await (await import('./builtin.ts')).previewBuiltin(toolbox.spec, call, toolbox.shown);
     } catch (error) {
       title += `, which will fail: ${messageOf(error)}`;
     }
@@ -59,7 +62,7 @@ async function dispatch(toolbox: Toolbox, call: ToolCall, signal: AbortSignal): 
   }
   const { runBuiltin } = await import('./builtin.ts');
   signal.throwIfAborted();
-  return runBuiltin(toolbox.spec, call, signal);
+  return runBuiltin(toolbox.spec, call, signal, toolbox.shown);
 }
 
 /** Never rejects: a failure is a result, for the model to read. */
@@ -70,7 +73,8 @@ export async function runTool(legId: string, call: ToolCall, signal: AbortSignal
     if (!toolbox) throw new Error('The tools of this session are closed.');
     const redact = (await import('./redact.ts')).redactorFor(toolbox.spec.mode);
     const stop = AbortSignal.any([signal, toolbox.closed.signal]);
-    const { output, isError, filesRead } = await dispatch(toolbox, call, stop);
+    const { output, isError, filesRead, outdated } = await dispatch(toolbox, call, stop);
+    if (outdated) return { ...result, output, isError: true, outdated };
     return { ...result, output: redact(output), isError: Boolean(isError), ...(filesRead?.length && { filesRead }) };
   } catch (error) {
     return {

@@ -7,13 +7,19 @@ import type { Entry, ToolEntry } from '../../transcript.ts';
 import { Markdown } from '../markdown.tsx';
 
 const LONG_MESSAGE_CHARS = 1500;
+const LONG_PREVIEW_LINES = 12;
+
+function statusOf({ isError, outcome }: NonNullable<ToolEntry['result']>): string {
+  if (outcome === 'refused' || outcome === 'not run') return 'skipped';
+  return isError ? 'error' : 'complete';
+}
 
 function ToolUse({ entry: { name, subject, input, result } }: { entry: ToolEntry }): VNode {
   return (
     <details class="card tool">
       <summary>
         <b>{name}</b> <span class="place">{plainText(subject)}</span>
-        {result && <Status of={result.isError ? 'error' : 'complete'}>{result.isError ? 'not done' : 'done'}</Status>}
+        {result && <Status of={statusOf(result)}>{result.outcome}</Status>}
       </summary>
       <pre>{plainText(input)}</pre>
       {result && <pre>{plainText(result.output)}</pre>}
@@ -53,12 +59,14 @@ export function Approval({ approval: { preview }, onAnswer }: ApprovalProps): VN
       <h2>
         <span>Allow this?</span> {spelledOut(preview.title)}
       </h2>
-      <pre class={preview.kind}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls has to take the focus */}
+      <pre class={preview.kind} tabIndex={0}>
         {lines.map((line) => (
           <span class={preview.kind === 'diff' ? LINE_CLASSES[line.charAt(0)] : undefined}>{`${line}\n`}</span>
         ))}
       </pre>
       <div class="buttons">
+        {lines.length > LONG_PREVIEW_LINES && <span class="meta">{lines.length} lines in all</span>}
         <button type="button" class="button" onClick={answer(false)}>
           Refuse
         </button>

@@ -96,9 +96,11 @@ function Chat({ state, connected }: { state: WindowState; connected: boolean }):
           {state.streaming && <Markdown text={state.streaming} />}
           {approval && (
             <Approval
-              key={state.entries.length + approval.call.id}
+              key={[state.entries.length, state.notices.length, approval.call.id].join()}
               approval={approval}
-              onAnswer={(approved) => act(() => post('approval', { id: approval.call.id, approved }))}
+              onAnswer={(approved) =>
+                act(() => post('approval', { id: approval.call.id, approved, preview: approval.preview.body }))
+              }
             />
           )}
           <div role="status" class="phase">

@@ -47,14 +47,24 @@ function planChange(scope: PathScope, call: ToolCall): Change {
   return { file, before, after: withLineEndsOf(before ?? '', content) };
 }
 
-export function applyChange(scope: PathScope, call: ToolCall): ToolOutput {
+/** The change that the user was last asked about. It has no `change` when the preview said that the call would fail. */
+export interface Shown {
+  change?: Change;
+}
+
+/** With `shown`, it writes only if the file is still as the user saw it. */
+export function applyChange(scope: PathScope, call: ToolCall, shown?: Shown): ToolOutput {
   const { file, before, after } = planChange(scope, call);
+  if (shown && (shown.change?.file.real !== file.real || shown.change.before !== before)) {
+    return { output: `${file.shown} changed while you were being asked, so nothing was written.`, outdated: true };
+  }
   writeProjectText(file, after);
   return { output: `${before === null ? 'Created' : 'Changed'} ${file.shown}.` };
 }
 
-export async function previewChange(scope: PathScope, call: ToolCall): Promise<ToolPreview> {
-  const { file, before, after } = planChange(scope, call);
+export async function previewChange(scope: PathScope, call: ToolCall, shown: Shown): Promise<ToolPreview> {
+  shown.change = planChange(scope, call);
+  const { file, before, after } = shown.change;
   const { structuredPatch } = await import('diff');
   const patch = structuredPatch('', '', before ?? '', after, '', '', { context: 3, timeout: DIFF_LIMIT_MS });
   const marked = (mark: string, text: string): string[] => text.split('\n').map((line) => mark + line);
