@@ -1,5 +1,4 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { inTurns, measure, REPOSITORY, type Row, ratioRow, type Sample, scratchDir } from '../support/measure.ts';
@@ -19,23 +18,32 @@ findSandbox().then(async (search) => {
   if (result.exitCode !== 0) throw new Error(result.output);
 });`;
 
+/** About 2 KB, as git fast-import takes it. */
+function importedFile(index: number): string {
+  const group = Math.floor(index / FILES_PER_DIRECTORY);
+  const text = `export const value${index} = ${index} * 2;\n`.repeat(60);
+  return `M 644 inline package-${Math.floor(group / 40)}/module-${group}/file-${index}.js\ndata ${text.length}\n${text}`;
+}
+
 export default async function sandbox(): Promise<Row[]> {
   const [root, scratch] = [scratchDir(), scratchDir()];
-  for (let index = 0; index < FILES; index++) {
-    const group = Math.floor(index / FILES_PER_DIRECTORY);
-    const directory = join(root, `package-${Math.floor(group / 40)}`, `module-${group}`);
-    if (index % FILES_PER_DIRECTORY === 0) mkdirSync(directory, { recursive: true });
-    writeFileSync(join(directory, `file-${index}.js`), `export const value${index} = ${index} * 2;\n`.repeat(60));
-  }
-  const settings = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.invalid', '-c', 'gc.auto=0'];
-  const git = (...args: string[]): unknown => execFileSync('git', [...settings, ...args], { cwd: root, stdio: 'pipe' });
-  git('init');
-  git('-c', 'core.bigFileThreshold=1', 'add', '--all');
-  git('commit', '--quiet', '--message', 'Start');
+  const git = (...args: string[]): unknown => execFileSync('git', args, { cwd: root, stdio: 'pipe' });
+  git('init', '--initial-branch', 'main');
+  const commit = 'commit refs/heads/main\ncommitter Bench <bench@example.invalid> 0 +0000\ndata 0\n';
+  const input = commit + Array.from({ length: FILES }, (_, index) => importedFile(index)).join('');
+  execFileSync('git', ['fast-import', '--quiet', '--depth=0'], { cwd: root, input });
+  git('checkout', '--force', 'main');
 
   const program = join(scratch, 'empty-command.cjs');
   const stdin = { contents: EMPTY_COMMAND, resolveDir: REPOSITORY };
-  await build({ stdin, bundle: true, platform: 'node', outfile: program, logLevel: 'error' });
+  await build({
+    stdin,
+    bundle: true,
+    platform: 'node',
+    mainFields: ['module', 'main'],
+    outfile: program,
+    logLevel: 'error',
+  });
   const ours = (...args: string[]) => ({
     argv: [process.execPath, program, root, ...args],
     env: { AMICUS_CONFIG_DIR: scratch },
@@ -46,7 +54,7 @@ export default async function sandbox(): Promise<Row[]> {
     git('worktree', 'remove', '--force', tree);
     return sample;
   };
-  const times = await inTurns({ revision: ours(), files: ours(root), worktree }, 3);
+  const times = await inTurns({ revision: ours(), files: ours(root), worktree }, 2);
   const name =
     'An empty command in the sandbox, with a copy of 50,000 files made and removed, against `git worktree add`';
   return [
