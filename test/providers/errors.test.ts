@@ -78,6 +78,13 @@ describe("a provider's own errors", () => {
     expect((await call('local', rejection(429, { message }))).failure?.retryAfterMs).toBe(waitMs);
   });
 
+  it('takes a refusal inside the stream as free, unless output came before it', async () => {
+    const refusal = { error: { code: 429, message: 'Too many calls at once' } };
+    const replies = [events(refusal), events({ choices: [{ delta: { content: 'Ha' } }] }, refusal)];
+    const outcomes = await Promise.all(replies.map((reply) => call('openrouter', reply)));
+    expect(outcomes).toMatchObject([false, true].map((billable) => ({ billable, failure: { class: 'rate-limit' } })));
+  });
+
   it('classes a failed OpenAI response by its code, before output and after', async () => {
     const error = { code: 'insufficient_quota', message: 'No credit' };
     const failed = { type: 'response.failed', sequence_number: 1, response: { error } };

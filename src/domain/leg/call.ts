@@ -98,3 +98,6 @@ export interface CallControls {
   signal: AbortSignal;
   onOutput(delta: OutputDelta): void;
 }
+
+/** The provider has no room for the call just now. */
+export const REFUSALS: readonly FailureClass[] = ['rate-limit', 'overload'];

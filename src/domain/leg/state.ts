@@ -2,7 +2,7 @@
 
 import type { Route } from '../route.ts';
 import { cachePlanOf } from './cache-plan.ts';
-import type { CallOutcome, CallRequest, Failure, FailureClass } from './call.ts';
+import { type CallOutcome, type CallRequest, type Failure, type FailureClass, REFUSALS } from './call.ts';
 import { unansweredToolCalls, withMessage } from './history.ts';
 import { type Message, type ToolCall, textOf } from './message.ts';
 import type { LegPlan, LegStop } from './plan.ts';
@@ -14,7 +14,6 @@ import type { ToolDefinition, ToolPreview } from './tools.ts';
 const BACKOFF_BASE_MS = 500;
 const BACKOFF_MOST_MS = 30_000;
 const PASSING_FAILURES: readonly FailureClass[] = ['rate-limit', 'overload', 'server', 'connection'];
-const REFUSALS: readonly FailureClass[] = ['rate-limit', 'overload'];
 const SESSION_STEPS = 60;
 const COUNCIL_STEPS = 12;
 

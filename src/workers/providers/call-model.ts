@@ -1,4 +1,10 @@
-import type { CallControls, CallOutcome, CallRequest, Failure } from '../../domain/leg/call.ts';
+import {
+  type CallControls,
+  type CallOutcome,
+  type CallRequest,
+  type Failure,
+  REFUSALS,
+} from '../../domain/leg/call.ts';
 import { descriptorOf, type WireFormat } from '../../domain/models/descriptors.ts';
 import type { Credentials, Route } from '../../domain/route.ts';
 import { firstSettings, type Lessons, sendAdapting } from './adapt.ts';
@@ -29,6 +35,8 @@ async function attempt(call: Call, lessons: Lessons): Promise<Failure | null> {
     const failure: Failure = signal.aborted
       ? { class: 'cut', message: 'was cut off by amicus.' }
       : describeError(error, request);
+    // A gateway that has sent its 200 early can refuse only inside the stream. No model has worked on that call.
+    if (REFUSALS.includes(failure.class) && !reply.hasOutput && !reply.tokens) reply.billable = false;
     // Once the finish reason is in, a lost connection takes only the usage with it.
     const lostConnection = failure.class === 'cut' || failure.class === 'connection';
     if (!reply.ending || !lostConnection) return failure;
