@@ -8,6 +8,7 @@ import { chartOf } from '../../src/features/chart/graph.ts';
 import { machines } from '../../src/machines/index.ts';
 import { checkParts } from './parts.ts';
 import { checkProofs } from './proofs.ts';
+import { checkQuick } from './quick.ts';
 import { fateOfLeg, isDeadWave, isFated, servesEveryCall } from './scenario.ts';
 import type { Simulation } from './world.ts';
 
@@ -148,7 +149,7 @@ function checkExit(simulation: Simulation) {
     assert.match(run.overallVerdict ?? 'none', /^(Converged|Split|none)$/);
     assert.ok(positions.length >= seatsReviewed.reviewed, "every seat's own answer is kept");
   }
-  assert.ok(degraded || run.overallVerdict, 'a run with no verdict is degraded');
+  assert.ok(degraded || simulation.plan.quick || run.overallVerdict, 'a run with no verdict is degraded');
 }
 
 /** The steps that each chart allows. An edge to or from a compound state counts for the states inside it. */
@@ -181,7 +182,7 @@ export function checkReopenedRun(simulation: Simulation) {
   checkNoRepeat({ provider: { served: reviews } } as Simulation);
   checkMoney(simulation, true);
   for (const part of partsBegun(simulation)) recordedFates(simulation, part);
-  for (const check of [checkExit, checkParts, checkMilestones, checkIds]) check(simulation);
+  for (const check of [checkExit, checkParts, checkQuick, checkMilestones, checkIds]) check(simulation);
 }
 
 export function checkRun(simulation: Simulation) {
@@ -195,6 +196,7 @@ export function checkRun(simulation: Simulation) {
     checkNoRepeat,
     checkProofs,
     checkParts,
+    checkQuick,
     checkMilestones,
     checkIds,
   ])

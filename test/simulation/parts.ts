@@ -24,7 +24,7 @@ export function checkParts(simulation: Simulation) {
     if (status === 'unreviewed')
       assert.ok(gate.status !== 'pass' && run.status === 'partial', `part ${number} passed unreviewed`);
     else
-      for (const kind of ['review', 'judge'])
+      for (const kind of plan.quick ? ['review'] : ['review', 'judge'])
         assert.ok(seatsWith(simulation, kind, number).length >= 2, `part ${number} lacks a ${kind}`);
   }
   assert.equal(new Set(findings.map(({ id }) => id)).size, findings.length, 'no two findings share an id');

@@ -146,6 +146,8 @@ function partsOf({ parts: count, hasPartLimit }: Scenario) {
 /** Never a scenario that proves, since a task has no proofs. */
 export const isTask = ({ replySeed }: Scenario) => replySeed % 4 === 1;
 
+export const isQuick = ({ replySeed }: Scenario) => replySeed % 8 === 2 || replySeed % 16 === 4;
+
 export function planOf(scenario: Scenario) {
   const { models, roles, prices, debate, failOn, retries, maxCost } = scenario;
   const critic = models.find((alias) => models.indexOf(alias) === models.lastIndexOf(alias));
@@ -168,5 +170,6 @@ export function planOf(scenario: Scenario) {
     ...partsOf(scenario),
     bench,
     chair: scenario.hasChair ? route('boss') : null,
+    ...(isQuick(scenario) && { quick: true as const, debate: false, chair: null }),
   };
 }

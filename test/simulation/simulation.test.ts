@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isTask, scenarios } from './scenario.ts';
+import { isQuick, isTask, scenarios } from './scenario.ts';
 import { simulate } from './simulate.ts';
 
 test('the guarantees hold over random benches, faults, orderings, aborts and crashes', async () => {
@@ -9,6 +9,7 @@ test('the guarantees hold over random benches, faults, orderings, aborts and cra
     for (const sight of await simulate(scenario)) {
       seen.add(sight);
       if (isTask(scenario)) seen.add(`task ${sight}`);
+      if (isQuick(scenario)) seen.add(`quick ${sight}`);
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 300, includeErrorInReport: true });
@@ -27,6 +28,7 @@ test('the guarantees hold over random benches, faults, orderings, aborts and cra
         'proof-unfinished',
       ],
       ...['exit 0', 'exit 2', 'crashed', 'aborted', 'reopened', 'budget-refusal'].map((sight) => `task ${sight}`),
+      ...['exit 0', 'exit 2', 'exit 3', 'crashed', 'reopened'].map((sight) => `quick ${sight}`),
       ...['leg queued', 'leg calling.queued', 'admission limited', 'admission widening', 'admission paused'],
     ]),
   );
