@@ -176,3 +176,12 @@ test('a resume that gains a blocker and is then stopped leaves no old verdict, a
       .sort(),
   ).toEqual(['a', 'b']);
 });
+
+test('a resume takes a price that was corrected in config', async () => {
+  const box = await scriptedCouncil(undefined, { pricing: { prompt: 5e-5, completion: 5e-5 } });
+  expect((await box.council('--max-cost', '0.01')).code).toBe(1);
+  const config = box.readJson(box.configDir, 'config.json');
+  config.providers.lab.pricing = { prompt: 1e-8, completion: 1e-8 };
+  box.write(`${box.configDir}/config.json`, config);
+  expect((await box.run(RESUME)).json()).toMatchObject({ status: 'complete' });
+});

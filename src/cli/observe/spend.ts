@@ -89,7 +89,7 @@ function totalLines({ total, wasted, credit }: SpendDocument): string[] {
 }
 
 function budgetLine({ month, limit, spent, reserved, left }: MonthlyBudgetStatus): string {
-  const held = reserved > 0 ? `, ${formatDollars(reserved)} reserved for unfinished calls` : '';
+  const held = reserved > 0 ? `, ${formatDollars(reserved)} reserved for calls that are running or were killed` : '';
   return `Monthly budget (${month}): ${formatDollars(spent)} of ${formatDollars(limit)} spent${held}, ${formatDollars(left)} left`;
 }
 

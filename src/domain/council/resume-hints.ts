@@ -3,6 +3,7 @@
 import { RAISE_MONTHLY_BUDGET } from '../leg/ending.ts';
 import type { LegResult } from '../leg/result.ts';
 import { estimatePlan } from './estimate.ts';
+import { wasTooLong } from './failures.ts';
 import { partOfId } from './parts/names.ts';
 import type { CouncilPlan } from './plan.ts';
 import type { CouncilState } from './state.ts';
@@ -71,8 +72,12 @@ export function resumePartsCommand(state: CouncilState): string {
 
 /** For a run that too few seats reviewed. */
 export function quorumHint({ plan, legs }: CouncilState): string {
-  const remedy = legs.find((leg) => leg.remedy)?.remedy?.replace(/\.$/, '') ?? 'Fix the cause';
+  const failed = legs.find((leg) => leg.remedy);
+  const remedy = failed?.remedy?.replace(/\.$/, '') ?? 'Fix the cause';
   const resume = howToResume(plan);
+  if (resume && wasTooLong(failed)) {
+    return `${remedy}. Less material or another model needs a new run. If these models now take more, go on with: ${resume}`;
+  }
   return `${remedy}. Then ${resume ? `go on, without paying again for finished reviews: ${resume}` : `${RERUN_JOB}.`}`;
 }
 

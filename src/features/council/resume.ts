@@ -71,12 +71,14 @@ async function rerouted(
   const reroute = async (route: Route): Promise<Route> => {
     const wanted = route.gateway === 'direct' ? 'direct' : 'auto';
     const router = routerFor({ gateway: wanted, validateModel: false, customModels }, config);
-    const { gateway, provider, baseURL, flavor, concurrency, contextTokens } = await router.route(route.model, {
+    const { gateway, provider, baseURL, flavor, concurrency, contextTokens, price } = await router.route(route.model, {
       inherited: true,
     });
     // A local server may have been given a longer window since a prompt was refused.
     const window = { contextTokens: contextTokens ?? route.contextTokens };
-    return { ...route, gateway, provider, baseURL, flavor, concurrency, ...window };
+    // The user may have given the true price since, as the notice of a borrowed one asks.
+    const cost = { price: price && !price.borrowedFrom ? price : (route.price ?? price) };
+    return { ...route, gateway, provider, baseURL, flavor, concurrency, ...window, ...cost };
   };
   const seats = bench.map(async ({ seat, route, fallbacks }) => {
     const [own = route, ...substitutes] = await Promise.all([route, ...fallbacks].map(reroute));
