@@ -1,7 +1,12 @@
+import { once } from 'node:events';
 import { cpSync, readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { json } from 'node:stream/consumers';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { closedPort } from '../support/ports.ts';
+import { MATERIAL, usualReply } from '../support/replies.ts';
 import { REPOSITORY, sandbox } from '../support/sandbox.ts';
 import { expectValid } from '../support/schemas.ts';
 import { startOllama } from './support/ollama.ts';
@@ -17,7 +22,8 @@ beforeAll(async () => {
 });
 
 /** A user who has Ollama and nothing else: no key, no agent on PATH, and no other server. */
-async function newUser(config = { outputBudget: 600 }) {
+async function newUser() {
+  const config = { outputBudget: 600 };
   const nowhere = `http://127.0.0.1:${await closedPort()}/v1`;
   const others = {
     OLLAMA_BASE_URL: undefined,
@@ -28,6 +34,24 @@ async function newUser(config = { outputBudget: 600 }) {
   const box = sandbox({ config, env: { OLLAMA_HOST: ollama.host, PATH: '', ...others } });
   expect(await box.run(['setup', '--yes'])).toMatchObject({ code: 0 });
   return box;
+}
+
+/** Has the model list numbers, for `holdMs` from its first token. The prompt is short, so that token comes soon after its turn. */
+async function count(host: string, holdMs: number, onToken: () => void) {
+  const options = { temperature: 0, num_predict: -1 };
+  // The schema keeps the model from stopping by itself.
+  const format = { type: 'array', items: { enum: [1, 2, 3] }, minItems: 1500 };
+  const body = JSON.stringify({ model: 'smol-a', prompt: 'Count: ', raw: true, format, options });
+  const reply = await fetch(`http://${host}/api/generate`, { method: 'POST', body });
+  let untilMs: number | undefined;
+  let last = '';
+  for await (const text of reply.body.pipeThrough(new TextDecoderStream())) {
+    last = text;
+    onToken();
+    untilMs ??= Date.now() + holdMs;
+    if (Date.now() >= untilMs) return;
+  }
+  throw new Error(`Ollama stopped early: ${last}`);
 }
 
 describe('a real Ollama with a small model', () => {
@@ -50,18 +74,26 @@ describe('a real Ollama with a small model', () => {
   });
 
   it('loses no seat to a silence limit that is shorter than the queue', async () => {
-    // A model is truly silent while it reads its prompt, so the limit is a little over the time that takes here.
-    const timer = await newUser({ outputBudget: 1 });
-    const likeTheLongest = 'The quick brown fox jumps over the lazy dog. '.repeat(48);
-    const alone = await timer.run(['fanout', '--models', 'ollama/smol-a', '--prompt', likeTheLongest, '--json']);
-    const silenceMs = Math.ceil(alone.json().legs[0].durationMs * 1.3);
-    const box = await newUser({ outputBudget: 120 });
-    const briefing = box.write(
-      'brief.md',
-      'Review this: const average = (xs) => xs.reduce((a, b) => a + b) / xs.length;',
-    );
-    // Ollama would answer three copies of one prompt from its cache, and the queue would be short.
-    const models = ['--models', 'ollama/smol-a,ollama/smol-a,ollama/smol-a', '--lenses', 'safety,speed,style'];
+    const silenceMs = 15_000;
+    await count(ollama.host, 0, () => {});
+    // Each review holds Ollama's one slot for a set time, so the third waits longer than the limit on any machine.
+    const relay = createServer(async (request, response) => {
+      if (request.url !== '/v1/chat/completions') return response.writeHead(404).end();
+      const { model, messages }: any = await json(request);
+      const send = (delta: object, finish_reason?: string) =>
+        response.write(`data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`);
+      const holdMs = request.headers['x-amicus-role'] === 'seat' ? 0.6 * silenceMs : 0;
+      response.setHeader('content-type', 'text/event-stream');
+      await count(ollama.host, holdMs, () => send({ reasoning: '.' }));
+      send({ content: usualReply({ prompt: messages[0].content, model }).text }, 'stop');
+      response.end('data: [DONE]\n\n');
+    }).listen(0, '127.0.0.1');
+    await once(relay, 'listening');
+    onTestFinished(() => void relay.close());
+    const baseURL = `http://127.0.0.1:${(relay.address() as AddressInfo).port}/v1`;
+    const box = sandbox({ config: { providers: { lab: { baseURL } } } });
+    const briefing = box.write('brief.md', MATERIAL);
+    const models = ['--models', 'lab/a,lab/b,lab/c', '--chair', 'lab/boss'];
     const env = { AMICUS_NO_OUTPUT_BACKSTOP_MS: String(silenceMs) };
     await box.run(['council', 'run', '--prompt-file', briefing, ...models, '--out-dir', 'run'], { env });
 
