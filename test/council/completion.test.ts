@@ -177,6 +177,11 @@ test('a resume that gains a blocker and is then stopped leaves no old verdict, a
   ).toEqual(['a', 'b']);
 });
 
+test('a run whose prompt is too long does not offer a resume as the way to send less', async () => {
+  const box = await scriptedCouncil(() => ({ status: 413 }));
+  expect((await box.council()).stderr).toContain('Less material or another model needs a new run');
+});
+
 test('a resume takes a price that was corrected in config', async () => {
   const box = await scriptedCouncil(undefined, { pricing: { prompt: 5e-5, completion: 5e-5 } });
   expect((await box.council('--max-cost', '0.01')).code).toBe(1);

@@ -66,6 +66,7 @@ describe('a broken config is named and never overwritten', () => {
     ['{\n  "default": "gpt"\n  "chair": "opus"\n}', 'is not valid JSON at line 3'],
     ['{"chair": ["a/b"]}', '"chair" must be a string'],
     ['{"routing": {"prefer": "cheapest"}}', '"routing.prefer" must be one of direct, openrouter'],
+    ['{"providers": {"antropic": {"concurrency": 2}}}', 'a misspelling of "anthropic"'],
     ['{"providers": {"lab": {"baseURL": "lab:8000"}}}', '"providers.lab.baseURL" must be an http or https URL'],
     ['{"providers": {"openai": {"baseURL": "http://lab.invalid"}}}', '"providers.openai" needs an id'],
     ['{"maxCost": "2"}', '"maxCost" must be a number'],

@@ -1,6 +1,6 @@
 import { badArgs } from '../errors.ts';
 import { isRecord } from '../json.ts';
-import { isHosted, PRESET_NAMES } from '../models/descriptors.ts';
+import { HOSTED_PROVIDERS, isHosted, PRESET_NAMES } from '../models/descriptors.ts';
 import { isHttpUrl, isLocalId, LOCAL_ID_RULE } from '../models/providers.ts';
 import { VALUE_TYPES } from '../options/check.ts';
 import type { Option } from '../options/option.ts';
@@ -86,6 +86,8 @@ const LOCAL_CHECKS = {
 
 const provider: Check = (value, key) => {
   const id = key.slice('providers.'.length);
+  const [meant] = isLocalId(id) && isRecord(value) && !('baseURL' in value) ? nearestNames(id, HOSTED_PROVIDERS) : [];
+  if (meant) return `"${key}" has no baseURL, and may be a misspelling of "${meant}"`;
   if (isLocalId(id)) return fields(LOCAL_CHECKS, 'baseURL')(value, key);
   if (isHosted(id) && !(isRecord(value) && 'baseURL' in value)) return fields(SETTINGS_CHECKS)(value, key);
   return `"${key}" needs an id of ${LOCAL_ID_RULE}`;

@@ -93,8 +93,8 @@ export function classify(error: ProviderError, request: CallRequest): FailureCla
   const byCode = [...CLASS_BY_CODE].find(([code]) => codes.includes(code))?.[1];
   if (status === 402 && byCode !== 'rate-limit' && affordableTokens(error)) return 'output-cap';
   if ((status === 403 && fields.metadata?.reasons) || codes.some((code) => POLICY_CODE.test(code))) return 'refusal';
-  // Some gateways throttle with a 403 or a 400. Only a passing refusal says when to come back.
-  if (!byCode && (status === 400 || status === 403) && error.retryAfterMs !== undefined) return 'rate-limit';
+  // Some gateways throttle with a 403. Only a passing refusal says when to come back.
+  if (!byCode && status === 403 && error.retryAfterMs !== undefined) return 'rate-limit';
   const known = byCode ?? CLASS_BY_STATUS[status ?? 0] ?? classifyRejection(error, request);
   if (known) return known;
   if (status !== undefined) return status >= 500 ? 'server' : 'other';
