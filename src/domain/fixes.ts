@@ -10,6 +10,8 @@ export interface IssueFix {
   source: 'proof' | 'suggestion';
   /** The proof's command failed without this fix and passed with it. */
   proved: boolean;
+  /** The script is sound, since it passed at the base, and it did not pass with this fix. */
+  failed: boolean;
   edits: (Edit | SuggestedEdit)[];
 }
 
@@ -21,8 +23,9 @@ export function suggestedEditOf(issue: Issue, members: readonly Suggesting[]): S
 
 /** A proved fix comes first. A prover's fix that was not proved comes after a suggestion, since it may have failed. */
 export function fixOf(issue: Issue, members: readonly Suggesting[]): IssueFix | undefined {
-  const { fix = [], fixProved = false } = issue.proof ?? {};
+  const { fix = [], fixProved = false, status } = issue.proof ?? {};
   const suggested = suggestedEditOf(issue, members);
-  if (suggested && !fixProved) return { source: 'suggestion', proved: false, edits: [suggested] };
-  return fix.length > 0 ? { source: 'proof', proved: fixProved, edits: fix } : undefined;
+  if (suggested && !fixProved) return { source: 'suggestion', proved: false, failed: false, edits: [suggested] };
+  const failed = status === 'reproduced' && !fixProved;
+  return fix.length > 0 ? { source: 'proof', proved: fixProved, failed, edits: fix } : undefined;
 }

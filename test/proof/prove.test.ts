@@ -115,6 +115,47 @@ describe.skipIf(!realSandbox)('in a sandbox', () => {
     expect(box.provers().filter(({ prompt }) => prompt.includes('\nboom\n'))).toHaveLength(2);
   });
 
+  test('a command that rewrites the code under test is no proof', async () => {
+    const box = await buggyProject(() => ({
+      ...script(REAL_TEST),
+      command: 'echo "exports.other = 1;" >> total.js && node test/proof.js',
+    }));
+    await box.review('--prove');
+    expect(box.issues()[0].proof).toMatchObject({
+      status: 'inconclusive',
+      reason: 'The command changes the code under test: total.js.',
+    });
+  });
+
+  test('a fix with which the script still fails is applied only when it is named', async () => {
+    const box = await buggyProject(() => script(REAL_TEST, [{ ...FIX[0], new: 'let sum = 1;' }]));
+    const { stdout } = await box.review('--prove');
+    expect(stdout).toMatch(/\$ node test\/proof\.js\n\s+AssertionError.*NaN == 3/);
+    expect(stdout).not.toContain('amicus fix');
+    expect((await box.run(['fix', 'r'])).stdout).toContain('did not pass with its fix');
+    expect(box.read('total.js')).toBe(BUGGY);
+    await box.run(['fix', 'r', '1']);
+    expect(box.read('total.js')).toContain('let sum = 1;');
+  });
+
+  test('a reproduction reaches later reviews, though it came late or a later script shows nothing', async () => {
+    let reply: object = script(REAL_TEST);
+    const box = await buggyProject(() => reply, { vote: () => 'dispute', pricing: { prompt: 1e-5, completion: 1e-5 } });
+    const again = (...flags: string[]) => box.run(['review', '--models', 'a,b', '--fail-on', 'major', ...flags]);
+    await box.review('--fail-on', 'major');
+    expect((await again()).code).toBe(0);
+    const { notices } = (await again('--prove', '--dry-run', '--json')).json();
+    expect(notices.join()).toMatch(/get a prover.*A try costs about \$0\.0/);
+    await box.run(['prove', 'r']);
+    expect((await again()).code).toBe(3);
+
+    reply = { untestable: 'I do not see how.' };
+    box.write('other.js', 'exports.other = 1;\n');
+    const { code, stdout } = await again('--prove');
+    expect([code, box.provers().length]).toEqual([3, 2]);
+    expect(stdout).toContain('reproduced: In the earlier review r:');
+  });
+
   test('prove adds to a finished review, on the code as it was reviewed, and repeats nothing', async () => {
     const replies = [
       { ...script(REAL_TEST), command: 'no-such-tool' },

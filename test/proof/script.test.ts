@@ -15,6 +15,11 @@ test.each([
   ]),
   ...['.git/hooks/x', 'node_modules/x/index.js', '.env'].map((path) => [withFile(path), /may write/]),
   [fenced(script('', [{ ...FIX[0], path: './Test//proof.js' }])), /part of the script/],
+  ...['node t.js 2>&1 | tail -20', 'pytest | tee log', 'go test || true'].map((command) => [
+    fenced({ command }),
+    /hides the test's exit code/,
+  ]),
+  [fenced({ command: ['node', 't.js'] }), /"command" that is one string/],
   [fenced({ files: [] }), /no "command"/],
   [fenced({ command: 'x', files: [{ path: 'a' }] }), /"files" is not/],
   [fenced({ command: 'x', fix: 'a patch' }), /"fix" is not/],
@@ -22,6 +27,16 @@ test.each([
   [fenced(script('it cannot be tested')).slice(0, -30), /no whole JSON block/],
 ])('a reply that is refused: %#', (reply, problem) => {
   expect(readProverReply(reply)).toEqual({ problem: expect.stringMatching(problem) });
+});
+
+test.each(['node cli.js | grep -q 3', 'test "$(node cli.js | head -1)" = 3', 'set -o pipefail; node t.js | tail'])(
+  'a pipe that keeps the exit code is taken: %s',
+  (command) => expect(readProverReply(fenced({ command }))).toMatchObject({ script: { command } }),
+);
+
+test('a lone file or edit needs no list around it', () => {
+  const { files, command } = script('x');
+  expect(readProverReply(fenced({ files: files[0], command, fix: FIX[0] }))).toEqual({ script: script('x') });
 });
 
 test('a script keeps its text exactly, and needs no files or fix', () => {

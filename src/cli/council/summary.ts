@@ -20,6 +20,8 @@ const ISSUE_INDENT = 14;
 const MAX_REASON_CHARS = 400;
 const MAX_CLAIM_CHARS = 300;
 const MAX_OUTPUT_LINES = 4;
+/** Stack frames, and the line of source that Node prints above an uncaught error. */
+const STACK_NOISE = /^\s+at .*[:)]|^\s*throw |^Node\.js v/;
 const PROOF_COLOURS = { reproduced: 'red', 'not-reproduced': 'cyan', inconclusive: 'yellow' } as const;
 const SEVERITY_COLOURS = { blocker: 'red', major: 'yellow', minor: 'cyan', nit: 'gray' } as const;
 const GATE_COLOURS = { pass: 'green', fail: 'red', inconclusive: 'yellow' } as const;
@@ -41,7 +43,7 @@ function proofLines({ status, label, reason, command, output }: ProofView): stri
   const summary = wrapped(shorten(`${label}: ${reason}`, MAX_REASON_CHARS), ISSUE_INDENT);
   const heading = colours[PROOF_COLOURS[status]].bold(label) + summary.slice(label.length);
   if (status !== 'reproduced') return [heading];
-  const lines = output.split('\n').filter((line) => /\w/.test(line));
+  const lines = output.split('\n').filter((line) => /\w/.test(line) && !STACK_NOISE.test(line));
   const first = Math.max(
     0,
     lines.findIndex((line) => /error\b|\bfail(?:ed)?\b|expected/i.test(line)),

@@ -9,7 +9,7 @@ import { promptOnMaterial } from './prefix.ts';
 import { cutFinding, findingDetails, indexLine } from './reviews.ts';
 
 /** The prover can read the rest for itself. */
-const MAX_MATERIAL_CHARS = 40_000;
+export const MAX_PROVER_MATERIAL_CHARS = 40_000;
 const MAX_TEST_FILES = 12;
 
 const TASK =
@@ -40,6 +40,7 @@ function rules(timeoutMs: number): string {
   return [
     'Rules:',
     '- The command must fail because of the claimed defect, and pass once it is fixed. If the claim is false, it must pass.',
+    '- Only its exit code counts, so do not pipe the test into `tail` or the like. Long output is shortened for you.',
     '- Import or run the real code, and assert on its behaviour. Do not copy it, search its text or change it from the script.',
     '- Print what was expected and what happened. Depend on no clock, chance or order of execution.',
     '- Your files must be new ones, and the fix may not edit them. Put a test where the project keeps its tests, in their style.',
@@ -48,7 +49,7 @@ function rules(timeoutMs: number): string {
 }
 
 function excerptOf({ material, finding }: ProverBrief, caps: Caps): string {
-  const room = Math.min(MAX_MATERIAL_CHARS, caps.material);
+  const room = Math.min(MAX_PROVER_MATERIAL_CHARS, caps.material);
   if (material.length <= room) return material;
   const landmarks = [finding.quote?.trim().split('\n')[0], finding.evidence?.path];
   const at = landmarks.map((text) => (text ? material.indexOf(text) : -1)).find((index) => index >= 0) ?? 0;

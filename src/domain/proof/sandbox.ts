@@ -22,6 +22,8 @@ export interface SandboxRequest extends CopyChanges {
   code: { revision: string } | { directory: string };
   /** For a shell, at the root of the copy. */
   command: string;
+  /** Files that the command has to leave as they are. */
+  underTest?: string[];
   limits: { timeoutMs: number; outputBytes: number };
 }
 
@@ -30,6 +32,8 @@ export type SandboxResult =
   | { kind: 'exited'; exitCode: number; output: string }
   | { kind: 'timed-out'; output: string }
   | { kind: 'missing-tool'; output: string }
+  /** The command changed a file under test, so its exit code is about other code. `output` names the file. */
+  | { kind: 'overwrote-code'; output: string }
   /** The changes do not fit the copy, so nothing ran. `output` says why. */
   | { kind: 'not-run'; output: string };
 

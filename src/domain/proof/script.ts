@@ -27,6 +27,8 @@ const MAX_REASON_CHARS = 400;
 const UNTESTABLE_KEYS = ['untestable', 'testable', 'nottestable', 'cannottest', 'cannotbetested'];
 const UNTESTABLE_PROSE = /\b(?:can(?:no|['’])t (?:be tested|test)|not testable|untestable)\b/i;
 const OUTSIDE = /^\/|^[a-z]:|^~\/|(?:^|\/)\.\.(?:\/|$)|\/$|^$|\p{Cc}/iu;
+/** After a lone test, these endings make the command pass whatever the test does. */
+const HIDES_FAILURE = /(?:\|\s*(?:tail|head|tee|cat)\b[^|&;)`\n]*|\|\|\s*(?:true|:))$/;
 const NOT_THE_PROJECTS = /(?:^|\/)(?:\.git|node_modules|\.?venv)(?:\/|$)/i;
 
 function tidyPath(path: string): string {
@@ -36,9 +38,9 @@ function tidyPath(path: string): string {
     .replace(/\/+/g, '/');
 }
 
-/** Each entry's path, then its other fields. Undefined unless the value is missing, or a list in which all are text. */
+/** Each entry's path, then its other fields. Undefined unless all are text. A lone entry needs no list around it. */
 function rowsOf(value: unknown, keys: readonly string[]): string[][] | undefined {
-  const list = value ?? [];
+  const list = value instanceof LooseObject ? (value.entries.length > 0 ? [value] : []) : (value ?? []);
   if (!Array.isArray(list)) return undefined;
   const rows = list.map((entry) =>
     ['path', ...keys].map((key) => entry instanceof LooseObject && entry.all([key]).at(-1)),
@@ -53,6 +55,8 @@ function problemOf(script: Script): string | undefined {
     return `The script is over the limit of ${MAX_ENTRIES} files and edits, or ${MAX_SCRIPT_CHARS} characters.`;
   }
   if (command.includes('\0')) return 'The command holds a NUL character.';
+  const ending = /pipefail|[;\n]/.test(command.trim()) ? undefined : HIDES_FAILURE.exec(command.trim())?.[0];
+  if (ending) return `The command ends with ${JSON.stringify(shorten(ending, 80))}, which hides the test's exit code.`;
   for (const { path } of [...files, ...fix]) {
     const name = JSON.stringify(shorten(path, 200));
     if (OUTSIDE.test(path)) return `${name} is not a file's path from the root of the project.`;
@@ -70,7 +74,7 @@ function readScript(block: LooseObject): ProverReply {
   const command = commandOf(block);
   const files = rowsOf(block.first(['files']).at(-1), ['content']);
   const edits = rowsOf(block.first(['fix']).at(-1), ['old', 'new']);
-  if (!command) return { problem: 'The reply has no "command".' };
+  if (!command) return { problem: 'The reply has no "command" that is one string.' };
   if (!files) return { problem: '"files" is not a list of { "path", "content" }.' };
   if (!edits) return { problem: '"fix" is not a list of { "path", "old", "new" }.' };
   const script = {

@@ -41,9 +41,12 @@ function inComment(path: string, text: string): Insertion[] {
 }
 
 export function trialOn(on: 'reviewed' | PassingCode, { files, command, fix }: Script, subject: Subject): Trial {
-  const { root, limits, directory, base } = subject;
+  const { root, limits, directory, base, paths } = subject;
   const code = on === 'base' && base ? { revision: base } : { directory };
-  return { on, request: { root, code, files, edits: on === 'fix' ? fix : [], insertions: [], command, limits } };
+  // On other code, a build may rightly write a reviewed file anew.
+  const underTest = on === 'reviewed' ? [...new Set([...paths, ...fix.map(({ path }) => path)])] : [];
+  const edits = on === 'fix' ? fix : [];
+  return { on, request: { root, code, files, edits, insertions: [], command, underTest, limits } };
 }
 
 /**
@@ -54,7 +57,7 @@ export function controlsFor(passing: PassingCode, script: Script, subject: Subje
   const { quote, paths } = subject;
   const control = (on: Trial['on'], trial: Trial, insertions: Insertion[], expected: Control['expected']): Control => ({
     on: insertions.length > 0 ? on : trial.on,
-    request: { ...trial.request, insertions },
+    request: { ...trial.request, insertions, underTest: [] },
     expected,
   });
   const changed = passing === 'fix' ? [...new Set(script.fix.map(({ path }) => path))] : paths;
@@ -91,6 +94,7 @@ export function whyBroken(runs: readonly ProofRun[]): string {
   const obstacle = hasPassed ? (last?.exitCode === null ? last : undefined) : stuck;
   if (obstacle?.result === 'timed-out') return 'The command ran out of time.';
   if (obstacle?.result === 'missing-tool') return 'The command needs a tool that the sandbox does not have.';
+  if (obstacle?.result === 'overwrote-code') return `The command changes the code under test: ${obstacle.output}.`;
   if (obstacle) return `The ${obstacle.on === 'fix' ? 'fix' : 'script'} could not be applied: ${obstacle.output}.`;
   if (last?.on === 'syntax-error') {
     return 'The command passes even with a syntax error in the code, so it does not run that code or is flaky.';

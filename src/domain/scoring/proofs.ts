@@ -13,9 +13,11 @@ function isProved({ proof, state }: Issue): boolean {
   return proof?.status === 'reproduced' && state !== 'dismissed';
 }
 
-/** An issue that an earlier review found may come with its proof, which stands until this run has finished one. */
+/** An earlier review's proof stands until this run has finished one, and a reproduction until one that is conclusive. */
 function withStrongest(issue: Issue, proofs: readonly Proof[]): Issue {
-  const earlier = issue.proof && proofs.every(({ unfinished }) => unfinished) ? [issue.proof] : [];
+  const saysNothing = ({ unfinished, status }: Proof): boolean =>
+    Boolean(unfinished) || (status === 'inconclusive' && issue.proof?.status === 'reproduced');
+  const earlier = issue.proof && proofs.every(saysNothing) ? [issue.proof] : [];
   const proof = [...earlier, ...proofs].sort((a, b) => strength(a) - strength(b)).at(-1);
   if (proof?.status !== 'reproduced') return proof ? { ...issue, proof } : issue;
   const { dismissal } = issue;

@@ -1,8 +1,10 @@
 import { estimatePlan } from '../../domain/council/estimate.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
 import type { CouncilEstimate } from '../../domain/documents/council/council-estimate.ts';
+import { estimateCall } from '../../domain/leg/pricing.ts';
 import { isFromMemory } from '../../domain/memory/recall.ts';
 import { formatNote } from '../../domain/notes.ts';
+import { MAX_PROVER_MATERIAL_CHARS } from '../../domain/prompts/prover.ts';
 import { MAX_ATTEMPTS } from '../../domain/proof/attempts.ts';
 import { MAX_CHOSEN_ISSUES } from '../../domain/proof/choose-issues.ts';
 import { formatDollars } from '../../domain/text/format.ts';
@@ -78,11 +80,23 @@ function withoutCalls(estimate: Omit<CouncilEstimate, 'notices'>): Omit<CouncilE
   };
 }
 
+/** How many issues need a prover is not known beforehand, so the total leaves them out, and this prices one call. */
+function describeProvers({ proof, bench, material }: CouncilPlan): string[] {
+  if (!proof) return [];
+  const chars = Math.min(material.length, MAX_PROVER_MATERIAL_CHARS);
+  const dearest = Math.max(0, ...bench.map(({ route }) => estimateCall(route.price, chars) ?? 0));
+  const cost = dearest ? ` A try costs about ${formatDollars(dearest)}, and that again for each use of a tool.` : '';
+  return [
+    `Up to ${MAX_CHOSEN_ISSUES} issues get a prover, with ${MAX_ATTEMPTS} tries each, which the estimate leaves out.${cost}`,
+  ];
+}
+
 /** The seats, routes and likely cost of a council. It passes the same checks as a run, and calls no model. */
 export async function estimateCouncil(options: CouncilOptions, extras: CouncilExtras = {}): Promise<CouncilEstimate> {
   const { plan, notices } = await planCouncil(options, extras);
   const estimate = estimateOf(plan);
-  if (isFromMemory(plan)) return { ...withoutCalls(estimate), notices: plan.notes.map(formatNote) };
+  if (isFromMemory(plan))
+    return { ...withoutCalls(estimate), notices: [...plan.notes.map(formatNote), ...describeProvers(plan)] };
   const { maxCost } = estimate;
   notices.push(...describeParts(plan));
   if (!plan.parts && maxCost !== null && (estimate.cost.amount ?? 0) > maxCost) {
@@ -93,11 +107,7 @@ export async function estimateCouncil(options: CouncilOptions, extras: CouncilEx
   if (plan.thinking && plan.thinking !== 'none') {
     notices.push('Thinking is billed as output, and the estimate does not allow for more of it.');
   }
-  if (plan.proof) {
-    notices.push(
-      `Up to ${MAX_CHOSEN_ISSUES} issues get a prover, with ${MAX_ATTEMPTS} tries each, which the estimate leaves out.`,
-    );
-  }
+  notices.push(...describeProvers(plan));
   if (plan.toolbox) notices.push('Each use of a tool adds a call, which the estimate leaves out.');
   return { ...estimate, notices: [...plan.notes.map(formatNote), ...notices] };
 }

@@ -50,6 +50,8 @@ function planFix(issue: Issue, run: FixableRun, changes: ChangeSet, options: Fix
     return passedOver ? [] : outcome(isNamed ? 'refused' : 'skipped', reason);
   }
   if (passedOver) return outcome('skipped', `${passedOver} Name it to apply its fix.`);
+  if (fix.failed && !isNamed)
+    return outcome('skipped', 'Its script did not pass with its fix. Name it to apply that all the same.');
   const proof = options.addTest && fix.proved ? issue.proof : undefined;
   if (lead.applied && !proof) return outcome('skipped', 'Its fix was applied before.');
   try {

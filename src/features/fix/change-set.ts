@@ -76,7 +76,9 @@ export class ChangeSet {
       const clash = this.changes.find((other) => other.file.real === file.real && overlaps(other.splice, splice));
       // Two issues can have the very same fix.
       if (!clash || isDeepStrictEqual(clash.splice, splice)) return !clash;
-      throw new Error(`It overlaps the fix of ${clash.issue} in ${file.shown}.`);
+      throw new Error(
+        `It overlaps the fix of ${clash.issue} in ${file.shown}. To choose this one, name it without that one.`,
+      );
     });
     this.changes.push(...fresh);
     return [...new Set(edited.map(({ file }) => file.shown))];

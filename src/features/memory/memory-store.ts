@@ -6,6 +6,7 @@ import type { ReviewMemory } from '../../domain/documents/scoring/review-memory.
 import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { fieldsOf, parseJson } from '../../domain/json.ts';
+import { withLateProofs } from '../../domain/memory/late-proofs.ts';
 import { nextMemory } from '../../domain/memory/next-memory.ts';
 import { readTextIfPresent } from '../../store/files/read.ts';
 import { makePrivateDir, writeAtomic } from '../../store/files/write.ts';
@@ -19,7 +20,9 @@ export interface MemoryStore {
 }
 
 /** A damaged memory is named and set aside, so the review starts from nothing. */
-export async function loadMemory(store: MemoryStore | undefined): Promise<{ memory?: ReviewMemory; notes: Note[] }> {
+export async function loadMemory(
+  store: Pick<MemoryStore, 'load'> | undefined,
+): Promise<{ memory?: ReviewMemory; notes: Note[] }> {
   const stored = await store?.load();
   if (stored === undefined || stored === null) return { notes: [] };
   const { reviewMemorySchema } = await import('../../domain/documents/scoring/review-memory.ts');
@@ -57,13 +60,15 @@ export function localMemoryStore(key: string): MemoryStore {
   };
   return {
     load,
-    save(memory) {
-      // An old run that is resumed must not replace what a later review found.
+    async save(memory) {
+      // An old run that is resumed or proved must not replace what a later review found.
       const { createdAt } = fieldsOf(load());
-      if (typeof createdAt === 'string' && createdAt > memory.createdAt && createdAt <= new Date().toISOString())
-        return;
+      const isOld =
+        typeof createdAt === 'string' && createdAt > memory.createdAt && createdAt <= new Date().toISOString();
+      const latest = isOld ? (await loadMemory({ load })).memory : undefined;
+      if (isOld && !latest) return;
       makePrivateDir(reviewMemoryDir());
-      writeAtomic(path, JSON.stringify(memory));
+      writeAtomic(path, JSON.stringify(latest ? withLateProofs(latest, memory) : memory));
     },
   };
 }

@@ -2,7 +2,7 @@
 import { constants, cpSync, existsSync, mkdirSync, renameSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import type { Sandbox, SandboxRequest } from '../../domain/proof/sandbox.ts';
-import { changeCopy } from '../copy/change-copy.ts';
+import { changeCopy, watchFiles } from '../copy/change-copy.ts';
 import { HOLDER_NAME } from '../copy/holders.ts';
 import { makeProjectCopy, type ProjectCopy } from '../copy/project-copy.ts';
 import { pathWithin, realPath } from '../files/inspect.ts';
@@ -92,7 +92,10 @@ export function createSandbox(backend: Backend, readable: readonly string[] = []
         if (shadowing) return { kind: 'not-run', output: `${shadowing.path} is among the installed packages` };
         const confinement = confine(root, copy, installed);
         await seedGoCache(confinement, request, signal);
-        return await runConfined(backend, confinement, request, signal);
+        const findChanged = watchFiles(copy.path, request.underTest ?? []);
+        const result = await runConfined(backend, confinement, request, signal);
+        const changed = result.kind === 'exited' ? findChanged() : undefined;
+        return changed ? { kind: 'overwrote-code', output: changed } : result;
       } finally {
         await copy.remove();
       }

@@ -15,7 +15,7 @@ const proofRunSchema = z.object({
    * reviewed code with the fix's text in a comment.
    */
   on: z.enum(['reviewed', 'fix', 'base', 'syntax-error', 'old-text-in-comment', 'new-text-in-comment']),
-  result: z.enum(['passed', 'failed', 'timed-out', 'missing-tool', 'not-run']),
+  result: z.enum(['passed', 'failed', 'timed-out', 'missing-tool', 'overwrote-code', 'not-run']),
   exitCode: z.number().nullable(),
   /** Standard output and error together. Of a long output, the start and the end. */
   output: z.string(),

@@ -10,7 +10,7 @@ export interface FixView {
   label: string;
   /** One for each edit. Each line starts with "-", "+" or a space. */
   hunks: { place: string; lines: string[] }[];
-  /** `amicus fix` has edits to make. */
+  /** `amicus fix` has edits to make, without being told to. */
   applicable: boolean;
   /** A reviewer's suggestion in whole lines, for formats that need line numbers. */
   suggestedEdit: SuggestedEdit | undefined;
@@ -36,8 +36,16 @@ function hunkOf(edit: Edit | SuggestedEdit): FixView['hunks'][number] {
 export function fixView(issue: Issue, members: readonly VerdictFinding[]): FixView | undefined {
   const fix = fixOf(issue, members);
   if (fix) {
-    const label = fix.proved ? 'Proved fix' : 'Suggested fix, not proved';
-    return { label, hunks: fix.edits.map(hunkOf), applicable: true, suggestedEdit: suggestedEditOf(issue, members) };
+    const unproved = fix.failed
+      ? 'Suggested fix, not proved: its script did not pass with it'
+      : 'Suggested fix, not proved';
+    const label = fix.proved ? 'Proved fix' : unproved;
+    return {
+      label,
+      hunks: fix.edits.map(hunkOf),
+      applicable: !fix.failed,
+      suggestedEdit: suggestedEditOf(issue, members),
+    };
   }
   const { quote, suggestion, evidence } =
     members.find((member) => member.suggestion && member.evidence?.status === 'verified' && !isWithdrawn(member)) ?? {};

@@ -30,12 +30,14 @@ export function explainGate({ status, failOn, blocking, reasons = [] }: Gate): s
   return doubts.charAt(0).toUpperCase() + doubts.slice(1);
 }
 
-export function explainDisagreement({ overallVerdict, gate }: Verdict): string {
+export function explainDisagreement({ overallVerdict, gate, issues }: Verdict): string {
   const ships = overallVerdict === 'Ship it';
   if (ships && gate.status === 'inconclusive') return 'The chair would approve, but that does not replace the check.';
   if (!overallVerdict || gate.status === 'inconclusive' || ships === (gate.status === 'pass')) return '';
+  const isProved = issues.some(({ id, proof }) => proof?.status === 'reproduced' && gate.blocking.includes(id));
+  const cause = isProved ? 'a script reproduced' : 'the votes found';
   return ships
-    ? 'The chair and the gate disagree: the chair said “Ship it”, but the votes found a blocking issue.'
+    ? `The chair and the gate disagree: the chair said “Ship it”, but ${cause} a blocking issue.`
     : `The chair and the gate disagree: the chair asks for changes, but no recommended issue reaches ${gate.failOn} level.`;
 }
 
