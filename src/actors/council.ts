@@ -48,6 +48,7 @@ function scopeOf({ plan, nonce, earlierJournal = [], reopens }: CouncilLaunch): 
     nonce: round > 0 ? `${nonce}.${round}` : nonce,
     project: plan.project,
     reviewed: plan.toolsRead,
+    excluded: plan.excluded,
     op: 'leg',
     isCouncil: true,
     maxCost: plan.limits.maxCost,

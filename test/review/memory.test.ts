@@ -265,3 +265,31 @@ it('keeps what it knows of the branch through a review of other work, and lets a
   });
   expect(JSON.parse(stdout)).toEqual(['Known', 'pass', 'dismissed']);
 });
+
+it('opens an issue again when its fix is undone, though no seat raises it', async () => {
+  const repo = await branchWith({ 'pay.js': withBug('pay', 10, 'refund') });
+  const first = await repo.review();
+  repo.seats.reports = [];
+  repo.write('pay.js', source('pay', 60, { 10: 'checkedRefund();' }));
+  const fixed = await repo.review(['--uncommitted']);
+  expect([fixed.code, fixed.verdict.fixed.length]).toEqual([0, 1]);
+  // The fix was never committed, so this is what would be pushed.
+  repo.git('restore', 'pay.js');
+  repo.commit({ 'io.js': source('io', 61) });
+  const pushed = await repo.review();
+  expect([pushed.code, pushed.states]).toEqual([3, { refund: 'open' }]);
+  expect(pushed.issue('refund').fingerprint).toBe(first.issue('refund').fingerprint);
+});
+
+it('does not take a renamed file, or one that is marked as generated, for a fix', async () => {
+  const repo = await branchWith({ 'new.js': withBug('new', 10, 'refund') });
+  await repo.review();
+  repo.seats.reports = [];
+  repo.git('mv', 'new.js', 'moved.js');
+  await repo.run(['review', '--staged', '--run-id', 'move']);
+  expect(repo.outcome('move', 0).verdict.fixed).toEqual([]);
+  repo.commit({ 'moved.js': `// @generated\n${withBug('new', 10, 'refund')}` });
+  const marked = await repo.review();
+  expect([marked.code, marked.states]).toEqual([3, { refund: 'open' }]);
+  expect(marked.issue('refund').evidence).toMatchObject({ path: 'moved.js', line: 11 });
+});

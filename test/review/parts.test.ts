@@ -117,6 +117,18 @@ describe('a change that is too large for one prompt', () => {
     ).toEqual(['ch1-1']);
   });
 
+  it('does not take a ceiling for a limit on models that have no price', async () => {
+    const provider = await startScriptedProvider(usualReply);
+    onTestFinished(() => provider.close());
+    const lab = { type: 'openai-compatible', baseURL: provider.baseURL, unpriced: true };
+    const repo = await change(5, undefined, { config: { providers: { lab } } });
+    const estimate = async (...flags: string[]) => (await repo.run([...REVIEW, '--dry-run', ...flags])).json();
+    const underCeiling = await estimate('--max-cost', '1');
+    expect(underCeiling.calls).toBe(25);
+    expect(underCeiling.notices.join()).toMatch(/no price is known. Pass --max-bytes/);
+    expect((await estimate('--max-cost', '1', '--max-bytes', '1000000')).calls).toBe(31);
+  });
+
   it('reviews what a ceiling pays for, and the hint finishes it', async () => {
     const usage = { input: 20_000, output: 4000 };
     const repo = await change(

@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { prepareReview } from '../../src/features/review/prepare.ts';
+import { makeProjectCopy } from '../../src/store/copy/project-copy.ts';
 import { FINDING, review as reply, scriptedCouncil } from '../support/council.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { repository } from './repository.ts';
@@ -101,6 +102,35 @@ it.each([
   repo.write('a.js', 'working();\n');
   await repo.run(['review', '--models', 'a,b', '--run-id', 'r', '--tools', 'read', ...flags]);
   expect(JSON.stringify(results)).toContain(`${version}();`);
+});
+
+it('keeps excluded files from the tools, and from the copy that an agent reads', async () => {
+  const results = [];
+  const reads = ['private/a.js', 'private/open.js', 'vendor/b.js'].map((path) => ({ name: 'read', input: { path } }));
+  const box = await scriptedCouncil(({ legId, toolResults }) => {
+    if (legId !== 'r-s1-1') return undefined;
+    results.push(...toolResults);
+    const toolCalls = [...reads, { name: 'grep', input: { pattern: 'Code' } }];
+    return toolResults.length > 0 ? undefined : { toolCalls };
+  });
+  const repo = repository(box, {
+    '.amicus/config.json': JSON.stringify({ review: { exclude: ['vendor/'] } }),
+    'private/a.js': 'privateCode();\n',
+    'private/open.js': 'openCode();\n',
+    'vendor/b.js': 'vendorCode();\n',
+  });
+  repo.write('new.js', 'added();\n');
+  const flags = ['--tools', 'read,grep', '--exclude', 'private/', '--exclude', '!open.js'];
+  await repo.run(['review', '--models', 'a,b', '--run-id', 'r', ...flags]);
+  expect(JSON.stringify(results).match(/(private|open|vendor)Code/g)).toEqual(['openCode', 'openCode']);
+  expect(JSON.stringify(results)).toContain('vendor/b.js is excluded from this review');
+
+  const { excluded } = (await prepareReview({ project: repo.project, exclude: ['private/', '!open.js'] })).extras;
+  for (const state of ['working-tree', 'index'] as const) {
+    const copy = await makeProjectCopy(repo.project, state, undefined, excluded);
+    onTestFinished(copy.remove);
+    expect(reads.map(({ input }) => existsSync(join(copy.path, input.path)))).toEqual([false, true, false]);
+  }
 });
 
 posixOnly('the pre-push hook reviews what is pushed, and not what is checked out', async () => {

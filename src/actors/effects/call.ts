@@ -120,7 +120,8 @@ export function callModel(run: RunContext): CallbackActorLogic<CallCommand, LegS
 
     run.record({ kind: 'reserved', ...bill(run, leg, startedAt, LOST_WITH_PROCESS, null) });
     const { project, reviewed } = run.scope;
-    const request = { ...nextRequest(leg), project, reviewed, readFrom: leg.plan.toolbox?.project };
+    const { project: readFrom, excluded = run.scope.excluded } = leg.plan.toolbox ?? {};
+    const request = { ...nextRequest(leg), project, reviewed, readFrom, excluded };
     const outcome = run.fault
       ? Promise.resolve(unheard({ class: 'crashed', message: run.fault.message }, false))
       : world.executor.call(request, { signal: connection.signal, onOutput }, batchMsFor(leg));

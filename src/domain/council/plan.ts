@@ -7,6 +7,7 @@ import type { FailOn } from '../documents/scoring/gate.ts';
 import type { Thinking } from '../leg/call.ts';
 import type { Limits } from '../leg/plan.ts';
 import type { ToolboxSpec } from '../leg/tools.ts';
+import type { ExcludeGlobs } from '../material/globs.ts';
 import type { Recall } from '../memory/recall.ts';
 import type { Setting } from '../prompts/data.ts';
 import type { ProofSettings, ReviewedCode } from '../proof/settings.ts';
@@ -60,6 +61,8 @@ export interface CouncilPlan {
   toolbox?: ToolboxSpec;
   /** The state of the project that the tools read, when what is under review is not the working tree. */
   toolsRead?: 'index' | { revision: string };
+  /** What neither the tools nor an agent seat may open. */
+  excluded?: ExcludeGlobs;
   /** Only a review has it, and not one of a diff that was handed in. */
   reviewedCode?: ReviewedCode;
   /** Set when issues are to be proved. */

@@ -70,7 +70,7 @@ export function councilWave(plan: CouncilPlan, name: string, assignments: Assign
     mode: 'Plan' as const,
     thinking: plan.thinking,
     sharesPrefix: sharesPrefix(plan, speaker.route, role),
-    toolbox: READERS.includes(role) ? plan.toolbox : undefined,
+    toolbox: READERS.includes(role) ? plan.toolbox && { excluded: plan.excluded, ...plan.toolbox } : undefined,
   }));
   return { waveId, legs, replay, retryOf: assignments[0]?.retryOf?.waveId };
 }

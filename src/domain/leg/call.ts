@@ -1,4 +1,5 @@
 import type { Tokens } from '../documents/spend/usage.ts';
+import type { ExcludeGlobs } from '../material/globs.ts';
 import type { Route } from '../route.ts';
 import type { Message, ReplyPart } from './message.ts';
 import type { AgentMode, ToolDefinition } from './tools.ts';
@@ -37,6 +38,8 @@ export interface CallRequest {
   readFrom?: string;
   /** What is under review, when that is not the working tree. An agent's copy is made from it. */
   reviewed?: 'index' | { revision: string };
+  /** What is left out of that copy. */
+  excluded?: ExcludeGlobs;
 }
 
 export type FailureClass =

@@ -21,6 +21,7 @@ export interface RunScope {
   nonce: string;
   project: string;
   reviewed?: CallRequest['reviewed'];
+  excluded?: CallRequest['excluded'];
   op: SpendRow['op'];
   briefing: string;
   maxCost: number | null;

@@ -1,3 +1,5 @@
+import type { ExcludeGlobs } from '../material/globs.ts';
+
 export const AGENT_MODES = ['Plan', 'Build', 'Chat'] as const;
 export type AgentMode = (typeof AGENT_MODES)[number];
 
@@ -15,6 +17,7 @@ export interface ToolboxSpec {
   mode: AgentMode;
   builtin: BuiltinTool[];
   mcpServers: McpServerSpec[];
+  excluded?: ExcludeGlobs;
 }
 
 export interface ToolDefinition {

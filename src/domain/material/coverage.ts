@@ -56,7 +56,11 @@ const REASONS = {
     nextStep: phrase`review them by path, or raise ${option('maxBytes')}`,
     inWorkflow: phrase`raise ${option('maxBytes')}`,
   },
-  'part-limit': { label: 'over the limit on parts', ...RESUME_WITH_CEILING },
+  'part-limit': {
+    label: 'over the limit on parts',
+    ...RESUME_WITH_CEILING,
+    inWorkflow: phrase`set ${option('maxBytes')} to cover the change, and run the job again`,
+  },
   ceiling: { label: 'stopped by the cost ceiling', ...RESUME_WITH_CEILING },
   deadline: {
     label: 'stopped by the deadline',

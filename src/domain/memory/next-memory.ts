@@ -1,14 +1,15 @@
 // After the verdict: what the next review of the branch may rely on.
-import type { RememberedIssue, ReviewedFile, ReviewMemory } from '../documents/scoring/review-memory.ts';
+import type { RememberedFix, RememberedIssue, ReviewedFile, ReviewMemory } from '../documents/scoring/review-memory.ts';
 import type { Issue } from '../documents/scoring/tally.ts';
 import type { Verdict } from '../documents/scoring/verdict.ts';
 import { filesWith } from '../material/coverage.ts';
 import { shorten } from '../text/plain.ts';
 import { claimsOf } from './apply-recall.ts';
-import type { Recall } from './recall.ts';
+import type { Recall, RecalledIssue } from './recall.ts';
 
 const MAX_RATIONALE_CHARS = 600;
 const MAX_ISSUES_OUTSIDE = 100;
+const MAX_FIXED = 50;
 /** These notes take nothing from the review of the files that were sent. */
 const HARMLESS_CHANNELS = [
   'material-truncated',
@@ -39,6 +40,18 @@ function remember(issue: Issue, verdict: Verdict, recall: Recall): RememberedIss
   const rationale = finding.rationale && shorten(finding.rationale, MAX_RATIONALE_CHARS);
   const claims = claimsOf(issue, verdict.findings);
   return [{ issue: kept, finding: { ...finding, rationale }, claims, raisedIn: recall.change }];
+}
+
+/** It follows a renamed file. */
+function keep({ issue, path, finding, claims, raisedIn }: RecalledIssue): RememberedIssue {
+  return { issue: { ...issue, anchor: { ...issue.anchor, path } }, finding, claims, raisedIn };
+}
+
+function fixesOf(verdict: Verdict, recall: Recall): RememberedFix[] {
+  const fixedNow = recall.issues
+    .filter(({ issue }) => verdict.fixed?.some(({ fingerprint }) => fingerprint === issue.fingerprint))
+    .map((each) => ({ ...keep(each), isFixedElsewhere: each.code === 'untouched' }));
+  return [...fixedNow, ...(recall.fixed ?? [])];
 }
 
 /** What else the review of a file now rests on: the files that fixed its issue, and denials that kept the seats quiet. */
@@ -79,9 +92,10 @@ export function nextMemory(verdict: Verdict, recall: Recall, createdAt: string):
     ].filter(({ path }) => !forgotten.has(path)),
     issues: [
       ...verdict.issues.flatMap((issue) => remember(issue, verdict, recall)),
-      ...outside
-        .slice(0, MAX_ISSUES_OUTSIDE)
-        .map(({ issue, finding, claims, raisedIn }) => ({ issue, finding, claims, raisedIn })),
+      ...outside.slice(0, MAX_ISSUES_OUTSIDE).map(keep),
     ],
+    fixed: fixesOf(verdict, recall)
+      .filter(({ issue }) => !listed.has(issue.fingerprint))
+      .slice(0, MAX_FIXED),
   };
 }

@@ -1,7 +1,7 @@
 // Before a review: sets the last one's memory and the team's denials against the files as they are now.
 import type { OverallVerdict } from '../documents/scoring/finding.ts';
 import type { Anchor, Dismissal } from '../documents/scoring/issue-history.ts';
-import type { RememberedIssue, ReviewedFile, ReviewMemory } from '../documents/scoring/review-memory.ts';
+import type { RememberedFix, RememberedIssue, ReviewedFile, ReviewMemory } from '../documents/scoring/review-memory.ts';
 import type { MaterialFile } from '../material/line-format.ts';
 import { findAnchor, hashOf, isInFile } from './anchor.ts';
 import type { Sighting } from './same-issue.ts';
@@ -42,6 +42,8 @@ export interface Recall {
   /** Reviewed earlier, and not part of this review. */
   setAside: ReviewedFile[];
   issues: RecalledIssue[];
+  /** Fixed earlier, and not back. */
+  fixed?: RememberedFix[];
   dismissals: StandingDismissal[];
 }
 
@@ -54,7 +56,7 @@ export interface RecallInput {
   unreviewed: ReadonlySet<string>;
   /** Whether a file may be missing from this review though it has changed, as when it is excluded. */
   isSetAside(path: string): boolean;
-  /** The whole of each file that a remembered issue is in, in every state that is at hand. */
+  /** The whole of each file that a remembered issue is in, under its old and its new name, in every state that is at hand. */
   wholeTexts: ReadonlyMap<string, readonly string[]>;
 }
 
@@ -85,9 +87,13 @@ function filesOf({ path, files: named }: Anchor, files: readonly CurrentFile[]):
   );
 }
 
+function isTelling({ code }: Anchor): boolean {
+  return code.join('').length >= TELLING_CHARS;
+}
+
 /** Code that went to another file is new there. */
 function placeAfterMove(anchor: Anchor, files: readonly CurrentFile[]): Pick<Sighting, 'path' | 'line'> | undefined {
-  if (anchor.code.join('').length < TELLING_CHARS) return undefined;
+  if (!isTelling(anchor)) return undefined;
   const added = files.map((file) => {
     const lines = file.material.lines.filter(({ kind }) => kind === 'added' || file.material.change === 'whole file');
     return { ...file, material: { ...file.material, lines } };
@@ -110,15 +116,22 @@ function whereNow({ issue }: RememberedIssue, input: RecallInput): Pick<Recalled
   if (isUnreviewed) return { path, code: 'changed' };
   if (own.length === 0 && input.isSetAside(path)) return { path, code: 'outside' };
   // It has been committed, say, and only later work is under review. Other copies of repeated code show nothing.
-  const isStillThere = input.wholeTexts.get(path)?.some((text) => isInFile(anchor, text));
-  if (isStillThere && !(anchor.repeated && own.length > 0)) return { path, code: 'outside' };
+  const pathNow = own[0]?.material.path ?? path;
+  const holder = [path, pathNow].find((each) => input.wholeTexts.get(each)?.some((text) => isInFile(anchor, text)));
+  if (holder && !(anchor.repeated && own.length > 0)) return { path: holder, code: 'outside' };
   const known = new Set(input.memory?.files.map((file) => file.path));
   const moved = placeAfterMove(
     anchor,
     input.sent.filter(({ material }) => !known.has(material.path)),
   );
   if (moved) return { ...moved, code: 'untouched' };
-  return { path: own[0]?.material.path ?? path, code: own.length > 0 ? 'changed' : 'gone' };
+  return { path: pathNow, code: own.length > 0 ? 'changed' : 'gone' };
+}
+
+/** The fix was undone, or this review is of a state without it, such as the commits under an uncommitted fix. */
+function isBack(fix: RememberedFix, input: RecallInput, change: string): boolean {
+  if (fix.raisedIn === change) return true;
+  return !fix.isFixedElsewhere && isTelling(fix.issue.anchor) && whereNow(fix, input).code === 'untouched';
 }
 
 /** A denial follows a renamed file, but not code that is copied elsewhere. */
@@ -144,13 +157,19 @@ export function recall(input: RecallInput): Recall {
   const files = [...sent, ...unchanged];
   const paths = new Set(files.map(({ material }) => material.path));
   const change = hashOf(files.map(({ version }) => version.hash).sort());
-  const issues = (memory?.issues ?? []).map((remembered) => {
+  const { issues: open = [], fixed = [] } = memory ?? {};
+  const back = fixed.filter((fix) => isBack(fix, input, change));
+  const issues = [...open, ...back.map(({ isFixedElsewhere, ...remembered }) => remembered)].map((remembered) => {
     const now = whereNow(remembered, input);
     const isAsked = sent.length > 0 && now.code === 'untouched' && remembered.raisedIn !== change;
     return { ...remembered, ...now, quote: remembered.finding.quote, isAsked };
   });
   // The review of a file stands only for as long as all its issues are kept as they were.
-  const affected = new Set(issues.flatMap(({ code, issue }) => (code === 'outside' ? [] : issue.anchor.path)));
+  const affected = new Set(
+    issues.flatMap(({ code, path, issue: { anchor } }) =>
+      code === 'outside' && path === anchor.path ? [] : anchor.path,
+    ),
+  );
   const setAside = (memory?.files ?? []).filter(({ path }) => !paths.has(path) && !affected.has(path));
   return {
     lastRunId: memory?.runId ?? null,
@@ -160,6 +179,7 @@ export function recall(input: RecallInput): Recall {
     unchanged: unchanged.map(({ version }) => version),
     setAside: setAside.slice(0, MAX_SET_ASIDE),
     issues,
+    fixed: fixed.filter((fix) => !back.includes(fix)),
     dismissals: standingDismissals(input.dismissals, files),
   };
 }

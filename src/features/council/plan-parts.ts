@@ -3,6 +3,9 @@
 import { estimatePlan } from '../../domain/council/estimate.ts';
 import { PARTS_UNASKED } from '../../domain/council/parts/schedule.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
+import { adviceFor } from '../../domain/options/advice.ts';
+import { option } from '../../domain/options/options.ts';
+import { phrase } from '../../domain/phrase.ts';
 import { promptRoomBytes } from '../../domain/prompts/fit.ts';
 import { formatCost } from '../../domain/text/format.ts';
 import type { CouncilExtras } from '../launch/options.ts';
@@ -21,16 +24,25 @@ function mayLeavePartsOut(plan: CouncilPlan): boolean {
   return plan.partLimit !== undefined || (maxCost !== null && (estimatePlan(plan).total ?? 0) > maxCost);
 }
 
+function unpricedSeats({ bench }: CouncilPlan): string[] {
+  return [...new Set(bench.flatMap(({ route }) => (route.price ? [] : route.model)))];
+}
+
+/** A ceiling does not limit models that have no price. */
+function isLimited(plan: CouncilPlan, { userLimit }: CouncilExtras): boolean {
+  return userLimit === 'size' || (userLimit === 'cost' && unpricedSeats(plan).length === 0);
+}
+
 /** `finish` does to each briefing what was done to the whole one. */
 export async function withParts(
   whole: CouncilPlan,
-  { split, hasUserLimit }: CouncilExtras,
+  extras: CouncilExtras,
   finish: (briefing: string) => Promise<string>,
 ): Promise<CouncilPlan> {
   const splitPlan = (pairsTests: boolean): CouncilPlan => {
-    const { overview, parts } = split?.({ briefingBytes: briefingBytesFor(whole), pairsTests }) ?? {};
+    const { overview, parts } = extras.split?.({ briefingBytes: briefingBytesFor(whole), pairsTests }) ?? {};
     if (!overview || !parts) return whole;
-    const partLimit = !hasUserLimit && parts.length > PARTS_UNASKED ? PARTS_UNASKED : undefined;
+    const partLimit = !isLimited(whole, extras) && parts.length > PARTS_UNASKED ? PARTS_UNASKED : undefined;
     return { ...whole, material: overview, parts, partLimit };
   };
   const paired = splitPlan(true);
@@ -54,5 +66,9 @@ export function describeParts(plan: CouncilPlan): string[] {
     return [`${size} The ceiling pays for about ${firstTooDear - 1}, source first, and the rest will be unreviewed.`];
   }
   if (partLimit === undefined) return [size];
-  return [`${size} Only the first ${partLimit} run unasked, source first. Pass --max-cost to review more.`];
+  const unpriced = unpricedSeats(plan).join(', ');
+  const advice = unpriced
+    ? phrase`A ceiling cannot limit ${unpriced}, for which no price is known. Pass ${option('maxBytes')} to review more.`
+    : phrase`Pass ${option('maxCost')} to review more.`;
+  return [`${size} Only the first ${partLimit} run unasked, source first. ${adviceFor(limits.face, advice)}`];
 }

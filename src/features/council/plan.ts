@@ -79,6 +79,7 @@ export async function planCouncil(given: CouncilOptions, extras: CouncilExtras):
     failOn,
     toolbox,
     toolsRead: extras.toolsRead,
+    excluded: extras.excluded,
     // A token command runs when a seat is routed, which is after the material was read.
     material: maskKnownSecrets(prompt.text, issuedTokens()),
     materialTruncated: extras.materialTruncated ?? false,

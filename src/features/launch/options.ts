@@ -83,12 +83,13 @@ export interface CouncilExtras {
   /** The bench, when it has been seated already. */
   seating?: Seating;
   toolsRead?: CouncilPlan['toolsRead'];
+  excluded?: CouncilPlan['excluded'];
   reviewedCode?: CouncilPlan['reviewedCode'];
   /** Has issues proved, which needs `reviewedCode`. */
   proof?: CouncilPlan['proof'];
   split?: Splitter;
-  /** The user gave a ceiling or a size cap, so any number of parts may run. One from the repository does not count. */
-  hasUserLimit?: boolean;
+  /** The user's own size cap or ceiling, which lets more parts run. One from the repository does not count. */
+  userLimit?: 'size' | 'cost';
   /** Asks whether to review more parts than run unasked. */
   askForAllParts?(question: PartsQuestion): Promise<boolean>;
   /** Defaults to the briefing's first line. */

@@ -43,6 +43,7 @@ function signaturesOf(scope: string, payload: string): string[] {
 function smaller(state: PullState): PullState {
   const half = <Item>(items: Item[]): Item[] => items.slice(0, Math.floor(items.length / 2));
   const { memory, denials, fixed } = state;
+  if (memory?.fixed?.length) return { ...state, memory: { ...memory, fixed: half(memory.fixed) } };
   if (memory?.files.length) return { ...state, memory: { ...memory, files: half(memory.files) } };
   if (fixed.length > 0) return { ...state, fixed: [] };
   if (!memory?.issues.length) return { fixed, denials: half(denials) };

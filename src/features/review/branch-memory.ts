@@ -70,6 +70,7 @@ export class BranchMemory {
   readonly #request: Request;
   readonly #root: string;
   readonly #versions = new Map<string, ReviewedFile>();
+  #loading: Promise<Note[]> | undefined;
   #key: string | undefined;
   #memory: ReviewMemory | undefined;
   #dismissals: Dismissal[] = [];
@@ -79,19 +80,34 @@ export class BranchMemory {
     this.#root = repositoryRootOf(request.project);
   }
 
+  #load(): Promise<Note[]> {
+    const load = async (): Promise<Note[]> => {
+      const { source, options, isFetched, store } = this.#request;
+      if (!store && !isFetched) this.#key = digestOf(this.#root, await branchOf(this.#root, source, options));
+      const { memory, notes } = await loadMemory(this.#key ? localMemoryStore(this.#key) : store);
+      this.#memory = memory;
+      return notes;
+    };
+    this.#loading ??= load();
+    return this.#loading;
+  }
+
+  async hasIssueIn(path: string): Promise<boolean> {
+    await this.#load();
+    return this.#memory?.issues.some(({ issue }) => issue.anchor.path === path) ?? false;
+  }
+
   /** Returns the hash of the settings. */
   async #open(): Promise<string> {
-    const { source, options, isFetched, store, bench } = this.#request;
+    const { source, options, isFetched, bench } = this.#request;
     const root = this.#root;
     const settings = settingsOf(options, await bench());
-    if (!store && !isFetched) this.#key = digestOf(root, await branchOf(root, source, options));
-    const [loaded, denied] = await Promise.all([
-      loadMemory(this.#key ? localMemoryStore(this.#key) : store),
+    const [memoryNotes, denied] = await Promise.all([
+      this.#load(),
       loadDismissals({ ...source, local: isFetched ? undefined : { root, read: filesOnDisk(root) } }),
     ]);
-    this.#memory = loaded.memory;
     this.#dismissals = [...denied.dismissals, ...(this.#request.dismissals ?? [])];
-    this.notes.push(...loaded.notes, ...denied.notes);
+    this.notes.push(...memoryNotes, ...denied.notes);
     return settings;
   }
 
@@ -119,11 +135,13 @@ export class BranchMemory {
     }
   }
 
-  async #wholeTexts(secrets: readonly string[]): Promise<Map<string, string[]>> {
+  async #wholeTexts(files: readonly ShownFile[], secrets: readonly string[]): Promise<Map<string, string[]>> {
     const { source, isFetched } = this.#request;
     const readers = isFetched ? [] : [source.readProposed, filesOnDisk(this.#root)];
     const texts = new Map<string, string[]>();
-    for (const path of new Set(this.#memory?.issues.flatMap(({ issue }) => issue.anchor.path ?? []))) {
+    const paths = new Set(this.#memory?.issues.flatMap(({ issue }) => issue.anchor.path ?? []));
+    for (const { path, material } of files) if (material.from && paths.has(material.from)) paths.add(path);
+    for (const path of paths) {
       // A file that can no longer be read as text does not hold the code.
       const states = await Promise.all(readers.map((read) => read(path).catch(() => undefined)));
       texts.set(
@@ -156,7 +174,7 @@ export class BranchMemory {
       unchanged: this.unchanged,
       unreviewed: pathsWith('unreviewed'),
       isSetAside: (path) => isPartial || excluded.has(path),
-      wholeTexts: await this.#wholeTexts(secrets),
+      wholeTexts: await this.#wholeTexts([...sent, ...this.unchanged], secrets),
     });
     return { ...known, key: this.#key };
   }

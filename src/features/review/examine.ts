@@ -3,6 +3,7 @@ import { maskSecrets } from '../../domain/mask-secrets.ts';
 import type { CoverageReason } from '../../domain/material/coverage.ts';
 import type { DiffFile } from '../../domain/material/diff.ts';
 import { isCodePath } from '../../domain/material/file-kinds.ts';
+import type { Exclusions } from '../../domain/material/globs.ts';
 import { hunksOf, type MaterialFile, writeMaterialFile } from '../../domain/material/line-format.ts';
 import { DISMISSALS_FILE, MERGE_RULE } from '../memory/dismissals.ts';
 import { type CredentialContent, holdsCredentials } from './credential-content.ts';
@@ -75,16 +76,11 @@ function leaveOut({ path }: DiffFile, reason: CoverageReason, isNamed: boolean):
   return { status: NEEDS_NO_REVIEW.includes(reason) && !isWanted ? 'excluded' : 'unreviewed', path, reason };
 }
 
-/** The files that the user and the team have asked to leave out. */
-export interface Exclusions {
-  byUser(path: string): boolean;
-  byTeam(path: string): boolean;
-}
-
 export async function* examineFiles(
   source: Source,
   credentials: CredentialContent,
   exclusions: Exclusions,
+  hasIssueIn?: (path: string) => Promise<boolean>,
 ): AsyncGenerator<ReviewFile> {
   const generated = new GeneratedFiles(source.readTrusted);
   const reasonToLeaveOut = async (file: DiffFile, isNamed: boolean): Promise<CoverageReason | undefined> => {
@@ -95,7 +91,9 @@ export async function* examineFiles(
     if (!isNamed && !isRuleFile && [file.path, file.from ?? file.path].every(exclusions.byTeam)) return 'team-glob';
     if (holdsCredentials(file)) return 'credentials';
     const kind = isNamed || isRuleFile ? undefined : await generated.kindOf(file);
-    return kind ?? file.special ?? garbledKind(file) ?? (credentials.isCopiedIn(file) ? 'credentials' : undefined);
+    // Marking a new file as generated must not clear the issues that a review has found in it.
+    if (kind && !(file.change === 'added' && (await hasIssueIn?.(file.path)))) return kind;
+    return file.special ?? garbledKind(file) ?? (credentials.isCopiedIn(file) ? 'credentials' : undefined);
   };
   for await (const file of source.files) {
     const isNamed = source.namedPaths.has(file.path);

@@ -2,9 +2,9 @@
 import type { Note } from '../../domain/documents/note.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { maskSecrets } from '../../domain/mask-secrets.ts';
+import { globMatcher } from '../../domain/material/globs.ts';
 import { quotePath } from '../../domain/material/line-format.ts';
 import { shorten } from '../../domain/text/plain.ts';
-import { globMatcher } from './path-choice.ts';
 import type { Source } from './sources.ts';
 import { TEAM_CONFIG } from './team-config.ts';
 import { directoriesAbove } from './trusted-files.ts';

@@ -1,8 +1,7 @@
-// The paths and globs by which a user chooses and excludes files.
+// The paths and globs by which a user chooses files.
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-
-const GLOB_OPTIONS = { dot: true, nonegate: true };
+import { GLOB_OPTIONS, globMatcher } from '../../domain/material/globs.ts';
 
 /** A file, a directory or a glob that the user typed. */
 export interface PathChoice {
@@ -15,21 +14,6 @@ export interface PathChoice {
 
 export function isWithin(path: string, directory: string): boolean {
   return directory === '.' || `${path}/`.startsWith(`${directory}/`);
-}
-
-/** As in .gitignore, a glob with no slash in it matches at any depth, and a directory stands for all that it holds. */
-export function globMatcher(written: string): (path: string) => boolean {
-  const trimmed = written.trim().replace(/\/+$/, '');
-  const glob = trimmed.includes('/') ? trimmed.replace(/^\.?\//, '') : `**/${trimmed}`;
-  if (trimmed === '' || glob === '') return () => false;
-  const matches = picomatch([glob, `${glob}/**`], GLOB_OPTIONS);
-  return (path) => matches(path.replace(/\/$/, ''));
-}
-
-/** The last glob that matches decides, and one that starts with ! takes a path back. */
-export function exclusionMatcher(globs: readonly string[]): (path: string) => boolean {
-  const rules = globs.map((glob) => ({ excludes: glob[0] !== '!', matches: globMatcher(glob.replace(/^!/, '')) }));
-  return (path) => rules.findLast(({ matches }) => matches(path))?.excludes ?? false;
 }
 
 /** A name that exists is never read as a glob, since files such as `[id].js` are common. */

@@ -5,6 +5,7 @@ import type { Dismissal } from '../../domain/documents/scoring/issue-history.ts'
 import { badArgs } from '../../domain/errors.ts';
 import { maskSecrets } from '../../domain/mask-secrets.ts';
 import { filesWith, listFiles, nextSteps } from '../../domain/material/coverage.ts';
+import { exclusionsOf } from '../../domain/material/globs.ts';
 import { describeRecall } from '../../domain/memory/questions.ts';
 import { formatNote } from '../../domain/notes.ts';
 import type { AnyOptions } from '../../domain/options/options.ts';
@@ -20,14 +21,13 @@ import { BranchMemory } from './branch-memory.ts';
 import { writeBriefing } from './briefing.ts';
 import { coverageNotes, coverageOf } from './coverage.ts';
 import { CredentialContent } from './credential-content.ts';
-import { type Exclusions, examineFiles, type LeftOutFile, type ShownFile } from './examine.ts';
+import { examineFiles, type LeftOutFile, type ShownFile } from './examine.ts';
 import { gatherGuidance } from './guidance.ts';
 import type { ReviewOptions } from './options.ts';
 import { splitterFor } from './part-briefings.ts';
-import { exclusionMatcher } from './path-choice.ts';
 import { provingExtras } from './proving.ts';
 import { fitUnderCap, MOST_REVIEW_BYTES } from './size-cap.ts';
-import { type FetchedChange, openSource, type Source } from './sources.ts';
+import { type FetchedChange, openSource } from './sources.ts';
 import { loadTeamRules } from './team-rules.ts';
 import { titleOfReview } from './title.ts';
 
@@ -54,13 +54,9 @@ export interface PreparedReview {
   paths: string[];
 }
 
-/** A glob with a slash may be meant from the root, as paths are shown, or from where the user stands. */
-function exclusionsOf({ prefix }: Source, byUser: readonly string[], byTeam: readonly string[]): Exclusions {
-  const matches = exclusionMatcher(byUser);
-  return {
-    byUser: (path) => matches(path) || (path.startsWith(prefix) && matches(path.slice(prefix.length))),
-    byTeam: exclusionMatcher(byTeam),
-  };
+function userLimitOf(options: ReviewOptions): CouncilExtras['userLimit'] {
+  if (options.maxBytes !== undefined) return 'size';
+  return ceilingOf(options, loadConfig()) === null ? undefined : 'cost';
 }
 
 function describeSkipping(sent: number, unchanged: number, lastRunId?: string | null): string {
@@ -77,7 +73,8 @@ export async function prepareReview(given: ReviewOptions, context: ReviewContext
   const source = await openSource({ ...options, project, maxBytes }, context.fetched);
   const team = await loadTeamRules(source, options);
   const credentials = new CredentialContent(source.credentialFiles, knownSecrets());
-  const exclusions = exclusionsOf(source, exclude, team.exclude);
+  const globs = { byUser: [...exclude], byTeam: team.exclude, named: [...source.namedPaths], typedIn: source.prefix };
+  const exclusions = exclusionsOf(globs);
   let seating: Seating | undefined;
   const { seat, memoryStore, fetched } = context;
   const memory =
@@ -97,7 +94,7 @@ export async function prepareReview(given: ReviewOptions, context: ReviewContext
         return seating.bench;
       },
     });
-  const files = examineFiles(source, credentials, exclusions);
+  const files = examineFiles(source, credentials, exclusions, memory && ((path) => memory.hasIssueIn(path)));
   const selection = await fitUnderCap(memory?.withoutUnchanged(files) ?? files, team.options.maxBytes ?? maxBytes);
   const unchanged = memory?.unchanged ?? [];
   const coverage = coverageOf(selection, unchanged);
@@ -140,7 +137,8 @@ export async function prepareReview(given: ReviewOptions, context: ReviewContext
       memoryStore,
       seating,
       split: splitterFor(selection.shown, briefingFor),
-      hasUserLimit: options.maxBytes !== undefined || ceilingOf(options, loadConfig()) !== null,
+      userLimit: userLimitOf(options),
+      excluded: exclude.length + team.exclude.length > 0 ? globs : undefined,
       ...(await provingExtras(source, coverage, given)),
       toolsRead: source.end === 'working-tree' ? undefined : source.end,
       title: await titleOfReview(options, project, [...paths, ...unchanged.map(({ path }) => path)], fetched?.name),

@@ -1,9 +1,11 @@
 // Decides what may enter a copy, whichever source the files come from.
+
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve } from 'node:path';
 import { isAgentSettingsPath } from '../../domain/agent-settings.ts';
 import { isCredentialPath } from '../../domain/credential-files.ts';
 import { badArgs } from '../../domain/errors.ts';
+import { type ExcludeGlobs, isWithheld } from '../../domain/material/globs.ts';
 import { MEGABYTE } from '../../domain/units.ts';
 import { pathWithin, realPath } from '../files/inspect.ts';
 import { configDir } from '../paths.ts';
@@ -22,12 +24,14 @@ export class CopyWriter {
   readonly signal: AbortSignal | undefined;
   private readonly copy: string;
   private readonly configPath: string | undefined;
+  private readonly excluded: ExcludeGlobs | undefined;
   private readonly directories = new Set(['.']);
   private readonly files: string[] = [];
   private readonly links = new Map<string, string>();
   private bytes = 0;
 
-  constructor(original: string, copy: string, signal?: AbortSignal) {
+  constructor(original: string, copy: string, signal?: AbortSignal, excluded?: ExcludeGlobs) {
+    this.excluded = excluded;
     this.original = original;
     this.copy = copy;
     this.signal = signal;
@@ -37,7 +41,7 @@ export class CopyWriter {
   isLeftOut(path: string): boolean {
     if (PRIVATE_NAMES.test(path) || (process.platform === 'win32' && WINDOWS_ALIASES.test(path))) return true;
     if (this.configPath && `${path}/`.startsWith(`${this.configPath}/`)) return true;
-    return isCredentialPath(path) || isAgentSettingsPath(path);
+    return isCredentialPath(path) || isAgentSettingsPath(path) || isWithheld(this.excluded, path);
   }
 
   /** Counts a file that is about to be copied, and refuses too large a project. */

@@ -1,6 +1,8 @@
 // Throwaway copies of a project, in which agents and other people's code can run.
+
 import { mkdirSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { ExcludeGlobs } from '../../domain/material/globs.ts';
 import { CopyWriter } from './copy-writer.ts';
 import { copyFromGit } from './from-git.ts';
 import { copyAllFiles, copyWorkingTree } from './from-working-tree.ts';
@@ -27,6 +29,7 @@ export async function makeProjectCopy(
   project: string,
   source: CopySource | 'all-files' | 'empty',
   signal?: AbortSignal,
+  excluded?: ExcludeGlobs,
 ): Promise<ProjectCopy> {
   await removeAbandonedCopies();
   const original = realpathSync.native(project);
@@ -38,7 +41,7 @@ export async function makeProjectCopy(
   };
   try {
     mkdirSync(copy.path);
-    const writer = new CopyWriter(original, copy.path, signal);
+    const writer = new CopyWriter(original, copy.path, signal, excluded);
     if (source === 'working-tree') await copyWorkingTree(writer);
     else if (source === 'all-files') await copyAllFiles(writer);
     else if (source !== 'empty') await copyFromGit(writer, source);

@@ -3,9 +3,10 @@
 import { lstatSync, statSync } from 'node:fs';
 import { basename, resolve, sep } from 'node:path';
 import { isCredentialPath } from '../../domain/credential-files.ts';
+import { type ExcludeGlobs, isWithheld } from '../../domain/material/globs.ts';
 import { configDir, sessionStoreDir } from '../paths.ts';
 import { isCouncilFile } from '../runs/council-files.ts';
-import { pathWithin, realPath } from './inspect.ts';
+import { isDirectory, pathWithin, realPath } from './inspect.ts';
 
 export interface PathScope {
   /** As the user named it. */
@@ -13,6 +14,7 @@ export interface PathScope {
   /** These two have their links resolved. */
   root: string;
   hidden: string[];
+  excluded?: ExcludeGlobs;
 }
 
 export interface ProjectPath {
@@ -33,15 +35,17 @@ function realPathOf(path: string): string {
   return realPath(path, refuseDanglingLink);
 }
 
-export function pathScopeOf(project: string): PathScope {
+export function pathScopeOf(project: string, excluded?: ExcludeGlobs): PathScope {
   const directories = [sessionStoreDir(project), configDir()];
-  return { project, root: realPathOf(project), hidden: directories.map(realPathOf) };
+  return { project, root: realPathOf(project), hidden: directories.map(realPathOf), excluded };
 }
 
 /** Why a path in the project is out of reach, if it is. */
 export function barrier(scope: PathScope, { real, shown }: ProjectPath): string | undefined {
   if (isCredentialPath(shown)) return 'may hold credentials';
   if (isCouncilFile(real)) return 'belongs to a council run';
+  // An excluded directory may hold a file that a later glob takes back.
+  if (isWithheld(scope.excluded, shown) && !isDirectory(real)) return 'is excluded from this review';
   const hidden = HIDDEN_NAMES.test(shown) || scope.hidden.some((dir) => real === dir || real.startsWith(dir + sep));
   return hidden ? 'is private to git or to amicus' : undefined;
 }

@@ -69,10 +69,10 @@ function withProjectPaths(text: string, copy: string, request: CallRequest): str
 
 async function copyFor(request: CallRequest, signal: AbortSignal): Promise<ProjectCopy> {
   try {
-    const { project, readFrom, reviewed = 'working-tree' } = request;
+    const { project, readFrom, reviewed = 'working-tree', excluded } = request;
     if (!willRead(request)) return await makeProjectCopy(project, 'empty', signal);
     // The directory of the run's tools already holds what is under review.
-    return await makeProjectCopy(readFrom ?? project, readFrom ? 'working-tree' : reviewed, signal);
+    return await makeProjectCopy(readFrom ?? project, readFrom ? 'working-tree' : reviewed, signal, excluded);
   } catch (error) {
     if (!(error instanceof AmicusError)) throw error;
     throw new CallError({

@@ -14,7 +14,7 @@ export async function runBuiltin(
 ): Promise<ToolOutput> {
   const { name, input } = call;
   if (name === 'read' || name === 'grep' || name === 'glob') {
-    return readInThread({ scope: pathScopeOf(spec.project), name, input }, signal);
+    return readInThread({ scope: pathScopeOf(spec.project, spec.excluded), name, input }, signal);
   }
   if (name !== 'shell') return applyChange(pathScopeOf(spec.project), call, shown);
   const { runShell } = await import('./shell.ts');

@@ -47,7 +47,7 @@ function unreviewedNotes(state: CouncilState, begun: ReadonlySet<number | undefi
       kind: 'degrade',
       channel: parts.every((number) => begun.has(number)) ? 'parts-unreviewed' : 'parts-left-out',
       what: `${parts.length} of ${plural(records.length, 'part')} went unreviewed (${describePartNumbers(parts)})`,
-      why: reason === 'part-limit' ? `only ${state.plan.partLimit} run when you set no ceiling` : reasonLabel(reason),
+      why: reason === 'part-limit' ? `only ${state.plan.partLimit} run unasked` : reasonLabel(reason),
       effect: 'The gate cannot pass',
       remedy: resumePartsCommand(state),
       data: { parts, reason },

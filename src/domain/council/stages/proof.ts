@@ -73,7 +73,15 @@ function planOf(state: CouncilState, settings: ProofSettings, task: Task, budget
   const { quote: text, evidence: { path } = {} } = finding;
   const material = materialAround(plan, [issue.evidence]);
   const brief = { date: settingOf(plan).date, material, finding, conventions, timeoutMs };
-  const toolbox = workspace && { project: directory, mode: 'Plan' as const, builtin: [...READ_TOOLS], mcpServers: [] };
+  // The workspace is a copy of the whole repository.
+  const excluded = plan.excluded && { ...plan.excluded, readIn: '' };
+  const toolbox = workspace && {
+    project: directory,
+    mode: 'Plan' as const,
+    builtin: [...READ_TOOLS],
+    mcpServers: [],
+    excluded,
+  };
   const terms = { budgetShare, replay: { phase: STAGES.proof.calls.phase, callAgain: true } };
   const ask = (earlier: readonly Attempt[]): WavePlan | undefined => {
     const { prompt } = fitPrompt(prover.route, (caps) => proverPrompt(brief, earlier.at(-1), caps));

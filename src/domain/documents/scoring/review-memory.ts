@@ -23,6 +23,12 @@ const rememberedIssueSchema = z.object({
 });
 export type RememberedIssue = z.infer<typeof rememberedIssueSchema>;
 
+const fixedIssueSchema = rememberedIssueSchema.extend({
+  /** Its own lines stayed as they were. */
+  isFixedElsewhere: z.boolean(),
+});
+export type RememberedFix = z.infer<typeof fixedIssueSchema>;
+
 /** All that one review of a branch leaves to the next. */
 export const reviewMemorySchema = z
   .object({
@@ -34,6 +40,8 @@ export const reviewMemorySchema = z
     overallVerdict: overallVerdictSchema.nullable(),
     files: z.array(reviewedFileSchema),
     issues: z.array(rememberedIssueSchema),
+    /** Newest first. Each is open again if its fix is undone. */
+    fixed: z.array(fixedIssueSchema).optional(),
   })
   .meta({ title: 'review-memory' });
 export type ReviewMemory = z.infer<typeof reviewMemorySchema>;
