@@ -1,4 +1,5 @@
 import type { Progress } from '../domain/documents/runs/metadata.ts';
+import type { Usage } from '../domain/documents/spend/usage.ts';
 import type { OutputDelta } from '../domain/leg/call.ts';
 import type { LegState } from '../domain/leg/state.ts';
 import { sumUsage } from '../domain/usage.ts';
@@ -33,8 +34,12 @@ interface LegProgress {
   updatedAtMs: number;
 }
 
-function progressDocument({ leg, state, receiving, latestText, latestTool, updatedAtMs }: LegProgress): Progress {
-  const { tokens, cost } = sumUsage(leg.calls.map((call) => call.usage));
+function progressDocument(
+  { leg, state, receiving, latestText, latestTool, updatedAtMs }: LegProgress,
+  earlier: Usage | undefined,
+): Progress {
+  const usages = [earlier ?? [], leg.calls.map((call) => call.usage)].flat();
+  const { tokens, cost } = sumUsage(usages);
   const answered = leg.calls.filter((call) => call.status === 'complete').length;
   const working =
     receiving || answered > 0 ? 'receiving' : state.startsWith('calling') ? 'prompt_sent' : 'initializing';
@@ -55,9 +60,7 @@ function progressDocument({ leg, state, receiving, latestText, latestTool, updat
     phase: state === 'idle' || state === 'approving' ? state : folding,
     queued: state.endsWith('queued') || undefined,
     usage:
-      leg.calls.length > 0
-        ? { tokens, cost, costReported: cost.source === 'reported' ? cost.amount : null }
-        : undefined,
+      usages.length > 0 ? { tokens, cost, costReported: cost.source === 'reported' ? cost.amount : null } : undefined,
   };
 }
 
@@ -66,9 +69,12 @@ export class ProgressWriter {
   readonly #world: World;
   readonly #legs = new Map<string, LegProgress>();
   readonly #stale = new Set<string>();
+  readonly #earlier: Usage | undefined;
   #timer: unknown;
 
-  constructor(world: World) {
+  /** `earlier` is what a resumed session had used before. */
+  constructor(world: World, earlier?: Usage) {
+    this.#earlier = earlier;
     this.#world = world;
   }
 
@@ -111,7 +117,7 @@ export class ProgressWriter {
     this.#stale.delete(legId);
     const progress = this.#legs.get(legId);
     try {
-      if (progress) this.#world.store.writeProgress(legId, progressDocument(progress));
+      if (progress) this.#world.store.writeProgress(legId, progressDocument(progress, this.#earlier));
     } catch {
       // Progress is a hint; the writes that matter report a failing disk.
     }

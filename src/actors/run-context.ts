@@ -27,7 +27,7 @@ export class RunContext {
     this.scope = scope;
     this.journal = new Journal(earlier);
     this.admission = new Admission(world, scope.id);
-    this.progress = new ProgressWriter(world);
+    this.progress = new ProgressWriter(world, scope.earlier?.usage);
     // The provider may well have billed a call that was in flight at a crash, so it keeps its reservation.
     for (const entry of this.journal.unsettled) this.record({ ...entry, kind: 'settled' });
     const { settled } = this.journal;

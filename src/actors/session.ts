@@ -16,12 +16,14 @@ import { cutOffReply } from '../domain/leg/state.ts';
 import type { AgentMode, ToolboxSpec } from '../domain/leg/tools.ts';
 import { foldPrompt } from '../domain/prompts/session.ts';
 import type { Route } from '../domain/route.ts';
+import { storedUsage } from '../domain/stored-runs.ts';
 import { sumUsage } from '../domain/usage.ts';
 import { runDocument } from '../domain/wave/document.ts';
 import type { legMachine } from '../machines/leg.ts';
 import { sessionDir } from '../store/paths.ts';
 import { randomHex } from '../store/random.ts';
 import { claimRun } from '../store/runs/claim.ts';
+import { readProgress } from '../store/runs/read.ts';
 import { readEvents, readStoredMetadata } from '../store/runs/results.ts';
 import { indexRun } from '../store/runs/sessions-index.ts';
 import { drive } from './drive.ts';
@@ -81,6 +83,13 @@ function legPlan(plan: SessionPlan): LegPlan {
   };
 }
 
+/** A session that was killed never wrote its total, so its progress has the latest figure. */
+function earlierRounds(project: string, taskId: string): SessionMetadata | undefined {
+  const stored = readStoredMetadata(sessionDir(project, taskId));
+  if (stored?.status !== 'running') return stored;
+  return { ...stored, usage: storedUsage(readProgress(project, taskId)?.usage) ?? stored.usage };
+}
+
 function scopeOf(plan: SessionPlan, earlier: SessionMetadata | undefined): RunScope {
   const { project, op, briefing, tag, pack = earlier?.pack, continuesFrom = earlier?.continuesFrom } = plan;
   return {
@@ -124,7 +133,7 @@ export function launchSession(plan: SessionPlan, controls: SessionControls): Ses
   const dir = sessionDir(project, taskId);
   const resumed = plan.op === 'resume';
   const release = claimRun({ project, id: taskId, dir, resumed });
-  const scope = scopeOf(plan, resumed ? readStoredMetadata(dir) : undefined);
+  const scope = scopeOf(plan, resumed ? earlierRounds(project, taskId) : undefined);
   const leg = legPlan(plan);
   const listeners = new Set<(delta?: OutputDelta) => void>();
   let streaming = '';

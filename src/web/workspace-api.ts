@@ -3,11 +3,18 @@ import type { ListRow } from '../domain/documents/runs/list-row.ts';
 import { badArgs } from '../domain/errors.ts';
 import { chartSvg } from '../features/chart/svg.ts';
 import { abortRun } from '../features/observe/abort.ts';
-import { listRuns } from '../features/observe/list.ts';
 import type { RunReference } from '../features/observe/status.ts';
 import { renderMarkdown } from '../features/report/markdown.ts';
 import { getSpend } from '../features/spend/spend.ts';
-import { decideOn, readReply, readScores, readTransitions, readWorkspaceRun } from '../features/workspace/read-run.ts';
+import { readCodeAround } from '../features/workspace/code-around.ts';
+import {
+  decideOn,
+  listWorkspaceRuns,
+  readReply,
+  readScores,
+  readTransitions,
+  readWorkspaceRun,
+} from '../features/workspace/read-run.ts';
 
 export interface WorkspaceSettings {
   project: string;
@@ -31,12 +38,12 @@ export function workspaceApi({ project, onFold }: WorkspaceSettings): Hono {
   const run = (context: Context): RunReference => ({ id: context.req.param('id') ?? '', project });
   return new Hono()
     .get('/runs', (context) => {
-      const search = context.req.query('search');
-      const runs = listRuns({ project, search, withoutCouncilParts: true }).filter((row) => !row.parentWave);
+      const runs = listWorkspaceRuns(project, context.req.query('search'));
       return context.json({ project, runs } satisfies RunList);
     })
     .get('/runs/:id', (context) => context.json(readWorkspaceRun(run(context))))
     .get('/runs/:id/verdict', (context) => context.json(readScores(run(context)) ?? null))
+    .get('/runs/:id/code', (context) => context.json(readCodeAround(run(context))))
     .get('/runs/:id/reply', (context) => context.json(readReply(run(context))))
     .get('/runs/:id/events', (context) => context.json(readTransitions(run(context))))
     .post('/runs/:id/decisions', async (context) => {

@@ -9,6 +9,7 @@ export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(REPOSITORY, 'dist', 'cli.js');
 
 interface RunOptions {
+  cwd?: string;
   env?: Record<string, string | undefined>;
   /** Standard input; with `null` it stays open, for the test to write to. */
   input?: string | Buffer | null;
@@ -37,7 +38,10 @@ export function sandbox({ config, env: extraEnv }: { config?: object; env?: RunO
   if (config) write(join(configDir, 'config.json'), config);
 
   function start(args: string[], options: RunOptions = {}) {
-    const child = spawn(process.execPath, [CLI, ...args], { cwd: project, env: { ...env, ...options.env } });
+    const child = spawn(process.execPath, [CLI, ...args], {
+      cwd: options.cwd ?? project,
+      env: { ...env, ...options.env },
+    });
     const output = { stdout: '', stderr: '' };
     child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
     child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));

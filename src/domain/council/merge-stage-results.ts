@@ -15,10 +15,16 @@ import type { CouncilState } from './state.ts';
 
 const nameOf = (leg: LegResult): string => leg.seat?.id ?? leg.modelInput;
 
-function notesOfLeg(leg: LegResult, { face }: Limits): Note[] {
+function outcomeOf(leg: LegResult, legs: readonly LegResult[]): string {
+  if (leg.status === 'complete') return 'The run went on';
+  const tries = legs.filter((other) => nameOf(other) === nameOf(leg) && other.role === leg.role);
+  return tries.some(({ status }) => status === 'complete') ? 'Another try answered' : 'It gave no answer in the end';
+}
+
+function notesOfLeg(leg: LegResult, legs: readonly LegResult[], { face }: Limits): Note[] {
   const data = { seat: leg.seat?.id, legId: leg.legId };
   const who = `${nameOf(leg)} (${leg.role})`;
-  const outcome = leg.status === 'complete' ? 'The run went on' : 'It gave no answer in the end';
+  const outcome = outcomeOf(leg, legs);
   const notes = leg.notices.map(
     (why): Note => ({ kind: 'info', channel: 'leg-notice', what: who, why, effect: outcome, data }),
   );
@@ -92,7 +98,7 @@ export function mergeStageResults(
 ): CouncilState {
   // By id, so that the order in which legs landed leaves no trace.
   const legs = log.legs.toSorted((a, b) => a.legId.length - b.legId.length || (a.legId < b.legId ? -1 : 1));
-  const notes = [...state.notes, ...work.notes, ...legs.flatMap((leg) => notesOfLeg(leg, state.plan.limits))];
+  const notes = [...state.notes, ...work.notes, ...legs.flatMap((leg) => notesOfLeg(leg, legs, state.plan.limits))];
   const budgetRefusals = [...state.budgetRefusals];
   const refused = legs.filter((leg) => leg.stoppedBy === 'ceiling');
   for (const first of refused) {

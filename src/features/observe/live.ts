@@ -144,12 +144,14 @@ export function liveCouncil(
   const usages = legs.flatMap((leg) => leg.usage ?? []);
   const settled = running || run.crashedAt ? undefined : storedUsage(run.usage);
   const stalledForSeconds = Math.max(0, ...current.map((leg) => leg.stalledForSeconds ?? 0));
+  // A reply that is arriving writes only to its leg's files, so those may be newer than the run's own.
+  const lastSeenAt = run.crashedAt && [run.crashedAt, ...legs.flatMap((leg) => leg.lastActivityAt ?? [])].sort().at(-1);
   const cutShort = run.crashedAt || status === 'aborted';
   return {
     type: 'council-run',
     taskId: runId,
     status,
-    ...frame(status, run.createdAt, run.completedAt ?? run.crashedAt, at, run.pausedMs),
+    ...frame(status, run.createdAt, lastSeenAt ?? run.completedAt, at, run.pausedMs),
     runId,
     runDir,
     currentStage,

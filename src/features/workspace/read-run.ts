@@ -1,18 +1,22 @@
 // What the Workspace shows of a run. Every path here comes from a run's own location, and none from a request.
 
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
 import type { Seat } from '../../domain/documents/council/seat.ts';
 import type { RunEvent } from '../../domain/documents/runs/event.ts';
+import type { ListRow } from '../../domain/documents/runs/list-row.ts';
 import type { LiveDocument, LiveLeg } from '../../domain/documents/runs/live.ts';
 import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { councilTitle } from '../../domain/run-title.ts';
 import { plainText, shorten } from '../../domain/text/plain.ts';
-import { resolveProject } from '../../store/paths.ts';
+import { resolveProject, sessionStoreDir } from '../../store/paths.ts';
 import { readCouncilBriefing } from '../../store/runs/list.ts';
-import type { RunLocation } from '../../store/runs/locate.ts';
+import { councilDir, type RunLocation } from '../../store/runs/locate.ts';
 import { readCouncilRun, readProgress, readSessionMetadata, readWaveMetadata } from '../../store/runs/read.ts';
 import { readEvents, readReplyText, type ScoresFile, scoresFileIn } from '../../store/runs/results.ts';
+import { listRuns } from '../observe/list.ts';
 import { liveLeg } from '../observe/live-leg.ts';
 import { locate, type RunReference, statusAt } from '../observe/status.ts';
 import { decide, loadVerdict } from '../scoring/verdict.ts';
@@ -26,6 +30,8 @@ export interface WorkspaceLeg extends LiveLeg {
 
 export interface WorkspaceRun {
   live: LiveDocument;
+  /** The live document's, but `crashed` for a council whose process is gone, which that document calls `error`. */
+  status: string;
   /** The start of what the models were asked. */
   briefing: string;
   title: string;
@@ -36,9 +42,31 @@ export interface WorkspaceRun {
   scores: ScoresFile | null;
 }
 
-/** That of the run, which has to exist and may be another project's; with no run, the one named. */
+/** The nearest directory with runs, from `start` up to the top of its repository. The home directory is no project. */
+function nearestWithRuns(start: string): string {
+  for (let directory = start; directory !== homedir(); directory = dirname(directory)) {
+    if (existsSync(sessionStoreDir(directory))) return directory;
+    if (existsSync(join(directory, '.git')) || dirname(directory) === directory) break;
+  }
+  return start;
+}
+
+/** That of the run, which has to exist and may be another project's; with no run, the one named or else the nearest. */
 export function workspaceProject({ id, project }: Partial<RunReference>): string {
-  return id === undefined ? resolveProject(project) : locate({ id, project }).project;
+  if (id !== undefined) return locate({ id, project }).project;
+  return project || process.env.AMICUS_PROJECT_DIR ? resolveProject(project) : nearestWithRuns(resolveProject());
+}
+
+function hasCrashed(project: string, { id, type, status, createdAt }: ListRow): boolean {
+  // A damaged run has no date, and cannot be read again.
+  const dir = type === 'council-run' && status === 'error' && createdAt && councilDir(project, id);
+  return Boolean(dir && readCouncilRun(dir).crashedAt);
+}
+
+export function listWorkspaceRuns(project: string, search: string | undefined): ListRow[] {
+  return listRuns({ project, search, withoutCouncilParts: true })
+    .filter((row) => !row.parentWave)
+    .map((row) => (hasCrashed(project, row) ? { ...row, status: 'crashed' } : row));
 }
 
 function briefingOf({ type, id, project, dir }: RunLocation): string {
@@ -67,6 +95,7 @@ export function readWorkspaceRun(reference: RunReference): WorkspaceRun {
   const council = live.type === 'council-run' ? readCouncilRun(dir) : undefined;
   return {
     live,
+    status: council?.crashedAt && live.status === 'error' ? 'crashed' : live.status,
     briefing: shorten(briefing, EXCERPT_CHARS),
     title: councilTitle(council ?? {}, briefing),
     seats: council?.seats ?? [],

@@ -8,7 +8,20 @@ import { Inline, Prose } from './text.tsx';
 /** The Workspace puts its buttons at the foot of each issue. */
 type Actions = (issue: IssueView) => VNode;
 
-function Excerpt({ issue: { place, quote, evidence } }: { issue: IssueView }): VNode | null {
+export interface CodeLine {
+  number: number;
+  text: string;
+  isQuoted: boolean;
+}
+
+/** What the Workspace adds to a report's issues. */
+interface Extras {
+  actions?: Actions;
+  /** The code around each quote, by the id of its issue. */
+  code?: Record<string, CodeLine[] | undefined>;
+}
+
+function Excerpt({ issue: { place, quote, evidence }, lines }: { issue: IssueView; lines?: CodeLine[] }): VNode | null {
   if (!quote) return null;
   return (
     <figure class={`excerpt ${evidence.status}`}>
@@ -16,10 +29,17 @@ function Excerpt({ issue: { place, quote, evidence } }: { issue: IssueView }): V
         <span class="place">{place}</span>
         <Status of={evidence.status}>{EVIDENCE_LABELS[evidence.status]}</Status>
       </figcaption>
-      <div>
-        {evidence.line !== undefined && <span class="line">{evidence.line}</span>}
-        <pre>{quote}</pre>
-      </div>
+      {lines?.map(({ number, text, isQuoted }) => (
+        <div class={isQuoted ? 'code-line quoted' : 'code-line'}>
+          <span class="line">{number}</span>
+          <pre>{isQuoted ? <mark>{text}</mark> : text}</pre>
+        </div>
+      )) ?? (
+        <div>
+          {evidence.line !== undefined && <span class="line">{evidence.line}</span>}
+          <pre>{quote}</pre>
+        </div>
+      )}
     </figure>
   );
 }
@@ -70,7 +90,7 @@ export function Voices({
   );
 }
 
-function IssueCard({ issue, open, actions }: { issue: IssueView; open: boolean; actions?: Actions }): VNode {
+function IssueCard({ issue, open, actions, code }: Extras & { issue: IssueView; open: boolean }): VNode {
   return (
     <details id={issue.id} class="card issue" open={open}>
       <summary>
@@ -89,7 +109,7 @@ function IssueCard({ issue, open, actions }: { issue: IssueView; open: boolean; 
         </span>
       </summary>
       <div class="body">
-        <Excerpt issue={issue} />
+        <Excerpt issue={issue} lines={code?.[issue.id]} />
         {issue.rationale && <Prose text={issue.rationale} />}
         {issue.remarks.length > 0 && <p class="remarks">{issue.remarks.join(' ')}</p>}
         {issue.proof && <ProofDetails proof={issue.proof} />}
@@ -109,14 +129,18 @@ function IssueCard({ issue, open, actions }: { issue: IssueView; open: boolean; 
 // The worst few are open; the rest are one line each, so that a long list can still be scanned.
 const OPEN_ISSUES = 5;
 
-export function Issues({ view, actions }: { view: ReportView; actions?: Actions }): VNode {
+export function Issues({ view, isFiltered, ...extras }: Extras & { view: ReportView; isFiltered?: boolean }): VNode {
   const otherCount = view.others.reduce((count, group) => count + group.issues.length, 0);
   return (
     <>
       <Section id="recommended" title="Recommended issues" count={view.recommended.length}>
-        {view.recommended.length === 0 && <p class="card empty">{explainNoRecommendation(view)}</p>}
+        {view.recommended.length === 0 && (
+          <p class="card empty">
+            {isFiltered ? 'No recommended issue matches the filter.' : explainNoRecommendation(view)}
+          </p>
+        )}
         {view.serious.map((issue, index) => (
-          <IssueCard key={issue.id} issue={issue} open={index < OPEN_ISSUES || issue.blocking} actions={actions} />
+          <IssueCard key={issue.id} issue={issue} open={index < OPEN_ISSUES || issue.blocking} {...extras} />
         ))}
         {view.lesser.length > 0 && (
           <div>
@@ -124,7 +148,7 @@ export function Issues({ view, actions }: { view: ReportView; actions?: Actions 
               Lesser points <span>{countBySeverity(view.lesser)}</span>
             </h3>
             {view.lesser.map((issue) => (
-              <IssueCard key={issue.id} issue={issue} open={false} actions={actions} />
+              <IssueCard key={issue.id} issue={issue} open={false} {...extras} />
             ))}
           </div>
         )}
@@ -141,7 +165,7 @@ export function Issues({ view, actions }: { view: ReportView; actions?: Actions 
                   key={issue.id}
                   issue={issue}
                   open={issue.unsettled && view.gate === 'inconclusive'}
-                  actions={actions}
+                  {...extras}
                 />
               ))}
             </div>

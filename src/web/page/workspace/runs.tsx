@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { ListRow } from '../../../domain/documents/runs/list-row.ts';
 import { headlineOf } from '../../../domain/scoring/headline.ts';
 import { formatCost } from '../../../domain/text/format.ts';
@@ -38,13 +38,30 @@ function Row({ row }: { row: ListRow }): VNode {
   );
 }
 
+/** Kept with the list's entry in the browser's history, so that Back and reload find it. */
+function remember(place: { search?: string; scrollY?: number }): void {
+  history.replaceState({ ...history.state, ...place }, '');
+}
+
+/** The browser cannot restore the place itself, since the rows arrive after it has tried. */
+function useRememberedScroll(isListed: boolean): void {
+  useLayoutEffect(() => {
+    if (!isListed) return;
+    if (history.state?.scrollY) scrollTo(0, history.state.scrollY);
+    const onLeave = (): void => remember({ scrollY });
+    addEventListener('click', onLeave);
+    return () => removeEventListener('click', onLeave);
+  }, [isListed]);
+}
+
 export function Runs(): VNode {
   const { data, error } = useLoaded<RunList>('runs', 2000);
-  const [search, setSearch] = useState('');
+  const [search, setSearch] = useState<string>(history.state?.search ?? '');
   useTitle('Runs');
   // The server also looks in each whole briefing, which names every file of a review.
-  const inBriefings = useLoaded<RunList>(search && `runs?${new URLSearchParams({ search })}`).data?.runs ?? [];
-  const foundIds = new Set(inBriefings.map(({ id }) => id));
+  const inBriefings = useLoaded<RunList>(search && `runs?${new URLSearchParams({ search })}`).data?.runs;
+  useRememberedScroll(Boolean(data && (!search || inBriefings)));
+  const foundIds = new Set(inBriefings?.map(({ id }) => id));
   const isFound = (row: ListRow): boolean =>
     foundIds.has(row.id) ||
     [row.id, row.title, row.tag, row.status, row.overallVerdict, row.briefing, row.model, row.models]
@@ -63,7 +80,11 @@ export function Runs(): VNode {
           type="search"
           aria-label="Search the runs"
           placeholder="Search"
-          onInput={(event) => setSearch(event.currentTarget.value)}
+          value={search}
+          onInput={({ currentTarget: { value } }) => {
+            setSearch(value);
+            remember({ search: value, scrollY: 0 });
+          }}
         />
       </header>
       <Alert text={error} />

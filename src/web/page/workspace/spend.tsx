@@ -13,13 +13,16 @@ import { Alert, Empty, useTitle } from '../frame.tsx';
 
 const costOf = (bucket: SpendBucket): string => formatCost(bucketCost(bucket));
 
-function ByDay({ spend, days }: { spend: SpendDocument; days: number }): VNode {
+const MAX_PLOTTED_DAYS = 90;
+
+function DayPlot({ spend }: { spend: SpendDocument }): VNode {
+  const days = spend.windowDays ?? MAX_PLOTTED_DAYS;
   const buckets = new Map(spend.groups.map((group) => [group.key, group]));
   // The window starts part-way through a day, so it touches one more.
   const dates = Array.from({ length: days + 1 }, (_, day) =>
     new Date(Date.now() - (days - day) * DAY_MS).toISOString().slice(0, 10),
   );
-  const dearest = Math.max(...spend.groups.map((group) => group.amount ?? 0));
+  const dearest = Math.max(...dates.map((date) => buckets.get(date)?.amount ?? 0));
   return (
     <div class="card padded plot">
       <p class="meta">{formatDollars(dearest)}</p>
@@ -41,14 +44,14 @@ function ByDay({ spend, days }: { spend: SpendDocument; days: number }): VNode {
   );
 }
 
-function ByModel({ spend: { byModel } }: { spend: SpendDocument }): VNode {
-  const dearest = Math.max(...byModel.map((bucket) => bucket.amount ?? 0));
+function CostTable({ of, rows }: { of: 'Day' | 'Model'; rows: [name: string, bucket: SpendBucket][] }): VNode {
+  const dearest = Math.max(...rows.map(([, bucket]) => bucket.amount ?? 0));
   return (
-    <Scroller label="Cost of each model">
+    <Scroller label={`Cost of each ${of.toLowerCase()}`}>
       <table>
         <thead>
           <tr>
-            <th>Model</th>
+            <th>{of}</th>
             <th class="figure">Cost</th>
             <td class="wide" />
             <th class="figure">Calls</th>
@@ -56,9 +59,9 @@ function ByModel({ spend: { byModel } }: { spend: SpendDocument }): VNode {
           </tr>
         </thead>
         <tbody>
-          {byModel.map((bucket) => (
-            <tr key={bucket.model}>
-              <th scope="row">{bucket.model}</th>
+          {rows.map(([name, bucket]) => (
+            <tr key={name}>
+              <th scope="row">{name}</th>
               <td class="figure">{costOf(bucket)}</td>
               <td>{Boolean(bucket.amount) && <Bar length={(bucket.amount ?? 0) / dearest} />}</td>
               <td class="figure">{bucket.runs}</td>
@@ -72,9 +75,12 @@ function ByModel({ spend: { byModel } }: { spend: SpendDocument }): VNode {
 }
 
 export function Spend(): VNode {
-  const [days, setDays] = useState(30);
+  const [since, setSince] = useState('30d');
   const [scope, setScope] = useState('all');
-  const { data, error } = useLoaded<SpendDocument>(`spend?since=${days}d&scope=${scope}`, 10_000);
+  const { data, error } = useLoaded<SpendDocument>(
+    `spend?${new URLSearchParams({ scope, ...(since && { since }) })}`,
+    10_000,
+  );
   useTitle('Spend');
   return (
     <>
@@ -88,10 +94,11 @@ export function Spend(): VNode {
             <option value="all">All projects</option>
             <option value="project">This project</option>
           </select>
-          <select aria-label="Period" value={days} onChange={(event) => setDays(Number(event.currentTarget.value))}>
+          <select aria-label="Period" value={since} onChange={(event) => setSince(event.currentTarget.value)}>
             {[7, 30, 90].map((count) => (
-              <option value={count}>Last {count} days</option>
+              <option value={`${count}d`}>Last {count} days</option>
             ))}
+            <option value="">All time</option>
           </select>
         </div>
       </header>
@@ -117,11 +124,19 @@ export function Spend(): VNode {
               ['Calls with no price', String(data.total.unpricedRows)],
             ]}
           />
-          <Section id="by-day" title="By day">
-            <ByDay spend={data} days={days} />
-          </Section>
           <Section id="by-model" title="By model">
-            <ByModel spend={data} />
+            <CostTable of="Model" rows={data.byModel.map((bucket) => [bucket.model, bucket])} />
+          </Section>
+          <Section
+            id="by-day"
+            title="By day"
+            lead={since ? undefined : `The plot shows the last ${MAX_PLOTTED_DAYS} days, and the table every day.`}
+          >
+            <DayPlot spend={data} />
+            <CostTable
+              of="Day"
+              rows={data.groups.toSorted((a, b) => b.key.localeCompare(a.key)).map((day) => [day.key, day])}
+            />
           </Section>
         </>
       )}

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { AnswerText, Claims, Positions } from '../../../../features/report/components/answer.tsx';
-import { Issues } from '../../../../features/report/components/issues.tsx';
+import { type CodeLine, Issues } from '../../../../features/report/components/issues.tsx';
 import { SeverityTag, Status, toneOf } from '../../../../features/report/components/marks.tsx';
 import { VoteMatrix } from '../../../../features/report/components/matrix.tsx';
 import { Debate, Standings, Synthesis } from '../../../../features/report/components/record.tsx';
@@ -10,8 +10,9 @@ import type { AnswerView } from '../../../../features/report/view/answer.ts';
 import { type IssueView, STANCE_LABELS } from '../../../../features/report/view/issues.ts';
 import type { MatrixCell, MatrixRow } from '../../../../features/report/view/matrix.ts';
 import type { ReportView } from '../../../../features/report/view/report.ts';
-import { post, useAction } from '../../api.ts';
+import { post, useAction, useLoaded } from '../../api.ts';
 import { Alert, Dialog, Empty } from '../../frame.tsx';
+import { filterIssues, IssueFilterBar } from './issue-filter.tsx';
 
 const CHOICES = { accepted: 'Accept', denied: 'Deny', deferred: 'Defer' } as const;
 
@@ -65,14 +66,26 @@ export function IssuesTab({
   decidable,
   ...decision
 }: DecisionProps & { view: ReportView; decidable: boolean }): VNode {
+  const [filter, setFilter] = useState({ severity: '', state: '' });
+  const { data: code } = useLoaded<Record<string, CodeLine[]>>(`runs/${decision.runId}/code`, undefined, decidable);
   // The run is polled far more often than its verdict changes, and hundreds of cards need not be compared each time.
   const issues = useMemo(
-    () => <Issues view={view} actions={decidable ? (issue) => <Decide issue={issue} {...decision} /> : undefined} />,
-    [view, decidable],
+    () => (
+      <Issues
+        view={filterIssues(view, filter)}
+        isFiltered={Boolean(filter.severity || filter.state)}
+        code={code}
+        actions={decidable ? (issue) => <Decide issue={issue} {...decision} /> : undefined}
+      />
+    ),
+    [view, decidable, filter, code],
   );
   return (
     <div class="columns">
-      <div>{issues}</div>
+      <div>
+        <IssueFilterBar filter={filter} onChange={setFilter} />
+        {issues}
+      </div>
       <aside>
         <Synthesis view={view} />
         <Standings view={view} />

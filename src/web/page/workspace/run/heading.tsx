@@ -7,6 +7,7 @@ import { Outcome } from '../../../../features/report/components/outcome.tsx';
 import { Bar } from '../../../../features/report/components/record.tsx';
 import type { ReportView } from '../../../../features/report/view/report.ts';
 import type { Namer } from '../../../../features/report/view/seats.ts';
+import { formatWhen } from '../runs.tsx';
 import { Parts } from './parts.tsx';
 import { StageRail } from './stage-rail.tsx';
 
@@ -22,40 +23,43 @@ const HEADLINES: Record<string, string> = {
 /** The verdict; before there is one, how the run stands. */
 export function Headline({
   live,
+  status,
   view,
   name,
 }: {
   live: LiveDocument;
+  status: string;
   view: ReportView | undefined;
   name: Namer;
 }): VNode {
   if (view) return <Outcome view={view} />;
   return (
     <div class="outcome">
-      <h1>{HEADLINES[live.status] ?? 'Timed out'}</h1>
+      <h1>{HEADLINES[status] ?? 'Timed out'}</h1>
       {live.reason && <p>{name(live.reason)}</p>}
       {live.recovery && <p class="lead">{live.recovery}</p>}
     </div>
   );
 }
 
-export function Progress({ live }: { live: LiveDocument }): VNode {
+export function Progress({ live, status }: { live: LiveDocument; status: string }): VNode {
   const { usage } = live;
   const cap = live.type === 'council-run' ? live.maxCost : null;
   const share = cap ? (usage?.cost.amount ?? 0) / cap : 0;
   return (
     <div class="card progress">
-      {live.type === 'council-run' && <StageRail live={live} />}
+      {live.type === 'council-run' && <StageRail live={live} runStatus={status} />}
       <dl class="facts">
         <div>
           <dt>Status</dt>
           <dd>
-            <Status of={live.status} />
+            <Status of={status} />
           </dd>
         </div>
         <div>
-          <dt>Time</dt>
-          <dd>{live.elapsed}</dd>
+          {/* Nothing records the moment of a crash, so the time that the run took is not known. */}
+          <dt>{status === 'crashed' ? 'Last heard from' : 'Time'}</dt>
+          <dd>{status === 'crashed' ? formatWhen(live.completedAt) : live.elapsed}</dd>
         </div>
         <div>
           <dt>Tokens</dt>

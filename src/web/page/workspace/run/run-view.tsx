@@ -35,11 +35,21 @@ interface Route {
   item: string | undefined;
 }
 
+/** A stored reason opens with a code for programs to match, and the sentence after it says the same. */
+function withoutErrorCodes(text: string): string {
+  return text.replace(/\b(?:BUDGET_EXCEEDED|NO_OUTPUT_BACKSTOP): (\w)/g, (_, letter, at) =>
+    at === 0 ? letter.toUpperCase() : letter,
+  );
+}
+
 function useBlind(run: WorkspaceRun): { blind: boolean; toggle(): void; name: Namer } {
   const [choice, choose] = useStoredText(`blind:${run.live.taskId}`);
   const blind = run.seats.length > 0 && (choice ? choice === 'on' : run.live.status === 'running');
   const disguises = disguisesOf(run);
-  const name = useMemo(() => (blind ? blindNamer(disguises) : oneLine), [blind, String(disguises)]);
+  const name = useMemo((): Namer => {
+    const named = blind ? blindNamer(disguises) : oneLine;
+    return (text) => named(withoutErrorCodes(text));
+  }, [blind, String(disguises)]);
   return { blind, name, toggle: () => choose(blind ? 'off' : 'on') };
 }
 
@@ -75,7 +85,7 @@ function Run({ id, tab: asked, item, run, reload }: Route & { run: WorkspaceRun;
             <b class="subject">{run.title}</b>
             {[`${KINDS[live.type]} ${id}`, live.tag, formatWhen(live.createdAt)].filter(Boolean).join(' · ')}
           </p>
-          <Headline live={live} view={decided ? view : undefined} name={name} />
+          <Headline live={live} status={run.status} view={decided ? view : undefined} name={name} />
         </div>
         <div class="buttons">
           {council && (
@@ -86,7 +96,7 @@ function Run({ id, tab: asked, item, run, reload }: Route & { run: WorkspaceRun;
           {running ? <AbortButton runId={id} /> : scores && <FoldButton runId={id} />}
         </div>
       </header>
-      <Progress live={live} />
+      <Progress live={live} status={run.status} />
       {council?.scripted && <p class="callout busy">{SCRIPTED_WARNING}</p>}
       <Losses losses={notes.filter((note) => note.kind === 'degrade')} />
       <Alert text={error} />
@@ -128,7 +138,7 @@ export function RunView(route: Route): VNode {
     ended ? ENDED_POLL_MS : LIVE_POLL_MS,
     reloads,
   );
-  const status = run?.live.status;
+  const status = run?.status;
   useEffect(() => setEnded(status !== undefined && status !== 'running'), [status]);
   useTitle(status ? `${route.id}, ${status}` : route.id);
   return (

@@ -54,12 +54,14 @@ function withFate(seat: SeatRow, live: Extract<LiveDocument, { type: 'council-ru
   };
 }
 
-export function seatRows({ live, seats, legs }: WorkspaceRun, name: Namer): SeatRow[] {
+export function seatRows({ live, status, seats, legs }: WorkspaceRun, name: Namer): SeatRow[] {
   if (live.type !== 'council-run') return legs.map((leg) => row(leg.taskId, leg.modelInput ?? leg.model, '', [leg]));
   const chairing = legs.filter((leg) => leg.councilStage === 'chair');
   const bench = seats.map((seat) => {
     const own = legs.filter((leg) => leg.councilStage !== 'chair' && (leg.seat ?? leg.modelInput) === seat.id);
-    return withFate(row(seat.id, name(seat.id), seat.role === 'seat' ? '' : seat.role, own), live);
+    const plain = row(seat.id, name(seat.id), seat.role === 'seat' ? '' : seat.role, own);
+    // A seat that went down with the process is not lost: a resume runs it again.
+    return status === 'crashed' && plain.status === 'crashed' ? plain : withFate(plain, live);
   });
   return chairing.length > 0 ? [...bench, row('(chair)', 'Chair', '', chairing)] : bench;
 }

@@ -19,12 +19,12 @@ function progressOf({ legs = [] }: LiveCouncil, name: StageName): string {
     : 'running';
 }
 
-export function StageRail({ live }: { live: LiveCouncil }): VNode {
+export function StageRail({ live, runStatus }: { live: LiveCouncil; runStatus: string }): VNode {
   const ahead = stagesAhead(live.stages.map((stage) => stage.name));
   const stages = [
     ...live.stages.map(({ name, status }) => ({
       name,
-      status: live.status === 'aborted' && status === 'error' ? 'aborted' : status,
+      status: ['aborted', 'crashed'].includes(runStatus) && status === 'error' ? runStatus : status,
     })),
     ...ahead.map((name) => ({ name, status: live.status === 'running' ? 'waiting' : 'not run' })),
   ];
