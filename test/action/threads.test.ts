@@ -222,6 +222,19 @@ test('text from a model ends no suggestion block, forges no mark or command, and
   expect(suggestions).toEqual([expect.stringMatching(/^ *let sum = 0;\n *```\n *@octocat\n *````\n$/)]);
 });
 
+test('a fix that is undone reopens its thread', LONG, async () => {
+  const { github, check, summaries } = await reviewedPull([SUM_BUG]);
+  for (const [total, code, resolved] of [
+    [MATERIAL, 3, 0],
+    [MATERIAL.replace('sum;', 'sum = 0;'), 0, 1],
+    [MATERIAL, 3, 0],
+  ] as const) {
+    github.push({ 'total.js': total });
+    expect([(await check()).code, github.threads().length, github.resolved.size]).toEqual([code, 1, resolved]);
+  }
+  expect(summaries()[0] + github.threads()[0].body).not.toContain('Fixed');
+});
+
 test('the single comment of an earlier version becomes the summary', async () => {
   const comments = [
     { id: 1, body: '<!-- council-review-sticky -->\n## Council review: rejected', user: WORKFLOW_USER },
@@ -230,4 +243,15 @@ test('the single comment of an earlier version becomes the summary', async () =>
   github.push(BOTH);
   await check();
   expect(summaries()).toEqual([expect.stringContaining('## Council review: passed')]);
+});
+
+test('a large pull request is reviewed in parts, and cannot pass if max_cost leaves one out', LONG, async () => {
+  const { github, check, summaries } = await reviewedPull([]);
+  const file = (name: string) =>
+    Array.from({ length: 2200 }, (_, at) => `export const ${name}${at} = ${at};\n`).join('');
+  github.push({ 'a.js': file('a'), 'b.js': file('b'), 'c.js': file('c') });
+  const short = await check({ max_cost: '0.4' });
+  expect([short.code, short.outputs.outcome], short.log).toEqual([2, 'inconclusive']);
+  expect(summaries()[0]).toMatch(/"[bc]\.js".*\d unreviewed/s);
+  expect((await check({ max_cost: '5' })).outputs.outcome).toBe('passed');
 });

@@ -1,11 +1,11 @@
 // What a reader sees first, wherever a verdict is shown.
 import { describe, expect, it } from 'vitest';
-import { describeResult } from '../../src/action/describe.ts';
 import { describeCouncil } from '../../src/cli/council/summary.ts';
 import { outcomeLines } from '../../src/cli/observe/status.ts';
 import { computeTally } from '../../src/domain/scoring/tally.ts';
 import { buildVerdict } from '../../src/domain/scoring/verdict.ts';
 import { verdictText } from '../../src/features/observe/verdict-text.ts';
+import { describeResult } from '../../src/features/pull-request/describe-result.ts';
 import { renderHtml } from '../../src/features/report/html.ts';
 import { renderMarkdown } from '../../src/features/report/markdown.ts';
 

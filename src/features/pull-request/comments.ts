@@ -40,10 +40,11 @@ export interface Conversation {
 
 /** The token of a workflow or an app has no user in the REST API, but GraphQL names its bot. */
 async function ownLogin(github: GitHub): Promise<string> {
-  const user = await unless([401, 403, 404], github.json<{ login: string }>('GET', '/user'));
+  if (!github.hasToken) return '';
+  const user = await unless([403, 404], github.json<{ login: string }>('GET', '/user'));
   if (user) return user.login;
   const query = github.graphql<{ viewer: { login: string } }>('query { viewer { login } }');
-  const answer = await unless([401, 403, 404, 422], query);
+  const answer = await unless([403, 404, 422], query);
   return answer ? answer.viewer.login.replace(/(?:\[bot])?$/, '[bot]') : WORKFLOW_LOGIN;
 }
 

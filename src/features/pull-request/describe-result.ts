@@ -1,6 +1,5 @@
 // The summary of a review: what is new, open, fixed, dismissed and unreviewed.
 import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
-import { filesWith, reasonLabel } from '../../domain/material/coverage.ts';
 import { paragraphs, plural } from '../../domain/text/plain.ts';
 import { markdownCode, markdownText } from '../report/markdown-text.ts';
 import { type IssueView, issueViews } from '../report/view/issues.ts';
@@ -13,9 +12,9 @@ import type { PullState } from './state.ts';
 export const MAX_COMMENT_CHARS = 65_536;
 const MAX_LINE_CHARS = 200;
 const MAX_LOSSES = 10;
-const MAX_UNREVIEWED = 30;
 /** For the headings, and the lines that count what was left out. */
 const SPARE_CHARS = 1000;
+const LIST_MARKUP_CHARS = 4;
 
 export interface SummaryFacts {
   maxChars?: number;
@@ -30,6 +29,9 @@ export interface SummaryFacts {
 interface Entry {
   line: string;
   detail?: string;
+  blocking?: boolean;
+  /** It is folded away below the serious ones. */
+  isLesser?: boolean;
 }
 
 type Section = [heading: string, entries: Entry[]];
@@ -48,12 +50,11 @@ function sectionsOf(verdict: Verdict, { fixed = verdict.fixed ?? [], idOf, threa
     return {
       line: dotted(...factsOf(issue), text(claim), code(place), url && `[thread](${url})`, id, reason && text(reason)),
       detail: serious && !url && state !== 'dismissed' ? issueDetail(issue) : undefined,
+      blocking: issue.blocking,
+      isLesser: !serious,
     };
   };
   const standing = issues.filter(({ recommended, unsettled }) => recommended || unsettled);
-  const unreviewed = filesWith('unreviewed', verdict.coverage).map(({ path, reason }) => ({
-    line: dotted(code(path), reason ? text(reasonLabel(reason)) : undefined),
-  }));
   const fixedEntries = fixed.map(({ severity, claim, path = '' }) => ({
     line: dotted(`**${severity}**`, text(claim), code(path)),
   }));
@@ -62,7 +63,6 @@ function sectionsOf(verdict: Verdict, { fixed = verdict.fixed ?? [], idOf, threa
     ['Open', standing.filter(({ state }) => state === 'open').map(entryOf)],
     ['Fixed', fixedEntries],
     ['Dismissed', issues.filter(({ state }) => state === 'dismissed').map(entryOf)],
-    ['Unreviewed', unreviewed],
   ];
 }
 
@@ -70,22 +70,33 @@ function sectionsOf(verdict: Verdict, { fixed = verdict.fixed ?? [], idOf, threa
 function fitSections(sections: readonly Section[], maxChars: number): string[] {
   let room = maxChars;
   const fits = (markdown: string): boolean => {
-    const needed = markdown.length + 50;
+    const needed = markdown.length + LIST_MARKUP_CHARS;
     if (needed > room) return false;
     room -= needed;
     return true;
   };
-  const entries = sections.flatMap(([heading, all]) => (heading === 'Unreviewed' ? all.slice(0, MAX_UNREVIEWED) : all));
-  const isBlocking = ({ line }: Entry): number => Number(/^\S+ · \*\*fails the gate/.test(line));
-  const listed = new Set(entries.sort((a, b) => isBlocking(b) - isBlocking(a)).filter(({ line }) => fits(line)));
+  const entries = sections.flatMap(([, all]) => all).sort((a, b) => Number(!a.blocking) - Number(!b.blocking));
+  const listed = new Set(entries.filter(({ line }) => fits(line)));
   const detailed = new Set([...listed].filter(({ detail }) => detail && fits(detail)));
-  return sections.flatMap(([heading, all]) => {
+  const listOf = (some: readonly Entry[]): string =>
+    some
+      .map((entry) => `- ${entry.line}${detailed.has(entry) ? `\n\n${entry.detail}\n` : ''}`)
+      .join('\n')
+      .trimEnd();
+  return sections.map(([heading, all]) => {
     const shown = all.filter((entry) => listed.has(entry));
-    const items = shown.map((entry) =>
-      detailed.has(entry) ? `- ${entry.line}\n\n<details>\n\n${entry.detail}\n\n</details>\n` : `- ${entry.line}`,
+    const lesser = shown.filter(({ isLesser }) => isLesser);
+    return paragraphs(
+      all.length > 0 && `### ${heading} (${all.length})`,
+      listOf(shown.filter(({ isLesser }) => !isLesser)),
+      lesser.length > 0 &&
+        paragraphs(
+          `<details><summary>${plural(lesser.length, 'lesser point')}</summary>`,
+          listOf(lesser),
+          '</details>',
+        ),
+      shown.length < all.length && `${all.length - shown.length} more are in the full report.`,
     );
-    if (shown.length < all.length) items.push(`- ${all.length - shown.length} more, in the full report`);
-    return all.length > 0 ? [`### ${heading} (${all.length})`, items.join('\n').trimEnd()] : [];
   });
 }
 

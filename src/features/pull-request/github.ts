@@ -65,11 +65,13 @@ export function rateLimitWaitMs(status: number, headers: Pick<Headers, 'get'>, r
 /** GitHub's API, for one repository. */
 export class GitHub {
   readonly repository: string;
+  readonly hasToken: boolean;
   readonly #connection: Connection;
   readonly #dispatcher: EnvHttpProxyAgent | undefined;
 
   constructor(connection: Connection) {
     this.repository = `/repos/${connection.repository}`;
+    this.hasToken = connection.token !== undefined;
     this.#connection = connection;
     this.#dispatcher = mayNeedProxy(new URL(connection.apiUrl)) ? new EnvHttpProxyAgent(proxySettings()) : undefined;
   }

@@ -1,6 +1,6 @@
 // What one review of a pull request leaves to the next. It is kept, hidden, in the job's summary comment.
 import { createHmac } from 'node:crypto';
-import { brotliCompressSync, brotliDecompressSync } from 'node:zlib';
+import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import type { Dismissal } from '../../domain/documents/scoring/issue-history.ts';
 import type { ReviewMemory } from '../../domain/documents/scoring/review-memory.ts';
 import type { Verdict } from '../../domain/documents/scoring/verdict.ts';
@@ -12,6 +12,9 @@ const MAX_STATE_CHARS = 40_000;
 /** A shorter key could be guessed from what it signs. */
 const MIN_KEY_CHARS = 20;
 const MAX_SIGNATURES = 8;
+const KEPT_SHARE = 0.8;
+/** The default quality takes seconds on a large state. */
+const COMPRESSION = { params: { [constants.BROTLI_PARAM_QUALITY]: 6 } };
 
 export interface Denial {
   /** Names the comment that holds the command. */
@@ -41,12 +44,12 @@ function signaturesOf(scope: string, payload: string): string[] {
 
 /** Gives up the least first. A file that is forgotten is only reviewed again, and so are the files of a forgotten issue. */
 function smaller(state: PullState): PullState {
-  const half = <Item>(items: Item[]): Item[] => items.slice(0, Math.floor(items.length / 2));
+  const fewer = <Item>(items: Item[]): Item[] => items.slice(0, Math.floor(items.length * KEPT_SHARE));
   const { memory, denials, fixed } = state;
-  if (memory?.fixed?.length) return { ...state, memory: { ...memory, fixed: half(memory.fixed) } };
-  if (memory?.files.length) return { ...state, memory: { ...memory, files: half(memory.files) } };
+  if (memory?.fixed?.length) return { ...state, memory: { ...memory, fixed: fewer(memory.fixed) } };
+  if (memory?.files.length) return { ...state, memory: { ...memory, files: fewer(memory.files) } };
   if (fixed.length > 0) return { ...state, fixed: [] };
-  if (!memory?.issues.length) return { fixed, denials: half(denials) };
+  if (!memory?.issues.length) return { fixed, denials: fewer(denials) };
   if (memory.issues.some(({ finding }) => finding.rationale || finding.suggestion)) {
     const issues = memory.issues.map(({ finding: { rationale, suggestion, suggestedEdit, ...finding }, ...rest }) => ({
       ...rest,
@@ -58,12 +61,12 @@ function smaller(state: PullState): PullState {
     ({ issue: a }, { issue: b }) =>
       Number(b.recommended) - Number(a.recommended) || severityRank(a.severity) - severityRank(b.severity),
   );
-  return { ...state, memory: { ...memory, issues: half(worstFirst) } };
+  return { ...state, memory: { ...memory, issues: fewer(worstFirst) } };
 }
 
 /** `scope` names the repository, the pull request and the job, so that a state cannot be copied to another. */
 export function sealState(state: PullState, scope: string): string {
-  const payload = brotliCompressSync(JSON.stringify(state)).toString('base64');
+  const payload = brotliCompressSync(JSON.stringify(state), COMPRESSION).toString('base64');
   const sealed = [payload, ...signaturesOf(scope, payload)].join('.');
   return sealed.length <= MAX_STATE_CHARS ? sealed : sealState(smaller(state), scope);
 }

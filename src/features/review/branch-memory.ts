@@ -99,12 +99,12 @@ export class BranchMemory {
 
   /** Returns the hash of the settings. */
   async #open(): Promise<string> {
-    const { source, options, isFetched, bench } = this.#request;
+    const { source, options, bench } = this.#request;
     const root = this.#root;
     const settings = settingsOf(options, await bench());
     const [memoryNotes, denied] = await Promise.all([
       this.#load(),
-      loadDismissals({ ...source, local: isFetched ? undefined : { root, read: filesOnDisk(root) } }),
+      loadDismissals({ ...source, local: { root, read: filesOnDisk(root) } }),
     ]);
     this.#dismissals = [...denied.dismissals, ...(this.#request.dismissals ?? [])];
     this.notes.push(...memoryNotes, ...denied.notes);

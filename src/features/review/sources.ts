@@ -9,7 +9,6 @@ import { phrase } from '../../domain/phrase.ts';
 import type { CopySource } from '../../store/copy/project-copy.ts';
 import type { ReviewedState } from '../../store/copy/reviewed-code.ts';
 import { pathExists, pathWithin, realPath } from '../../store/files/inspect.ts';
-import type { ReviewSubject } from './briefing.ts';
 import { type CredentialFile, holdsCredentials } from './credential-content.ts';
 import { Git } from './git.ts';
 import { changedFiles } from './git-changes.ts';
@@ -37,6 +36,8 @@ import {
   readWorkingFiles,
   walkFiles,
 } from './working-files.ts';
+
+export type ReviewSubject = 'change' | 'files';
 
 export interface Source {
   subject: ReviewSubject;
