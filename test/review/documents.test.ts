@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { isDocumentPath } from '../../src/domain/material/file-kinds.ts';
+import { coverageNotes } from '../../src/features/review/coverage.ts';
 import { FINDING, review, scriptedCouncil } from '../support/council.ts';
-import { pdfOf } from '../support/pdf.ts';
+import { FONT_WITH_A_GAP, JAPANESE_FONT, pdfOf } from '../support/pdf.ts';
 
 const PLAN = [
   ['The launch is in March.', 'Café sales will double'],
@@ -59,6 +60,31 @@ test('a named PDF that has no text, or is none, is refused; one in a directory i
     reason: 'binary',
   });
   expect(box.provider.requests[0].prompt).toMatch(/races.*In the documents among the files, report gaps/);
+});
+
+test('text that a PDF does not let us decode is marked, or refused, and never dropped in silence', async () => {
+  const box = await scriptedCouncil();
+  box.write('docs/map.pdf', pdfOf([['0B0D']], JAPANESE_FONT));
+  box.write('docs/boxes.pdf', pdfOf([['Budget ~~~~']], FONT_WITH_A_GAP));
+  box.write(
+    'docs/formula.pdf',
+    pdfOf([['The first page is whole.'], ['The total is ~~ of the budget.']], FONT_WITH_A_GAP),
+  );
+  const named = await box.run(['review', 'docs/map.pdf', ...BENCH]);
+  expect([named.code, named.stderr]).toEqual([1, expect.stringContaining('has text that amicus cannot decode')]);
+
+  const { stderr } = await box.run(['review', 'docs', ...BENCH]);
+  expect(stderr).toContain('docs/formula.pdf cannot be decoded, and are sent as [unreadable]: 2.');
+  expect(box.provider.requests[0].prompt).toContain('p2| The total is [unreadable] of the budget.');
+  const { coverage, gate } = box.runFile('verdict.json');
+  for (const path of ['docs/map.pdf', 'docs/boxes.pdf'])
+    expect(coverage).toContainEqual({ path, status: 'unreviewed', reason: 'pdf-fonts' });
+  expect(gate.status).not.toBe('pass');
+});
+
+test('a PDF that a change leaves out comes with the way to review it', () => {
+  const remedyFor = (path: string) => coverageNotes([{ path, status: 'excluded', reason: 'binary' }])[0].remedy;
+  expect([remedyFor('a.pdf'), remedyFor('a.png')]).toEqual([expect.stringContaining('name it as a path'), undefined]);
 });
 
 test('a text file that a program reads is no document', () => {

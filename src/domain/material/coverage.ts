@@ -42,6 +42,10 @@ const REASONS = {
     nextStep: phrase`review the change in a checkout, where amicus reads the files itself, or ${LEAVE_OUT}`,
   },
   undecodable: { label: 'could not be decoded', nextStep: phrase`save the file as UTF-8, or ${LEAVE_OUT}` },
+  'pdf-fonts': {
+    label: 'its fonts could not be decoded',
+    nextStep: phrase`export the PDF again with its fonts embedded, or ${LEAVE_OUT}`,
+  },
   'user-glob': { label: 'excluded on request', nextStep: 'do not exclude it' },
   'team-glob': { label: 'excluded by .amicus/config.json', nextStep: 'name the file as a path to review it' },
   ignored: { label: 'ignored by git', nextStep: 'name the files in it one by one' },

@@ -2,6 +2,7 @@
 import type { Note } from '../../domain/documents/note.ts';
 import type { FileCoverage } from '../../domain/documents/scoring/coverage.ts';
 import { filesWith, listFiles, nextSteps } from '../../domain/material/coverage.ts';
+import { isPdfPath } from '../../domain/material/file-kinds.ts';
 import type { FlaglessFace } from '../../domain/options/advice.ts';
 import { plural } from '../../domain/text/plain.ts';
 import type { Selection } from './size-cap.ts';
@@ -28,6 +29,10 @@ function guessedFiles(coverage: readonly FileCoverage[]): FileCoverage[] {
   return coverage.filter(({ reason }) => reason === 'not-utf-8');
 }
 
+function isUnreadPdf({ path, reason }: FileCoverage): boolean {
+  return reason === 'binary' && isPdfPath(path);
+}
+
 function listing(files: readonly FileCoverage[]): Pick<Note, 'why' | 'data'> {
   return { why: listFiles(files), data: { omissions: files.map(({ path, reason }) => ({ path, reason })) } };
 }
@@ -50,6 +55,9 @@ export function coverageNotes(coverage: readonly FileCoverage[], face?: Flagless
       channel: 'material-omitted',
       what: `Left out ${plural(excluded.length, 'path')}`,
       effect: 'Their content is not in the material',
+      remedy: excluded.some(isUnreadPdf)
+        ? 'a PDF in a change is not read, so name it as a path to review its text'
+        : undefined,
       ...listing(excluded),
     },
     guessed.length > 0 && {

@@ -27,7 +27,7 @@ interface FileRequest {
 function placeOf(typed: string, project: string): { project: string; paths: string[] } {
   const path = resolve(realPath(project), typed);
   if (!/[*?[{]/.test(typed) && !pathExists(path)) {
-    throw badArgs(`The file ${typed} does not exist.`, 'Check the path. A question of several words goes in quotes.');
+    throw badArgs(`The file "${typed}" does not exist.`, 'Check the path. A question of several words goes in quotes.');
   }
   if ([path, realPath(path)].some(isCredentialPath)) {
     throw badArgs(`${typed} holds credentials, which are never sent.`, 'Leave it out.');
