@@ -9,7 +9,7 @@ import { print, printJson, printNotice } from '../output.ts';
 import { terminalProse } from '../prose.ts';
 
 export async function askOneModel(options: FanoutOptions, flags: ProgressFlags): Promise<number> {
-  const wave = await withLiveProgress(flags, (controls) => runFanout({ ...options, ...controls }));
+  const wave = await withLiveProgress(flags, (controls) => runFanout({ ...options, ...controls }, 'Answer'));
   if (flags.json) printJson(wave);
   for (const { taskId, model, summary, error, remedy, notices = [] } of flags.json ? [] : wave.legs) {
     const answer = plainText(summary ?? '').trim();

@@ -1,7 +1,8 @@
 import type { ExcludeGlobs } from '../material/globs.ts';
 
 export const AGENT_MODES = ['Plan', 'Build', 'Chat'] as const;
-export type AgentMode = (typeof AGENT_MODES)[number];
+/** `Answer` has no tools and sees only its prompt. It is for a question to one model, and no flag selects it. */
+export type AgentMode = (typeof AGENT_MODES)[number] | 'Answer';
 
 export const READ_TOOLS = ['read', 'grep', 'glob'] as const;
 export const WRITE_TOOLS = ['edit', 'write', 'shell'] as const;

@@ -118,8 +118,7 @@ export async function prepareQuestion(given: AskOptions, context: AskContext = {
   }
   const prompt = briefingOf(question.trim(), attached, earlier);
   if (model !== undefined) {
-    const alone = { models: [model], agent: 'Plan', includeContext: false, inheritMcp: false } satisfies FanoutOptions;
-    return { kind: 'fanout', options: { ...shared, ...alone, prompt } };
+    return { kind: 'fanout', options: { ...shared, models: [model], includeContext: false, prompt } };
   }
   const options: CouncilOptions = { ...shared, ...(await benchOf(given, earlier, context)), prompt, intent: 'task' };
   return { kind: 'council', options, extras: { title: briefingTitle(question) } };

@@ -9,7 +9,9 @@ import { type AskOptions, councilToEstimate, prepareQuestion } from './prepare.t
 /** Resolves to a council's run, or to a wave of one leg if one model was asked. */
 export async function runAsk(options: AskOptions): Promise<CouncilRun | WaveDocument> {
   const prepared = await prepareQuestion(options);
-  return prepared.kind === 'council' ? runCouncil(prepared.options, prepared.extras) : runFanout(prepared.options);
+  return prepared.kind === 'council'
+    ? runCouncil(prepared.options, prepared.extras)
+    : runFanout(prepared.options, 'Answer');
 }
 
 export async function estimateAsk(given: AskOptions): Promise<CouncilEstimate> {

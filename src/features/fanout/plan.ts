@@ -1,6 +1,7 @@
 import type { Config } from '../../domain/config/config.ts';
 import type { WaveDocument } from '../../domain/documents/runs/wave.ts';
 import type { RunScope } from '../../domain/leg/records.ts';
+import type { AgentMode } from '../../domain/leg/tools.ts';
 import { benchLabel, chooseBench, routerFor } from '../launch/bench.ts';
 import type { FanoutOptions } from '../launch/options.ts';
 import { readPrompt } from '../launch/prompt.ts';
@@ -18,7 +19,12 @@ export interface FanoutPlan extends Pick<RunScope, 'project' | 'briefing' | 'pro
   effective?(document: WaveDocument): WaveDocument['effective'];
 }
 
-export async function planFanout(options: FanoutOptions, project: string, config: Config): Promise<FanoutPlan> {
+export async function planFanout(
+  options: FanoutOptions,
+  project: string,
+  config: Config,
+  defaultAgent: AgentMode,
+): Promise<FanoutPlan> {
   const prompt = await readPrompt(options, project);
   const router = routerFor(options, config);
   const { members, dropped } = await chooseBench(options, router, config);
@@ -28,7 +34,7 @@ export async function planFanout(options: FanoutOptions, project: string, config
     options,
     config,
   );
-  const setting = { project, prompt: prompt.text, interactive: false, defaultAgent: 'Plan' } as const;
+  const setting = { project, prompt: prompt.text, interactive: false, defaultAgent };
   const fitted = fittedTo(
     routed.map(({ route }) => route),
     options,

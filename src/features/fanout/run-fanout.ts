@@ -7,6 +7,7 @@ import type { WaveDocument } from '../../domain/documents/runs/wave.ts';
 import { checkId } from '../../domain/ids.ts';
 import { charsOf } from '../../domain/leg/history.ts';
 import type { LegPlan, Limits } from '../../domain/leg/plan.ts';
+import type { AgentMode } from '../../domain/leg/tools.ts';
 import type { WavePlan } from '../../domain/wave/plan.ts';
 import { loadConfig } from '../../store/config/config.ts';
 import { settleKilledRuns } from '../../store/ledgers/open-runs.ts';
@@ -80,7 +81,7 @@ async function launch(
 }
 
 /** It rejects only before any call is made. */
-export async function runFanout(given: FanoutOptions): Promise<WaveDocument> {
+export async function runFanout(given: FanoutOptions, defaultAgent: AgentMode = 'Plan'): Promise<WaveDocument> {
   const { options, pack, warnings } = await applyPack('fanout', given);
   const config = loadConfig();
   const ownLimits = launchLimits(options, config);
@@ -89,7 +90,7 @@ export async function runFanout(given: FanoutOptions): Promise<WaveDocument> {
   if (options.retryFailed !== undefined) await settleKilledRuns();
   const planned =
     options.retryFailed === undefined
-      ? await planFanout(options, project, config)
+      ? await planFanout(options, project, config, defaultAgent)
       : await (await import('./retry.ts')).planRetry(options.retryFailed, options, project, config);
   if ('waveId' in planned) return planned;
   if (options.waveId !== undefined) {

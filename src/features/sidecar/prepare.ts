@@ -31,6 +31,15 @@ export async function equipSession(options: SessionOptions, setting: Setting): P
     );
   }
   const notices: string[] = [];
+  if (mode === 'Answer') {
+    if (options.mcp?.length || options.mcpConfig) {
+      throw badArgs(
+        'The model was asked a question, and has no tools.',
+        phrase`Pass ${option('agent', 'Plan')} to give it tools.`,
+      );
+    }
+    return { toolbox: { project, mode, builtin: [], mcpServers: [] }, mode, notices };
+  }
   const mayHaveServers = mode !== 'Plan' || options.mcp?.length || options.mcpConfig;
   const mcpServers = mayHaveServers
     ? (await import('./mcp-servers.ts')).chooseMcpServers(options, project, mode, notices)

@@ -13,7 +13,7 @@ const INTERRUPTED =
 /** An agent that this version does not know gets the fewest rights. */
 export function inheritedSettings({ agent, thinking }: SessionMetadata): { mode: AgentMode; thinking?: Thinking } {
   return {
-    mode: matchChoice(AGENT_MODES, agent) ?? 'Plan',
+    mode: matchChoice<AgentMode>([...AGENT_MODES, 'Answer'], agent) ?? 'Plan',
     thinking: THINKING_LEVELS.find((level) => level === thinking),
   };
 }

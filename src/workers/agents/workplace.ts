@@ -35,11 +35,12 @@ function isSession({ role }: CallRequest): boolean {
 
 /** A council's seats have no tools unless the run grants them. */
 function mayRead(request: CallRequest): boolean {
-  return isSession(request) || Boolean(request.tools?.length);
+  return (isSession(request) && request.mode !== 'Answer') || Boolean(request.tools?.length);
 }
 
 /** amicus cannot take the tools from an agent that it does not know, so such a reviewer may read in any case. */
 function willRead(request: CallRequest): boolean {
+  if (request.mode === 'Answer') return false;
   const isUnknown = !Object.hasOwn(BUILTIN_AGENTS, request.route.provider);
   return mayRead(request) || (isUnknown && request.role !== 'repair' && request.role !== 'chair');
 }
