@@ -3,6 +3,8 @@ import stringWidth from 'string-width';
 import { type Block, parseProse, parseSpans } from '../features/report/prose.ts';
 import { colours } from './colours.ts';
 
+const MOST_COLUMN_WIDTH = 60;
+
 /** Breaks at spaces to fit a terminal, under a hanging indent. A pipe gets the line whole. */
 export function wrapped(text: string, indent: number): string {
   const width = process.stdout.isTTY ? Math.max(30, Math.min(process.stdout.columns || 80, 110) - indent) : Infinity;
@@ -26,7 +28,20 @@ export function styled(text: string): string {
   return spans.join('');
 }
 
+/** A column is padded to its widest cell, but one long cell does not stretch every row. */
+function tableText(head: string[], rows: string[][]): string {
+  const lines = [head.map((cell) => colours.bold(styled(cell))), ...rows.map((row) => row.map(styled))];
+  const widths: number[] = [];
+  for (const cells of lines)
+    for (const [column, cell] of cells.entries())
+      widths[column] = Math.min(MOST_COLUMN_WIDTH, Math.max(widths[column] ?? 0, stringWidth(cell)));
+  const padded = (cell: string, column: number): string =>
+    cell + ' '.repeat(Math.max(0, (widths[column] ?? 0) - stringWidth(cell)));
+  return lines.map((cells) => `  ${cells.map(padded).join('   ')}`.trimEnd()).join('\n');
+}
+
 function blockText(block: Block): string {
+  if (block.kind === 'table') return tableText(block.head, block.rows);
   if (block.kind === 'list') {
     const items = block.items.map((item, index) => {
       const marker = block.start === undefined ? '  - ' : `${block.start + index}. `.padStart(5);
@@ -36,8 +51,7 @@ function blockText(block: Block): string {
   }
   if (block.kind === 'code') return block.text.replace(/^/gm, '    ');
   if (block.kind === 'heading') return colours.bold(wrapped(block.text, 0));
-  // A table's rows must not be broken.
-  const lines = block.text.split('\n').map((line) => (line.startsWith('|') ? line : wrapped(styled(line), 0)));
+  const lines = block.text.split('\n').map((line) => wrapped(styled(line), 0));
   return lines.join('\n');
 }
 

@@ -50,6 +50,10 @@ function blockToMarkdown(block: Block): string {
     const marker = (index: number): string => (block.start === undefined ? '-' : `${block.start + index}.`);
     return block.items.map((item, index) => `${marker(index)} ${markdownText(item)}`).join('\n');
   }
+  if (block.kind === 'table') {
+    const [head = [], ...rows] = [block.head, ...block.rows].map((row) => row.map(markdownText));
+    return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+  }
   if (block.kind === 'code') return markdownBlock(block.text);
   // A heading becomes bold, so that a model cannot add a section to the report.
   if (block.kind === 'heading') return `**${markdownText(block.text)}**`;

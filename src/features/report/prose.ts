@@ -1,4 +1,4 @@
-// The part of Markdown that a report keeps from a model's text: paragraphs, lists, bold and code. Everything else,
+// The part of Markdown that a report keeps from a model's text: paragraphs, lists, tables, bold and code. All else,
 // links, images and HTML included, stays text. A full parser would cost every council run its import.
 
 export interface Span {
@@ -8,11 +8,13 @@ export interface Span {
 
 export type Block =
   | { kind: 'paragraph' | 'heading' | 'code'; text: string }
-  | { kind: 'list'; start: number | undefined; items: string[] };
+  | { kind: 'list'; start: number | undefined; items: string[] }
+  | { kind: 'table'; head: string[]; rows: string[][] };
 
 const FENCE = /^\s{0,8}(`{3,}|~{3,})(?=[^`]*$)/;
 const HEADING = /^ {0,3}#{1,6} +/;
 const LIST_MARKER = /^\s{0,8}(?:[-*+]|(\d{1,6})[.)]) +/;
+const TABLE_RULE = /^(?=.*\|)(?=.*-)[ |:-]+$/;
 const RULE = /^ {0,3}[-*_]{3,80}\s{0,80}$/;
 
 export function parseSpans(text: string): Span[] {
@@ -22,6 +24,34 @@ export function parseSpans(text: string): Span[] {
       piece.startsWith('`') ? { kind: 'code', text: piece.slice(1, -1) } : { kind: 'strong', text: piece.slice(2, -2) },
     ];
   });
+}
+
+function cellsOf(row: string): string[] {
+  const cells = row
+    .trim()
+    .replace(/^\||(?<!\\)\|$/g, '')
+    .split(/(?<!\\)\|/);
+  return cells.map((cell) => cell.trim().replaceAll('\\|', '|'));
+}
+
+/** Whether the line belongs to a table. The rule under a table's head turns the line before it into that head. */
+function addToTable(blocks: Block[], line: string): boolean {
+  const last = blocks.at(-1);
+  if (last?.kind === 'table' && line.includes('|')) {
+    const cells = cellsOf(line);
+    // Cells past the last column join it, so that no text is lost.
+    const extra = cells.splice(last.head.length - 1);
+    last.rows.push([...cells, extra.join(' | ')]);
+    return true;
+  }
+  if (last?.kind !== 'paragraph' || !TABLE_RULE.test(line)) return false;
+  const headAt = last.text.lastIndexOf('\n') + 1;
+  const head = cellsOf(last.text.slice(headAt));
+  if (head.length !== cellsOf(line).length) return false;
+  if (headAt > 0) last.text = last.text.slice(0, headAt - 1);
+  else blocks.pop();
+  blocks.push({ kind: 'table', head, rows: [] });
+  return true;
 }
 
 function addLine(blocks: Block[], line: string, afterBlank: boolean): void {
@@ -56,7 +86,7 @@ export function parseProse(text: string): Block[] {
     } else if (code) code.lines.push(line);
     else if (fence) code = { fence, lines: [] };
     else if (line.trim() && !RULE.test(line)) {
-      addLine(blocks, line, afterBlank);
+      if (afterBlank || !addToTable(blocks, line)) addLine(blocks, line, afterBlank);
       afterBlank = false;
     } else afterBlank = true;
   }

@@ -41,6 +41,7 @@ pre { font-size: 13px; white-space: pre-wrap; tab-size: 2; }
 .prose { max-width: 86ch; } .prose > * + * { margin-top: .7em; } .prose li + li { margin-top: .3em; }
 .prose ul, .prose ol { padding-left: 1.4em; }
 .prose pre { padding: 10px 12px; border-radius: 6px; background: var(--well); }
+.prose table { width: auto; } .prose :is(th, td) { white-space: normal; overflow-wrap: break-word; vertical-align: top; }
 .prose .subhead { font-weight: 600; } .prose .subhead:not(:first-child) { margin-top: 1.2em; }
 `;
 

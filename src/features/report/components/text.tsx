@@ -18,6 +18,34 @@ function proseBlock(block: Block): VNode {
     ));
     return block.start === undefined ? <ul>{items}</ul> : <ol start={block.start}>{items}</ol>;
   }
+  if (block.kind === 'table') {
+    return (
+      <div class="scroller">
+        <table>
+          <thead>
+            <tr>
+              {block.head.map((cell) => (
+                <th>
+                  <Inline text={cell} />
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {block.rows.map((row) => (
+              <tr>
+                {row.map((cell) => (
+                  <td>
+                    <Inline text={cell} />
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    );
+  }
   if (block.kind === 'code') return <pre>{block.text}</pre>;
   return (
     <p class={block.kind === 'heading' ? 'subhead' : undefined}>
