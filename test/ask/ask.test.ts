@@ -179,6 +179,40 @@ test("a follow-up has a review's material and discussion, and goes to its bench 
   expectInOrder(box.provider.requests[calls].prompt, background);
 });
 
+test('one model gets no tools and no summary form, also when it is retried or continued', async () => {
+  let isDown = true;
+  const box = await scriptedAnswers({ override: () => (isDown ? { status: 400 } : undefined) });
+  const { waveId, legs } = (await box.run(['ask', QUESTION, '--model', 'f', '--json'])).json();
+  isDown = false;
+  await box.run(['fanout', '--retry-failed', waveId]);
+  const more = ['continue', legs[0].taskId, '--prompt', 'And then?', '--no-ui'];
+  await box.run(more);
+  await box.run([...more, '--agent', 'Plan']);
+  const bodies = box.provider.requests.map(({ body }) => body);
+  expect(bodies.map(({ tools }) => Boolean(tools))).toEqual([false, false, false, true]);
+  expect(JSON.stringify(bodies.slice(0, 3))).not.toMatch(/Sidecar Results|The project is/);
+});
+
+test('a table in the answer stays a table, and what went wrong is told in the words of a task', async () => {
+  const text = 'Costs:\n| Store | A month |\n|---|--:|\n| **Postgres** | <b>120 | or less |\n\nVERDICT: Ship it';
+  const override = ({ role, model, legId }) =>
+    legId.startsWith('r-ch') ? { text } : role === 'judge' && model === 'c' ? { status: 500 } : undefined;
+  const box = await scriptedAnswers({ override });
+  const { stdout } = await box.run(ASK);
+  expectInOrder(stdout, [
+    'Costs:\n\n  Store      A month\n  Postgres   <b>120 | or less',
+    'Not rated',
+    'its own answer still counts',
+    'no ANSWER line',
+  ]);
+  expect(stdout).not.toMatch(/review|verdict/i);
+  expect(box.runFile('report.html')).toContain('<td><strong>Postgres</strong></td><td>&lt;b>120 | or less</td>');
+  expect(box.runFile('report.md')).toContain(
+    '> | Store | A month |\n> | --- | --- |\n> | **Postgres** | &lt;b&gt;120 \\| or less |',
+  );
+  expect(box.runFile('chair-packet.md')).not.toMatch(/no quote|recommended/);
+});
+
 test('over MCP: a split with a dead seat, a follow-up of one model, and the task intent', async () => {
   const box = await scriptedAnswers({
     dissents: true,

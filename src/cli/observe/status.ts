@@ -14,7 +14,7 @@ export function outcomeLines(document: LiveDocument): string[] {
   const headline = headlineOf(council?.overallVerdict, council?.gate?.status);
   const lines = [
     ...(council?.degrades.map(formatNote) ?? []),
-    headline && `Verdict: ${headline}`,
+    headline && `${council?.intent ? 'Answer' : 'Verdict'}: ${headline}`,
     council?.gate && `Gate: ${council.gate.status}`,
     document.reason,
     document.recovery,

@@ -1,6 +1,7 @@
 // Which reviewers or judges a stage lost, and what became of each.
 import type { Note } from '../documents/note.ts';
 import { type LegResult, wasInterrupted } from '../leg/result.ts';
+import type { Work } from '../scoring/scales.ts';
 import type { StageLog } from '../wave/plan.ts';
 import { wasTooLong, wroteUnasked } from './failures.ts';
 import type { BenchSeat } from './plan.ts';
@@ -51,6 +52,7 @@ function firstFailure(loss: Loss): Record<string, unknown> {
 
 const HEALED = {
   reviewer: { channel: 'stage1-retry', did: 'reviewed', effect: 'Its review counts in full' },
+  answerer: { channel: 'stage1-retry', did: 'answered', effect: 'Its answer counts in full' },
   judge: { channel: 'stage2-retry', did: 'judged', effect: 'Its ranking and votes count in full' },
 } as const;
 
@@ -94,10 +96,10 @@ function lossNote(log: StageLog, loss: Loss, seats: string[], work: string): Not
 }
 
 /** Each lost seat is named in exactly one note. The seats of a dead wave that share a fate share a note. */
-export function lossNotes(log: StageLog, losses: readonly Loss[], work: 'review' | 'answer'): Note[] {
+export function lossNotes(log: StageLog, losses: readonly Loss[], work: Work): Note[] {
   return losses.flatMap((loss) => {
     const fate = fateOf(log, loss);
-    if (fate === 'recovered') return healNote(loss, 'reviewer');
+    if (fate === 'recovered') return healNote(loss, work === 'answer' ? 'answerer' : 'reviewer');
     const alike =
       loss.class === 'wave'
         ? losses.filter((other) => other.waveId === loss.waveId && fateOf(log, other) === fate)

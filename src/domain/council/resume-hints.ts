@@ -2,6 +2,7 @@
 
 import { RAISE_MONTHLY_BUDGET } from '../leg/ending.ts';
 import type { LegResult } from '../leg/result.ts';
+import { workOf } from '../scoring/scales.ts';
 import { estimatePlan } from './estimate.ts';
 import { wasTooLong } from './failures.ts';
 import { partOfId } from './parts/names.ts';
@@ -78,7 +79,7 @@ export function quorumHint({ plan, legs }: CouncilState): string {
   if (resume && wasTooLong(failed)) {
     return `${remedy}. Less material or another model needs a new run. If these models now take more, go on with: ${resume}`;
   }
-  return `${remedy}. Then ${resume ? `go on, without paying again for finished reviews: ${resume}` : `${RERUN_JOB}.`}`;
+  return `${remedy}. Then ${resume ? `go on, without paying again for finished ${workOf(plan.intent)}s: ${resume}` : `${RERUN_JOB}.`}`;
 }
 
 /** For a run that has a verdict, and lacks calls that a resume would make. */
@@ -93,5 +94,5 @@ export function completionHint(state: CouncilState): string {
   const hitCeiling = legs.some((leg) => leg.stoppedBy === 'ceiling');
   const command = howToResume(plan, hitCeiling ? ceilingToAskFor(legs) : undefined);
   if (!command) return `Some calls are missing. ${hitCeiling ? RERUN_JOB_WITH_MORE : `To make them, ${RERUN_JOB}.`}`;
-  return `Some calls are missing. To make them${hitCeiling ? ' under a higher ceiling' : ''}, and keep the reviews that were paid for: ${command}`;
+  return `Some calls are missing. To make them${hitCeiling ? ' under a higher ceiling' : ''}, and keep the ${workOf(plan.intent)}s that were paid for: ${command}`;
 }

@@ -57,12 +57,23 @@ const STATES = {
   dismissed: ', denied by the team, so leave it out of your verdict',
 };
 
-function issueLines(issue: Issue, findings: Map<string, TalliedFinding>, caps: Caps): string[] {
+function issueLines(
+  issue: Issue,
+  findings: Map<string, TalliedFinding>,
+  caps: Caps,
+  intent: Setting['intent'],
+): string[] {
   const { id, tier, severity, evidence, basis, recommended } = issue;
   const members = issue.findingIds.flatMap((findingId) => findings.get(findingId) ?? []);
   const quote = evidence.status === 'none' ? 'no quote' : `quote ${evidence.status}`;
+  // A task's claim needs no quote, and is not something to fix.
+  const marks = intent
+    ? evidence.status === 'none'
+      ? ''
+      : `, ${quote}`
+    : `, ${quote}${recommended ? ', recommended' : ''}`;
   return [
-    `${id}: ${tier}, ${severity}, ${basis.a} agree, ${basis.d} dispute, ${quote}${recommended ? ', recommended' : ''}${STATES[issue.state ?? 'new']}`,
+    `${id}: ${tier}, ${severity}, ${basis.a} agree, ${basis.d} dispute${marks}${STATES[issue.state ?? 'new']}`,
     ...members.flatMap((finding) => [
       indexLine(cutFinding(finding, caps)),
       ...voteLines(finding, MOST_REASONS_AGAINST, caps),
@@ -74,7 +85,9 @@ function issueLines(issue: Issue, findings: Map<string, TalliedFinding>, caps: C
 export function chairPrompt(reviews: readonly BlindReview[], packet: ChairPacket, caps = NO_CAPS): string {
   const { date, material, tally, standings, twinLabels } = packet;
   const findings = new Map(tally.findings.map((finding) => [finding.id, finding]));
-  const issues = tally.issues.slice(0, caps.issues).map((issue) => issueLines(issue, findings, caps).join('\n'));
+  const issues = tally.issues
+    .slice(0, caps.issues)
+    .map((issue) => issueLines(issue, findings, caps, packet.intent).join('\n'));
   const leftOut = tally.issues.length - issues.length;
   const wording = wordingFor(packet.intent);
   const taskWithoutIssues = packet.hasUnreadReviews ? wording.taskFromProse : wording.taskWithoutFindings;

@@ -34,7 +34,7 @@ export const TASK_SEAT: SeatWording = {
   ]
 }
 \`\`\`
-The findings are the two to five claims that your answer rests on, numbered from 1. Do not restate the question or your answer as a claim. "severity" says how much rests on it: blocker (the answer falls without it), major (the answer would change), minor (worth knowing, such as a trap) or nit. For "location", name only a source that you are sure of, such as path:line or a manual; otherwise write the computation, or "assumption". Give a "quote" only as evidence from a file or text that came with the request: code looks it up.`,
+The findings are the two to five claims that your answer rests on, numbered from 1. Do not restate the question or your answer as a claim. "severity" says how much rests on it: blocker (the answer falls without it), major (the answer would change), minor (worth knowing, such as a trap) or nit. For "location", name only a source that you are sure of, such as path:line or a manual; otherwise write the computation, or "assumption". Give a "quote" only as evidence from a file or text that came with the request, since code looks it up; otherwise leave the field out.`,
 };
 
 export const TASK_JUDGE: JudgeWording = {
@@ -43,7 +43,7 @@ export const TASK_JUDGE: JudgeWording = {
 1. Rank the answers, the most correct and useful first. Length and position count for nothing.
 2. Vote on each claim in the index, by itself, whatever you think of the answer that it serves: "agree" only if you know it to be true or the material shows it, "dispute" if it is wrong or overstated, and "neutral" if you cannot tell. A plausible guess about the asker's situation is "neutral".
 The asker reads your reasons, and sees no labels or ids. Give the fact that decides each vote, and do not refer to another review or claim.`,
-  form: 'Reason in under 100 words',
+  form: 'Explain your ranking in under 100 words',
   sameAs: 'two claims assert the same thing, and never where they conflict',
 };
 
@@ -52,7 +52,7 @@ const WRITE =
   'to do next, in under 200 words. If they asked for a piece of work, give the work in full. Take the best from any ' +
   'member, and go by the evidence and not by the count. If a member reached another answer, state it fairly and say ' +
   'when it would be right. Below your text the reader is shown what each member answered, and the votes, so do not ' +
-  'recount them. Use no headings or tables, and no labels, ids or tier names.';
+  'recount them. Use no labels, ids or tier names, and no headings or tables unless the work asked for needs them.';
 
 export const TASK_CHAIR: ChairWording = {
   role:

@@ -18,6 +18,13 @@ export const DECISIONS = ['accepted', 'denied', 'modified', 'deferred'] as const
 export const INTENTS = ['review', 'task'] as const;
 export type Intent = (typeof INTENTS)[number];
 
+export type Work = 'review' | 'answer';
+
+/** What messages call the thing that a seat writes. */
+export function workOf(intent: Intent | undefined): Work {
+  return intent === 'task' ? 'answer' : 'review';
+}
+
 /** The chair's last line under each intent. Neither scale is accepted under the other intent. */
 export const CLOSING_LINES = {
   review: { label: 'VERDICT', verdicts: ['Ship it', 'Fix these first', 'Fundamental rethink'] },

@@ -164,6 +164,7 @@ export function liveCouncil(
     maxCost: run.options?.maxCost ?? null,
     reason: run.error?.message,
     recovery: cutShort ? resumeAdvice({ taskId: runId, councilRunId: runId }) : (run.error?.hint ?? undefined),
+    intent: run.intent,
     overallVerdict: run.overallVerdict,
     gate: run.gate,
     scripted: run.scripted,

@@ -7,7 +7,7 @@ import type { LegResult } from '../../leg/result.ts';
 import { closingLinePrompt } from '../../prompts/chair.ts';
 import type { Fitted } from '../../prompts/fit.ts';
 import { readVerdictLine, verdictLine } from '../../replies/verdict-line.ts';
-import type { Intent } from '../../scoring/scales.ts';
+import { INTENTS, type Intent } from '../../scoring/scales.ts';
 import { paragraphs } from '../../text/plain.ts';
 import type { StageLog, WavePlan } from '../../wave/plan.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';
@@ -71,13 +71,32 @@ function attemptsOf({ tries }: Walk, log: StageLog): NonNullable<CouncilRun['cha
   });
 }
 
-function walkNotes({ tries, served, closing }: Walk, hasVerdict: boolean, log: StageLog, stop: RunStop | null): Note[] {
+const WORDING = {
+  review: {
+    noLine: "The chair's synthesis has no verdict line",
+    withoutLine: 'There is no overall verdict; the tally and the report stand',
+    withoutChair: 'There is no overall verdict; the tally and the report stand',
+  },
+  task: {
+    noLine: "The chair's answer has no ANSWER line",
+    withoutLine: 'The answer stands, but is not rated Converged, Split or Insufficient',
+    withoutChair: "There is no joint answer; each model's own answer and the votes stand",
+  },
+} satisfies Record<Intent, unknown>;
+
+function walkNotes(
+  { tries, served, closing }: Walk,
+  hasVerdict: boolean,
+  log: StageLog,
+  stop: RunStop | null,
+  intent: Intent = 'review',
+): Note[] {
   const [first] = tries;
   if (!first) return [];
   const name = first.speaker.route.modelInput;
   const cause = { why: failureOf(log, first.waveId, first.speaker), remedy: first.leg?.remedy };
   const failed = { kind: 'degrade', channel: 'chair-failed' } as const;
-  const effect = 'There is no overall verdict; the tally and the report stand';
+  const { noLine, withoutLine, withoutChair } = WORDING[intent];
   const notes: Note[] = [];
   if (served && served.speaker !== first.speaker) {
     const what = `${served.speaker.route.modelInput} chaired in place of ${name}`;
@@ -90,22 +109,24 @@ function walkNotes({ tries, served, closing }: Walk, hasVerdict: boolean, log: S
     });
   }
   if (!served && !isAccountedFor(first.leg, stop)) {
-    notes.push({ ...failed, what: `The chair ${name} failed`, ...cause, effect });
+    notes.push({ ...failed, what: `The chair ${name} failed`, ...cause, effect: withoutChair });
   }
   if (closing && !hasVerdict && stop !== 'abort') {
     const why = isAnswer(closing.leg)
       ? 'it gave none when asked again'
       : failureOf(log, closing.waveId, closing.speaker);
-    notes.push({ ...failed, what: "The chair's synthesis has no verdict line", why, effect });
+    notes.push({ ...failed, what: noLine, why, effect: withoutLine });
   }
   return notes;
 }
 
-/** The verdict is shown by itself, so a last line that only gives it is left out of the synthesis. */
-function synthesisOf(reply: string, intent: Intent | undefined): string {
+/** The verdict is shown by itself, so a last line that only gives it is left out, as is one on the wrong scale. */
+function synthesisOf(reply: string): string {
   const text = reply.trim();
   const lastLine = text.slice(text.lastIndexOf('\n') + 1);
-  return lastLine.length < 60 && readVerdictLine(lastLine, intent) ? text.slice(0, -lastLine.length).trim() : text;
+  return lastLine.length < 60 && INTENTS.some((intent) => readVerdictLine(lastLine, intent))
+    ? text.slice(0, -lastLine.length).trim()
+    : text;
 }
 
 function conclude(
@@ -125,8 +146,8 @@ function conclude(
     ...legRows(closing?.leg, 'repair', { conformance: overallVerdict ? 'clean' : 'none' }),
   ];
   const alias = served?.speaker.route.modelInput ?? '';
-  const chair = served ? { alias, synthesis: synthesisOf(served.leg.text, intent), overallVerdict } : null;
-  const notes = walkNotes(walked, overallVerdict !== null, log, stop);
+  const chair = served ? { alias, synthesis: synthesisOf(served.leg.text), overallVerdict } : null;
+  const notes = walkNotes(walked, overallVerdict !== null, log, stop, intent);
   const next = { ...state, chair, chairAttempts: attemptsOf(walked, log) };
   const wasCalled = log.waves.length > 0 && tries[0]?.leg?.stoppedBy !== 'ceiling';
   const output = paragraphs(served?.leg.text, overallVerdict && closing && verdictLine(overallVerdict, intent));

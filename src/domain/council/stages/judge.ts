@@ -1,4 +1,5 @@
 // Stage 2: each seat that reviewed judges the others' reviews, blind.
+
 import type { Note } from '../../documents/note.ts';
 import type { Adjudication, Ranking } from '../../documents/scoring/tally-input.ts';
 import type { RunStop } from '../../leg/plan.ts';
@@ -7,6 +8,7 @@ import { fitToWindow } from '../../prompts/reviews.ts';
 import { type Judgement, readJudgement } from '../../replies/judgement.ts';
 import type { Reading } from '../../replies/reading.ts';
 import { judgementReplySchema } from '../../replies/reply-schemas.ts';
+import { workOf } from '../../scoring/scales.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StageConclusion, StagePlan } from '../../wave/stage.ts';
 import { wasTooLong } from '../failures.ts';
@@ -47,7 +49,7 @@ function rankingOf({ member: { seat }, repair }: Judged, reviews: readonly Revie
   return [{ judge: seat.alias, seat: twinId(seat), order, orderSeats: hasTwins ? orderSeats : undefined }];
 }
 
-function droppedNote(log: StageLog, judged: Judged): Note {
+function droppedNote(log: StageLog, judged: Judged, { plan }: CouncilState): Note {
   const { member, waveId, loss, leg, repair } = judged;
   const { id } = member.seat;
   return {
@@ -55,7 +57,7 @@ function droppedNote(log: StageLog, judged: Judged): Note {
     channel: 'stage2-judge',
     what: `Judge ${id} was dropped`,
     why: loss && !repair ? whyStillLost(log, loss) : whyUnusable(log, waveId, member, judged),
-    effect: 'Its ranking and votes are missing, and its own review still counts',
+    effect: `Its ranking and votes are missing, and its own ${workOf(plan.intent)} still counts`,
     remedy: leg?.remedy ?? loss?.leg?.remedy,
     data: { seat: id },
   };
@@ -84,7 +86,7 @@ function conclude(
   const notes = all.flatMap((judged) => {
     const { leg, loss, repair } = judged;
     if (repair?.reading.ok) return loss ? healNote(loss, 'judge') : [];
-    return (loss ? stop === 'abort' : isAccountedFor(leg, stop)) ? [] : droppedNote(log, judged);
+    return (loss ? stop === 'abort' : isAccountedFor(leg, stop)) ? [] : droppedNote(log, judged, before);
   });
   const unaffordable = all.every(({ leg, loss }) => !loss && leg?.stoppedBy === 'ceiling');
   if (usable < 2 && !plan.quick && stop !== 'abort' && !unaffordable) notes.push(thinNote(usable, before));
@@ -100,7 +102,7 @@ function conclude(
   const state = mergeStageResults(next, log, stop, { name: 'The cross-review', hadWork: true, notes, rows });
   const files = answerFiles(plan, calls.answerPrefix, all);
   if (!unaffordable) return { status: stageStatus(log, all.length, usable), state, files };
-  const message = `The cost ceiling left no room for the cross-review. The reviews are in ${plan.runDir}.`;
+  const message = `The cost ceiling left no room for the cross-review. The ${workOf(plan.intent)}s are in ${plan.runDir}.`;
   return { status: 'error', state: { ...state, error: ceilingError(plan, message, log.legs) }, files };
 }
 

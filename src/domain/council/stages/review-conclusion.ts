@@ -7,6 +7,7 @@ import { createSuggestionPlacer } from '../../evidence/suggested-edit.ts';
 import type { RunStop } from '../../leg/plan.ts';
 import { blindFinding, masker } from '../../prompts/blind.ts';
 import type { ReviewReading, ReviewReply } from '../../replies/review.ts';
+import { workOf } from '../../scoring/scales.ts';
 import { paragraphs, plural, shorten } from '../../text/plain.ts';
 import type { StageLog } from '../../wave/plan.ts';
 import type { StageConclusion } from '../../wave/stage.ts';
@@ -102,23 +103,24 @@ function otherNotes(outcome: SeatOutcome, log: StageLog, stop: RunStop | null, {
   const why = whyUnusable(log, waveId, member, outcome);
   if (repair?.conformance === 'unstructured') {
     const kept = repair.reading.sound.findings.length;
+    const item = intent ? 'claim' : 'finding';
     const what =
       kept > 0
-        ? `Only ${plural(kept, 'finding')} of ${data.seat} could be read`
-        : `No findings were taken from ${data.seat}`;
+        ? `Only ${plural(kept, item)} of ${data.seat} could be read`
+        : `No ${item}s were taken from ${data.seat}`;
     const effect = `Its prose is still ranked, but ${intent ? 'no judge votes on the rest' : 'the gate cannot pass'}`;
-    const remedy = 'Read its review in the run directory, or run again with another model in that seat';
+    const remedy = `Read its ${workOf(intent)} in the run directory, or run again with another model in that seat`;
     return [{ kind: 'degrade', channel: 'unstructured-review', what, why, effect, remedy, data }];
   }
   if (loss || leg?.stoppedBy !== 'abort' || stop === 'abort') return [];
-  const what = `Seat ${data.seat} gave no review`;
-  const effect = 'The council has one review fewer';
+  const what = `Seat ${data.seat} gave no ${workOf(intent)}`;
+  const effect = `The council has one ${workOf(intent)} fewer`;
   return [{ kind: 'degrade', channel: 'dead-leg', what, why: 'its leg was aborted', effect, data }];
 }
 
 function quorumError(state: CouncilState, reviewed: number): CouncilState['error'] {
   const { plan, absent, legs } = state;
-  const count = `${reviewed} of ${plan.bench.length} seats gave a review, and a council needs ${QUORUM}`;
+  const count = `${reviewed} of ${plan.bench.length} seats gave ${plan.intent ? 'an answer' : 'a review'}, and a council needs ${QUORUM}`;
   if (legs.some((leg) => leg.stoppedBy === 'ceiling' && leg.role !== 'repair')) {
     return ceilingError(plan, `The cost ceiling stopped the run: ${count}.`, legs);
   }
@@ -143,10 +145,10 @@ export function concludeReviews(
     author ? [] : rowWithoutLeg(seat, 'complete', 'clean'),
   );
   const state = mergeStageResults({ ...before, ...labelled, absent }, log, stop, {
-    name: 'The review',
+    name: plan.intent ? 'The round of answers' : 'The review',
     hadWork: true,
     notes: [
-      ...lossNotes(log, losses, plan.intent ? 'answer' : 'review'),
+      ...lossNotes(log, losses, workOf(plan.intent)),
       ...outcomes.flatMap((outcome) => otherNotes(outcome, log, stop, plan)),
     ],
     rows: [...outcomes.flatMap(seatRows), ...claudeRows],

@@ -4,6 +4,7 @@ import type { Tally } from '../../documents/scoring/tally.ts';
 import type { SeatLoss } from '../../documents/scoring/verdict.ts';
 import { isFromMemory } from '../../memory/recall.ts';
 import { carryDecisions } from '../../scoring/carry-decisions.ts';
+import { workOf } from '../../scoring/scales.ts';
 import { buildVerdict } from '../../scoring/verdict.ts';
 import type { StagePlan } from '../../wave/stage.ts';
 import { pausedMs } from '../history.ts';
@@ -47,7 +48,10 @@ function seatLossOf({ plan, absent: dead, runStats }: CouncilState): SeatLoss | 
   const unread = plan.bench.filter(({ seat }) =>
     runStats.some((row) => row.findingsUnread && (row.seat ?? row.model) === seat.id),
   );
-  const absent = [...dead, ...unread.map(({ seat }) => ({ seat, reason: 'Its review could not be read' }))];
+  const absent = [
+    ...dead,
+    ...unread.map(({ seat }) => ({ seat, reason: `Its ${workOf(plan.intent)} could not be read` })),
+  ];
   const critic = plan.bench.find(({ seat }) => seat.role === 'critic')?.seat;
   if (!critic) return undefined;
   const lost = absent.find(({ seat }) => seat.id === critic.id);

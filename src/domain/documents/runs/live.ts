@@ -116,6 +116,7 @@ export const liveCouncilSchema = z
     legsComplete: z.number().nullable(),
     exitCode: z.number().nullable(),
     maxCost: z.number().nullable(),
+    intent: councilRunSchema.shape.intent,
     overallVerdict: z.string().nullable().optional(),
     gate: gateSchema.optional(),
     scripted: z.boolean().optional(),

@@ -1,6 +1,7 @@
 import type { Note } from '../../../domain/documents/note.ts';
 import type { Gate } from '../../../domain/documents/scoring/gate.ts';
 import type { Verdict } from '../../../domain/documents/scoring/verdict.ts';
+import { workOf } from '../../../domain/scoring/scales.ts';
 import { oneLine, plural } from '../../../domain/text/plain.ts';
 import type { Namer } from './seats.ts';
 
@@ -47,7 +48,14 @@ export function noteView({ kind, what, why, effect, remedy = '' }: Omit<Note, 'c
 }
 
 /** What the rest of the verdict shows to have gone wrong, where no note of the run says so. */
-function impliedNotes({ runStats, seatLoss, degrades, materialTruncated, coverage }: Verdict): Omit<Note, 'channel'>[] {
+function impliedNotes({
+  runStats,
+  seatLoss,
+  degrades,
+  materialTruncated,
+  coverage,
+  intent,
+}: Verdict): Omit<Note, 'channel'>[] {
   const notes: Omit<Note, 'channel'>[] = [];
   const add = (kind: Note['kind'], what: string, why: string, effect: string): number =>
     notes.push({ kind, what, why, effect });
@@ -56,7 +64,7 @@ function impliedNotes({ runStats, seatLoss, degrades, materialTruncated, coverag
       ...seatLoss.deadBenchSeats,
       ...(seatLoss.criticSeated ? [] : [seatLoss.criticRequested ?? []].flat()),
     ];
-    if (lost.length > 0) add('degrade', `No review from ${lost.join(', ')}`, seatLoss.reason ?? '', '');
+    if (lost.length > 0) add('degrade', `No ${workOf(intent)} from ${lost.join(', ')}`, seatLoss.reason ?? '', '');
   }
   if (materialTruncated && !coverage && !degrades?.some((note) => note.channel === 'material-truncated')) {
     add('degrade', 'Part of the material was left out', 'It was over the size limit', 'That part was not reviewed');
@@ -66,13 +74,13 @@ function impliedNotes({ runStats, seatLoss, degrades, materialTruncated, coverag
     if (repairRefused) {
       add(
         'info',
-        `The repair of the review by ${who} was refused`,
+        `The repair of the ${workOf(intent)} by ${who} was refused`,
         repairRefused.detail,
         'Only the findings that could be read are counted',
       );
     } else if (findingsUnverified) {
       const why = 'The findings of the original could not be counted';
-      add('info', `The review by ${who} was repaired`, why, 'The repair may have added or dropped some');
+      add('info', `The ${workOf(intent)} by ${who} was repaired`, why, 'The repair may have added or dropped some');
     }
   }
   return notes;

@@ -189,4 +189,4 @@ export function explainNoRecommendation({ others, unreadReviews }: ReportView): 
   return `The findings of ${plural(unreadReviews, 'review')} could not be read, so this is no all-clear. The review files have the prose.`;
 }
 
-export const STANDINGS_MEANING = "Each review's mean position in the judges' blind rankings. Lower is better.";
+export const STANDINGS_MEANING = "Each seat's mean position in the judges' blind rankings. Lower is better.";

@@ -3,6 +3,8 @@ import { STAGES, STAGES_OF_EVERY_RUN, type StageName } from '../../../../domain/
 import type { LiveCouncil } from '../../../../domain/documents/runs/live.ts';
 import { Sign, toneOf } from '../../../../features/report/components/marks.tsx';
 
+const TASK_LABELS: Partial<Record<StageName, string>> = { stage1: 'Answers', stage2: 'Cross-check', verdict: 'Report' };
+
 /** The stages that have begun, then those that are sure to follow. */
 function stagesAhead(begun: StageName[]): StageName[] {
   const debating = begun.includes('tally-provisional');
@@ -33,7 +35,7 @@ export function StageRail({ live, runStatus }: { live: LiveCouncil; runStatus: s
       {stages.map(({ name, status }) => (
         <li key={name} class={toneOf(status)} aria-current={status === 'running' && 'step'}>
           <Sign tone={toneOf(status)} />
-          <b>{STAGES[name].label}</b>
+          <b>{(live.intent && TASK_LABELS[name]) ?? STAGES[name].label}</b>
           <span class="meta">{status === 'running' ? progressOf(live, name) : status}</span>
         </li>
       ))}
