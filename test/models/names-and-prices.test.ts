@@ -154,3 +154,13 @@ test("the cap leaves room in a server's window for the tools' definitions", asyn
   expect(body.tools.length).toBeGreaterThan(0);
   expect(JSON.stringify([body.messages, body.tools]).length / 3 + maxOutputTokens).toBeLessThanOrEqual(16_000);
 });
+
+test("a new Gemini is counted at Google's dearest model, and not at one that Google only hosts", () => {
+  const hosted = { input: 15, output: 75 };
+  const own = { input: 2, output: 12 };
+  const borrowed = borrowedPrice('gemini-4-xenon', [
+    ['claude-3-opus', hosted],
+    ['gemini-3-pro', own],
+  ]);
+  expect(borrowed?.borrowedFrom).toBe('gemini-3-pro');
+});

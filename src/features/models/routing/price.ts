@@ -20,6 +20,8 @@ function lineOf(name: string): string {
 }
 
 function vendorOf(name: string): string {
+  // Google's table has bare names, and among them the other vendors' models that it hosts.
+  if (name.startsWith('gemini')) return 'google/';
   return name.slice(0, name.indexOf('/') + 1);
 }
 
