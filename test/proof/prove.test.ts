@@ -123,14 +123,14 @@ describe.skipIf(!realSandbox)('in a sandbox', () => {
     await box.review('--prove');
     expect(box.issues()[0].proof).toMatchObject({
       status: 'inconclusive',
-      reason: 'The command changes the code under test: total.js.',
+      reason: 'The command may not alter the code under test, but total.js was changed.',
     });
   });
 
   test('a fix with which the script still fails is applied only when it is named', async () => {
     const box = await buggyProject(() => script(REAL_TEST, [{ ...FIX[0], new: 'let sum = 1;' }]));
     const { stdout } = await box.review('--prove');
-    expect(stdout).toMatch(/\$ node test\/proof\.js\n\s+AssertionError.*NaN == 3/);
+    expect(stdout).toMatch(/\$ node test\/proof\.js\n\s+AssertionError.*NaN == 3\n<\/untrusted/);
     expect(stdout).not.toContain('amicus fix');
     expect((await box.run(['fix', 'r'])).stdout).toContain('did not pass with its fix');
     expect(box.read('total.js')).toBe(BUGGY);
@@ -140,14 +140,22 @@ describe.skipIf(!realSandbox)('in a sandbox', () => {
 
   test('a reproduction reaches later reviews, though it came late or a later script shows nothing', async () => {
     let reply: object = script(REAL_TEST);
-    const box = await buggyProject(() => reply, { vote: () => 'dispute', pricing: { prompt: 1e-5, completion: 1e-5 } });
+    const box = await buggyProject(() => reply, {
+      vote: () => 'dispute',
+      pricing: { prompt: 1e-5, completion: 1e-5 },
+      override: ({ role }) => (role === 'chair' ? { text: 'Fine.\n\nVERDICT: Ship it' } : undefined),
+    });
     const again = (...flags: string[]) => box.run(['review', '--models', 'a,b', '--fail-on', 'major', ...flags]);
     await box.review('--fail-on', 'major');
     expect((await again()).code).toBe(0);
-    const { notices } = (await again('--prove', '--dry-run', '--json')).json();
+    const estimate = await again('--prove', '--dry-run', '--json');
+    const { notices } = estimate.json();
+    expect(estimate.stdout + estimate.stderr).toContain('no model is called but a prover');
     expect(notices.join()).toMatch(/get a prover.*A try costs about \$0\.0/);
-    await box.run(['prove', 'r']);
+    expect((await box.run(['prove', 'r'])).stdout).toMatch(/but a script reproduced.*amicus fix r /s);
     expect((await again()).code).toBe(3);
+    await box.run(['decide', 'r', '1', 'defer']);
+    expect((await box.run(['prove', 'r'])).stdout).not.toContain('amicus fix');
 
     reply = { untestable: 'I do not see how.' };
     box.write('other.js', 'exports.other = 1;\n');

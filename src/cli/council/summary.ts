@@ -20,8 +20,9 @@ const ISSUE_INDENT = 14;
 const MAX_REASON_CHARS = 400;
 const MAX_CLAIM_CHARS = 300;
 const MAX_OUTPUT_LINES = 4;
-/** Stack frames, and the line of source that Node prints above an uncaught error. */
-const STACK_NOISE = /^\s+at .*[:)]|^\s*throw |^Node\.js v/;
+const STACK_FRAME = /^\s+at .*:\d+/;
+/** The line of source that Node prints above an uncaught error. */
+const THROW_STATEMENT = /^[#\s]*throw /;
 const PROOF_COLOURS = { reproduced: 'red', 'not-reproduced': 'cyan', inconclusive: 'yellow' } as const;
 const SEVERITY_COLOURS = { blocker: 'red', major: 'yellow', minor: 'cyan', nit: 'gray' } as const;
 const GATE_COLOURS = { pass: 'green', fail: 'red', inconclusive: 'yellow' } as const;
@@ -43,12 +44,14 @@ function proofLines({ status, label, reason, command, output }: ProofView): stri
   const summary = wrapped(shorten(`${label}: ${reason}`, MAX_REASON_CHARS), ISSUE_INDENT);
   const heading = colours[PROOF_COLOURS[status]].bold(label) + summary.slice(label.length);
   if (status !== 'reproduced') return [heading];
-  const lines = output.split('\n').filter((line) => /\w/.test(line) && !STACK_NOISE.test(line));
+  const lines = output.split('\n').filter((line) => /\w/.test(line) && !THROW_STATEMENT.test(line));
   const first = Math.max(
     0,
     lines.findIndex((line) => /error\b|\bfail(?:ed)?\b|expected/i.test(line)),
   );
-  const shown = [`$ ${command}`, ...lines.slice(first, first + MAX_OUTPUT_LINES)];
+  const excerpt = lines.slice(first, first + MAX_OUTPUT_LINES);
+  const stack = excerpt.findIndex((line) => STACK_FRAME.test(line));
+  const shown = [`$ ${command}`, ...(stack > 0 ? excerpt.slice(0, stack) : excerpt)];
   return [
     heading,
     ...shown.map((line) => colours.dim(`  ${shorten(oneLine(line), widthAfter(ISSUE_INDENT + 2, 160))}`)),
@@ -146,7 +149,9 @@ function withAnswer(run: CouncilRun, view: ReportView, answer: AnswerView): stri
 }
 
 function fixOffer({ runId }: CouncilRun, { recommended }: ReportView): string {
-  const count = recommended.filter(({ fix, applied }) => fix?.applicable && !applied).length;
+  const isWanted = ({ decision, proof }: IssueView): boolean =>
+    decision ? decision === 'accepted' : proof?.status !== 'not-reproduced';
+  const count = recommended.filter((issue) => issue.fix?.applicable && !issue.applied && isWanted(issue)).length;
   if (count === 0) return '';
   const fixes = count === 1 ? 'the fix' : `${count} fixes`;
   return `\n${colours.dim('Fix')}    amicus fix ${runId} --dry-run shows ${fixes}; leave out --dry-run to apply`;

@@ -94,7 +94,8 @@ export function whyBroken(runs: readonly ProofRun[]): string {
   const obstacle = hasPassed ? (last?.exitCode === null ? last : undefined) : stuck;
   if (obstacle?.result === 'timed-out') return 'The command ran out of time.';
   if (obstacle?.result === 'missing-tool') return 'The command needs a tool that the sandbox does not have.';
-  if (obstacle?.result === 'overwrote-code') return `The command changes the code under test: ${obstacle.output}.`;
+  if (obstacle?.result === 'overwrote-code')
+    return `The command may not alter the code under test, but ${obstacle.output}.`;
   if (obstacle) return `The ${obstacle.on === 'fix' ? 'fix' : 'script'} could not be applied: ${obstacle.output}.`;
   if (last?.on === 'syntax-error') {
     return 'The command passes even with a syntax error in the code, so it does not run that code or is flaky.';

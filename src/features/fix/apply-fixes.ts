@@ -51,7 +51,7 @@ function planFix(issue: Issue, run: FixableRun, changes: ChangeSet, options: Fix
   }
   if (passedOver) return outcome('skipped', `${passedOver} Name it to apply its fix.`);
   if (fix.failed && !isNamed)
-    return outcome('skipped', 'Its script did not pass with its fix. Name it to apply that all the same.');
+    return outcome('skipped', 'Its script did not pass with its fix. Name it to apply that anyway, or prove it again.');
   const proof = options.addTest && fix.proved ? issue.proof : undefined;
   if (lead.applied && !proof) return outcome('skipped', 'Its fix was applied before.');
   try {

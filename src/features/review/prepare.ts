@@ -59,9 +59,10 @@ function userLimitOf(options: ReviewOptions): CouncilExtras['userLimit'] {
   return ceilingOf(options, loadConfig()) === null ? undefined : 'cost';
 }
 
-function describeSkipping(sent: number, unchanged: number, lastRunId?: string | null): string {
+function describeSkipping(sent: number, unchanged: number, lastRunId?: string | null, proves?: boolean): string {
+  const calls = proves ? 'no model is called but a prover' : 'no model is called';
   return sent === 0
-    ? `Nothing has changed since review ${lastRunId}, so no model is called. A fresh review (--fresh) sends it all again.`
+    ? `Nothing has changed since review ${lastRunId}, so ${calls}. A fresh review (--fresh) sends it all again.`
     : `Skipping ${plural(unchanged, 'file')}, unchanged since review ${lastRunId}.`;
 }
 
@@ -123,7 +124,8 @@ export async function prepareReview(given: ReviewOptions, context: ReviewContext
       recall,
       unchanged.map(({ material }) => material),
     ).map((paragraph) => maskSecrets(paragraph, [...credentials.secrets]));
-  if (unchanged.length > 0) onNotice?.(describeSkipping(paths.length, unchanged.length, recall?.lastRunId));
+  if (unchanged.length > 0)
+    onNotice?.(describeSkipping(paths.length, unchanged.length, recall?.lastRunId, options.prove));
   const briefingFor = (shown: readonly ShownFile[], partNote?: string): string =>
     writeBriefing(source.subject, { ...selection, shown, partNote, guidance, earlier }, team.options.focus);
   return {

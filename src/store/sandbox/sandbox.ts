@@ -95,7 +95,7 @@ export function createSandbox(backend: Backend, readable: readonly string[] = []
         const findChanged = watchFiles(copy.path, request.underTest ?? []);
         const result = await runConfined(backend, confinement, request, signal);
         const changed = result.kind === 'exited' ? findChanged() : undefined;
-        return changed ? { kind: 'overwrote-code', output: changed } : result;
+        return changed ? { kind: 'overwrote-code', output: `${changed} was changed` } : result;
       } finally {
         await copy.remove();
       }
