@@ -140,7 +140,12 @@ describeInBrowser("the sidecar's window", () => {
   });
 
   it('keeps an error beside its turn, and forgets a fold that failed', async () => {
-    const { box, page } = await chat([{ text: 'First.' }, { status: 400 }, { text: 'Second.' }]);
+    const { box, page } = await chat([
+      { text: 'First.' },
+      { status: 400 },
+      { text: 'Second.' },
+      { text: 'Third, in part', end: 'drop' },
+    ]);
     await page.getByText('Your turn').waitFor();
     await page.getByRole('button', { name: /^Fold/ }).click();
     await page.getByText('answered 400').waitFor();
@@ -153,5 +158,10 @@ describeInBrowser("the sidecar's window", () => {
     expect(conversation).toContain('The session is ending');
     expect(shown + box.provider.requests.at(-1).prompt).not.toContain('The session is ending');
     expect(JSON.stringify(readHistory(box.project, 'chat'))).not.toContain('The session is ending');
+
+    await page.getByText('Your turn').waitFor();
+    await page.getByLabel('Message').fill('And then?');
+    await page.getByLabel('Message').press('Enter');
+    await page.locator('.markdown', { hasText: /Third, in part\s*\[This reply was cut off/ }).waitFor();
   });
 });

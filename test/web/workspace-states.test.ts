@@ -38,6 +38,7 @@ describeInBrowser('the Workspace tells how things stand', () => {
     expect(await page.locator('main').innerText()).not.toContain('gave no answer');
     await page.getByRole('link', { name: 'Charts' }).click();
     await page.locator('.state.lit').first().waitFor();
+    expect(await page.locator('.actors button').last().innerText()).toContain('admission');
     await expectAccessible(page);
 
     isResumed = false;

@@ -33,5 +33,7 @@ export function actorsAfter(events: readonly RunEvent[], count: number, runId: s
     }
     if (index < count) actor.steps.push(event);
   }
-  return [...families.values()].flat();
+  // Admission serves the whole run. Listed where it began, it would look like the parent of the actors after it.
+  const isAdmission = ({ machine }: Actor): number => Number(machine === 'admission');
+  return [...families.values()].flat().sort((first, second) => isAdmission(first) - isAdmission(second));
 }
