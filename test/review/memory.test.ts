@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
 import { connect } from '../mcp/support.ts';
+import { review } from '../support/council.ts';
 import { REPOSITORY } from '../support/sandbox.ts';
 import { expectValid } from '../support/schemas.ts';
 import { BUGS, branchWith, withBug } from './memory-project.ts';
@@ -292,4 +293,17 @@ it('does not take a renamed file, or one that is marked as generated, for a fix'
   const marked = await repo.review();
   expect([marked.code, marked.states]).toEqual([3, { refund: 'open' }]);
   expect(marked.issue('refund').evidence).toMatchObject({ path: 'moved.js', line: 11 });
+});
+
+it('follows a short line when the new file that holds it is renamed', async () => {
+  const repo = await branchWith({ 'new.js': source('new', 9, { 5: 'eval(text);' }) });
+  const finding = { id: 1, severity: 'major', claim: 'Text is run as code', location: '', quote: 'eval(text);' };
+  repo.seats.override = ({ role }) =>
+    role === 'seat' ? { text: review([{ ...finding, rationale: 'It goes wrong.' }]) } : undefined;
+  await repo.review();
+  repo.seats.override = undefined;
+  repo.git('mv', 'new.js', 'moved.js');
+  const { code, verdict } = await repo.review(['--uncommitted']);
+  expect([code, verdict.fixed]).toEqual([3, []]);
+  expect(verdict.issues).toMatchObject([{ state: 'open', evidence: { path: 'moved.js', line: 5 } }]);
 });

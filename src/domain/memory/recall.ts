@@ -9,6 +9,8 @@ import type { Sighting } from './same-issue.ts';
 const MAX_SET_ASIDE = 500;
 /** A shorter line could stand in another file by chance. */
 const TELLING_CHARS = 20;
+/** Less is needed when the old file no longer exists, since it was probably renamed. */
+const TELLING_CHARS_AFTER_RENAME = 8;
 
 /** A file of the change that can be shown to the seats. */
 export interface CurrentFile {
@@ -87,13 +89,12 @@ function filesOf({ path, files: named }: Anchor, files: readonly CurrentFile[]):
   );
 }
 
-function isTelling({ code }: Anchor): boolean {
-  return code.join('').length >= TELLING_CHARS;
+function isTelling({ code }: Anchor, leastChars = TELLING_CHARS): boolean {
+  return code.join('').length >= leastChars;
 }
 
 /** Code that went to another file is new there. */
 function placeAfterMove(anchor: Anchor, files: readonly CurrentFile[]): Pick<Sighting, 'path' | 'line'> | undefined {
-  if (!isTelling(anchor)) return undefined;
   const added = files.map((file) => {
     const lines = file.material.lines.filter(({ kind }) => kind === 'added' || file.material.change === 'whole file');
     return { ...file, material: { ...file.material, lines } };
@@ -124,7 +125,9 @@ function whereNow({ issue }: RememberedIssue, input: RecallInput): Pick<Recalled
     anchor,
     input.sent.filter(({ material }) => !known.has(material.path)),
   );
-  if (moved) return { ...moved, code: 'untouched' };
+  const isFileGone = own.length === 0 && input.wholeTexts.get(path)?.length === 0;
+  if (moved && isTelling(anchor, isFileGone ? TELLING_CHARS_AFTER_RENAME : TELLING_CHARS))
+    return { ...moved, code: 'untouched' };
   return { path: pathNow, code: own.length > 0 ? 'changed' : 'gone' };
 }
 
