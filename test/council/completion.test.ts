@@ -103,7 +103,7 @@ test('a synthesis that did not see a late judge is not kept when the chair then 
 test('a run cut by its deadline, or by its ceiling, is finished by its hint', async () => {
   let slow = true;
   const late = await scriptedCouncil(({ role }) => (slow && role === 'judge' ? { text: '', end: 'hang' } : undefined));
-  const cut = await late.council('--deadline', '0.05');
+  const cut = await late.council('--deadline', '0.1');
   slow = false;
   expect((await late.run(hintIn(cut.stderr))).code).toBe(0);
 

@@ -111,7 +111,7 @@ test('a pack saved from a run keeps every option, and gives them to the next run
     ...{ timeout: 15, gateway: 'auto' },
   });
   box.provider.requests.length = 0;
-  expect(await json('review brief.md --pack first')).toMatchObject({ exitCode: 3, tag: 't' });
+  expect(await json('review brief.md --pack first --fresh')).toMatchObject({ exitCode: 3, tag: 't' });
   expect(box.provider.requests[0]).toMatchObject({ prompt: expect.stringContaining('rounding'), tools: ['grep'] });
 
   const ofSession = '--prompt Hi --no-context --summary-length brief --max-cost 2 --agent Plan';

@@ -87,7 +87,7 @@ describe('amicus review', () => {
     const repo = await project();
     repo.write('huge.js', source('huge', 200_000));
 
-    const result = await repo.run(['review', ...BENCH, '--json']);
+    const result = await repo.run(['review', ...BENCH, '--max-bytes', '120000', '--json']);
 
     expect(result.code).toBe(2);
     expect(result.json().gate.status).toBe('inconclusive');

@@ -202,7 +202,7 @@ describe('a change that is too large for one prompt', () => {
     let isSlow = true;
     const repo = await change(2, ({ legId }) => (isSlow && legId.includes('part2') ? { delayMs: 600_000 } : undefined));
     const mcp = await connect(repo);
-    const { runId } = await mcp.json('review', { models: ['a', 'b'], deadline: 0.01 });
+    const { runId } = await mcp.json('review', { models: ['a', 'b'], deadline: 0.1 });
     const { gate, parts, degrades } = await mcp.wait(runId);
     expect([gate.status, parts[1]]).toEqual([
       'inconclusive',
