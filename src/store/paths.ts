@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { badArgs } from '../domain/errors.ts';
-import { isDirectory, isFile, isWritableDir } from './files/inspect.ts';
+import { isDirectory, isFile, isWritableDir, realPath } from './files/inspect.ts';
 
 export function configDir(): string {
   return resolve(process.env.AMICUS_CONFIG_DIR || join(homedir(), '.config', 'amicus'));
@@ -82,4 +83,13 @@ export function sessionDir(project: string, id: string): string {
 
 export function councilPointerPath(project: string, runId: string): string {
   return join(sessionStoreDir(project), `council-${runId}.json`);
+}
+
+/** The top of the working tree that holds `project`, or else the project. */
+export function repositoryRootOf(project: string): string {
+  const start = realPath(project);
+  for (let directory = start; ; directory = dirname(directory)) {
+    if (existsSync(join(directory, '.git'))) return directory;
+    if (dirname(directory) === directory) return start;
+  }
 }

@@ -1,13 +1,9 @@
-// The team's denials, one to a line in .amicus/dismissed.jsonl. A line counts once it is in the base. Until then it
-// counts only for the user who wrote it with amicus, of which there is a record among that user's own files.
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Note } from '../../domain/documents/note.ts';
 import type { Dismissal } from '../../domain/documents/scoring/issue-history.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { fieldsOf, parseJson } from '../../domain/json.ts';
 import { oneLine, plural } from '../../domain/text/plain.ts';
-import { realPath } from '../../store/files/inspect.ts';
 import { readTextIfPresent } from '../../store/files/read.ts';
 import { reviewMemoryDir } from '../../store/paths.ts';
 import { digestOf } from './digest.ts';
@@ -21,15 +17,6 @@ type ReadFile = (path: string) => Promise<string | undefined>;
 
 /** What this user did last about a denial. */
 export type OwnDecision = { id: string; action: 'denied' | 'cleared' };
-
-/** The top of the working tree that holds `project`, or else the project. */
-export function repositoryRootOf(project: string): string {
-  const start = realPath(project);
-  for (let directory = start; ; directory = dirname(directory)) {
-    if (existsSync(join(directory, '.git'))) return directory;
-    if (dirname(directory) === directory) return start;
-  }
-}
 
 /** Of all that the line says, so that an edited line is no longer the user's own. */
 export function idOf({ fingerprint, claims, path, code, repeated, files, reason }: Dismissal): string {

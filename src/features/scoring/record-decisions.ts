@@ -13,11 +13,10 @@ import { decisionsByFinding, decisionsIn } from '../../domain/scoring/decisions.
 import { isDirectory, pathWithin, realPath } from '../../store/files/inspect.ts';
 import { blockFor, makePrivateDir, writeJson } from '../../store/files/write.ts';
 import { appendDecisionRows } from '../../store/ledgers/council.ts';
-import { reviewMemoryDir } from '../../store/paths.ts';
+import { repositoryRootOf, reviewMemoryDir } from '../../store/paths.ts';
 import { takeClaim } from '../../store/runs/claim-file.ts';
 import { readCouncilRun } from '../../store/runs/read.ts';
 import { changeDismissals } from '../memory/change-dismissals.ts';
-import { repositoryRootOf } from '../memory/dismissals.ts';
 
 const LOCK_TRIES = 200;
 const LOCK_PAUSE_MS = 25;

@@ -2,12 +2,12 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { basename, isAbsolute, join, resolve } from 'node:path';
 import { BUILTIN_AGENTS } from '../../domain/agents.ts';
 import type { AgentCommand } from '../../domain/route.ts';
 import { isDirectory, isFile, pathWithin, realPath } from '../../store/files/inspect.ts';
 import { findCommand } from '../../store/find-command.ts';
-import { claudeConfigPath, claudeDir, codexDir, configDir, geminiDir } from '../../store/paths.ts';
+import { claudeConfigPath, claudeDir, codexDir, configDir, geminiDir, repositoryRootOf } from '../../store/paths.ts';
 import type { Mount } from '../../store/sandbox/backend.ts';
 import { ISOLATION, mountArguments } from '../../store/sandbox/bubblewrap.ts';
 import { sandboxSettings } from '../../store/sandbox/settings.ts';
@@ -74,14 +74,9 @@ function linkTargets(directory: string): string[] {
   return entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => realPath(join(directory, name)));
 }
 
-function repositoryOf(project: string, directory = project): string {
-  if (existsSync(join(directory, '.git'))) return directory;
-  return directory === dirname(directory) ? project : repositoryOf(project, dirname(directory));
-}
-
 function mountsFor(seat: Seat, program: string): Mount[] {
   const settings = sandboxSettings();
-  const root = repositoryOf(realPath(seat.project));
+  const root = repositoryRootOf(seat.project);
   const hidden = [homedir(), root, configDir()]
     .map((path) => realPath(path))
     .filter((path) => path !== '/' && existsSync(path));
