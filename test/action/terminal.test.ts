@@ -92,6 +92,9 @@ test.skipIf(process.platform === 'win32').each([
   [at('github.com.other.example'), PUBLIC, {}, 'https://github.com.other.example/api/v3', undefined],
   [at('github.com@other.example'), PUBLIC, {}, 'https://other.example/api/v3', undefined],
   [at('github.com'), SERVER, {}, 'https://api.github.com', undefined],
+  ['7', PUBLIC, { GITHUB_API_URL: 'https://git.acme.example/api/v3' }, 'https://api.github.com', 'variable'],
+  ['7', PUBLIC, { GITHUB_API_URL: 'http://127.0.0.1:9' }, 'http://127.0.0.1:9', 'variable'],
+  ['7', SERVER, { GITHUB_API_URL: 'https://git.acme.example/api' }, 'https://git.acme.example/api', 'variable'],
   ['http://github.com/acme/shop/pull/7', {}, {}, 'https://api.github.com', 'variable'],
 ])(
   '%s with remotes %j and %j is read from %s, with the token of the %s',

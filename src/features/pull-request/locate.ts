@@ -73,7 +73,10 @@ function hostIn(name: string): string | undefined {
 
 function apiUrlOf({ host, origin }: URL): string {
   const given = variable('GITHUB_API_URL')?.replace(/\/$/, '');
-  if (given && [hostIn('GITHUB_SERVER_URL') ?? PUBLIC_HOST, hostIn('GITHUB_API_URL')].includes(host)) return given;
+  const api = URL.parse(given ?? '');
+  // Another server's API must not get the token for github.com, unless it runs on this machine.
+  const served = hostIn('GITHUB_SERVER_URL') ?? (api && isLoopback(api) ? PUBLIC_HOST : undefined);
+  if (given && [served, api?.host].includes(host)) return given;
   return host === PUBLIC_HOST || host.endsWith('.ghe.com') ? `https://api.${host}` : `${origin}/api/v3`;
 }
 
