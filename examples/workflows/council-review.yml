@@ -3,7 +3,8 @@ name: Council review
 
 on:
   pull_request:
-    types: [opened, synchronize, reopened, ready_for_review]
+    # A change of the base branch comes as edited. It changes the diff with no push, and the old pass must not stand.
+    types: [opened, synchronize, reopened, ready_for_review, edited]
 
 permissions:
   # GitHub resolves a thread only for a token with this. With read, a fixed issue's thread is only labelled.
@@ -11,10 +12,10 @@ permissions:
   pull-requests: write
   security-events: write
 
-# A new push stops the run that it makes stale, and with it the spending.
+# A new push stops the run that it makes stale, and with it the spending. An edit waits its turn.
 concurrency:
   group: council-review-${{ github.event.pull_request.number }}
-  cancel-in-progress: true
+  cancel-in-progress: ${{ github.event.action != 'edited' }}
 
 jobs:
   review:

@@ -129,6 +129,12 @@ test('action.yml hands over each input through the environment, and puts none in
   for (const { run = '' } of runs.steps) expect(run).not.toContain('${{');
 });
 
+test('the example workflow runs again when the base branch changes, and an edit cancels no paid review', () => {
+  const { on, concurrency } = parse(readFileSync(join(REPOSITORY, 'examples/workflows/council-review.yml'), 'utf8'));
+  expect(on.pull_request.types).toContain('edited');
+  expect(concurrency['cancel-in-progress']).toContain("github.event.action != 'edited'");
+});
+
 test('a run whose commit is replaced while it reviews leaves the comment alone', async () => {
   const { act, github } = await pullRequest();
   let looks = 0;
