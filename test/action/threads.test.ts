@@ -49,6 +49,20 @@ test("only a writer's command dismisses, until it is deleted or the code changes
   expect([(await check()).code, github.threads().length]).toEqual([3, 1]);
 });
 
+test('a denial does not restart a review that a newer one replaced while it waited', LONG, async () => {
+  const { github, check, onComment } = await reviewedPull([RATE_BUG]);
+  github.push({ 'tax.js': TAX });
+  await check();
+  const [run] = github.runs;
+  run.status = 'in_progress';
+  const waiting = onComment(github.reply(github.threads()[0], 'maintainer', '/amicus deny It is a fraction'));
+  await until(() => github.requests.filter(({ path }) => path.endsWith('/runs/1')).length >= 2);
+  github.push({ 'tax.js': TAX, 'notes.txt': 'one\n' });
+  github.runs.push({ ...run, id: 2, head_sha: github.headSha });
+  Object.assign(run, { status: 'completed', conclusion: 'cancelled' });
+  expect([(await waiting).code, github.reruns]).toEqual([0, []]);
+});
+
 test('a state counts only if this job wrote it, and no thread is posted twice without it', LONG, async () => {
   const { github, check } = await reviewedPull([RATE_BUG]);
   github.push({ 'tax.js': TAX });
@@ -233,6 +247,17 @@ test('a fix that is undone reopens its thread', LONG, async () => {
     expect([(await check()).code, github.threads().length, github.resolved.size]).toEqual([code, 1, resolved]);
   }
   expect(summaries()[0] + github.threads()[0].body).not.toContain('Fixed');
+});
+
+test('a push that leaves nothing to review resolves the threads of the files that it took out', LONG, async () => {
+  const { github, check } = await reviewedPull();
+  github.push(BOTH);
+  await check();
+  github.push({ 'tax.js': TAX });
+  expect((await check({ exclude: 'tax.js' })).outputs.outcome).toBe('skipped');
+  expect(github.threads().flatMap(({ id, path }) => (github.resolved.has(id) ? path : []))).toEqual(['total.js']);
+  github.push(BOTH);
+  expect([(await check()).code, github.threads().length, github.resolved.size]).toEqual([3, 2, 0]);
 });
 
 test('the single comment of an earlier version becomes the summary', async () => {

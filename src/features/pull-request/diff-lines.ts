@@ -6,9 +6,17 @@ import { decodeBytes } from '../../domain/text/decode.ts';
 
 export class DiffLines {
   readonly #hunks = new Map<string, MaterialLine[][]>();
+  readonly #oldPaths = new Set<string | undefined>();
 
   constructor(diff: Uint8Array) {
-    for (const { path, lines } of readDiffFiles(decodeBytes(diff), Infinity)) this.#hunks.set(path, hunksOf(lines));
+    for (const { path, from, lines } of readDiffFiles(decodeBytes(diff), Infinity)) {
+      this.#hunks.set(path, hunksOf(lines));
+      this.#oldPaths.add(from);
+    }
+  }
+
+  touches(path: string): boolean {
+    return this.#hunks.has(path) || this.#oldPaths.has(path);
   }
 
   /** The text of the lines, if one hunk shows them all. */

@@ -132,6 +132,7 @@ export class PullReview {
     const conversation = await readConversation(github, pull.number);
     const replaced = commentToReplace(conversation, this.id);
     if (result.outcome === 'skipped' && replaced === undefined) return;
+    if (result.outcome === 'skipped') await this.#settleWithdrawn(conversation);
     const state = this.#state && this.#newMemory && this.#nextState(this.#state, this.#newMemory);
     const threadUrls =
       'verdict' in result ? await this.#updateThreads(result.verdict, conversation, state?.fixed ?? []) : undefined;
@@ -156,13 +157,35 @@ export class PullReview {
     else await github.json('PATCH', `${github.repository}/issues/comments/${replaced}`, { body });
   }
 
+  async #settle(threads: readonly Thread[], statusOf: (thread: Thread) => ThreadStatus): Promise<void> {
+    const { github, pull, onWarning } = this.#job;
+    const changes = new Map(
+      threads.filter((each) => statusOf(each) !== each.status).map((each) => [each, statusOf(each)]),
+    );
+    if (changes.size === 0) return;
+    const mayResolve = await this.#attempt('No thread was resolved', () => settleThreads(github, pull.number, changes));
+    if (mayResolve === false) {
+      onWarning(
+        'Threads were labelled, and not resolved',
+        'To resolve one, GitHub asks for the permission contents: write.',
+      );
+    }
+  }
+
+  /** With nothing left to review there is no verdict, but an issue is fixed if its file has left the change. */
+  #settleWithdrawn(conversation: Conversation): Promise<void> {
+    const lines = new DiffLines(this.#diff);
+    const open = threadsIn(conversation).filter(({ job, status }) => job === this.id && status === 'open');
+    return this.#settle(open, ({ comment }) => (lines.touches(comment.path) ? 'open' : 'fixed'));
+  }
+
   /** Resolves to the address of each issue's thread, by fingerprint. */
   async #updateThreads(
     verdict: Verdict,
     { self, lineComments }: Conversation,
     fixed: PullState['fixed'],
   ): Promise<Map<string, string>> {
-    const { github, pull, onWarning } = this.#job;
+    const { github, pull } = this.#job;
     const ownThreads = (comments: typeof lineComments): Thread[] =>
       threadsIn({ self, lineComments: comments }).filter(({ job }) => job === this.id);
     const views = new Map(issueViews(verdict).map((view) => [view.id, view]));
@@ -183,20 +206,7 @@ export class PullReview {
       const isFixed = !issue && fixed.some(({ fingerprint }) => fingerprint === thread.fingerprint);
       return isFixed ? 'fixed' : thread.status;
     };
-    const changes = new Map(
-      threads.filter((each) => statusOf(each) !== each.status).map((each) => [each, statusOf(each)]),
-    );
-    if (changes.size > 0) {
-      const mayResolve = await this.#attempt('No thread was resolved', () =>
-        settleThreads(github, pull.number, changes),
-      );
-      if (mayResolve === false) {
-        onWarning(
-          'Threads were labelled, and not resolved',
-          'To resolve one, GitHub asks for the permission contents: write.',
-        );
-      }
-    }
+    await this.#settle(threads, statusOf);
 
     const lines = new DiffLines(this.#diff);
     const room = MAX_OPEN_THREADS - threads.filter((thread) => statusOf(thread) === 'open').length;

@@ -24,14 +24,19 @@ interface WorkflowRun {
   conclusion: string | null;
 }
 
-/** Resolves to false if the run has passed. One that is under way may have read the comments too early, so it is awaited. */
-async function rerunIfFailed(github: GitHub, id: number): Promise<boolean> {
+/**
+ * Resolves to false if the run has passed or was replaced. One that is under way may have read the comments too early,
+ * so it is awaited.
+ */
+async function rerunIfFailed(github: GitHub, number: number, id: number): Promise<boolean> {
   const path = `${github.repository}/actions/runs/${id}`;
   const read = (): Promise<WorkflowRun> => github.json('GET', path);
   for (let waits = 0; waits < MAX_WAITS; waits++) {
     const { status, conclusion } = await read();
     if (status === 'completed') {
       if (conclusion === 'success' || conclusion === 'skipped') return false;
+      // A run that began meanwhile sees the denial, and starting this one again would cancel it.
+      if (waits > 0 && !(await currentRuns(github, number, new Set([`${id}`]))).has(id)) return false;
       try {
         await github.json('POST', `${path}/rerun-failed-jobs`, {});
         return true;
@@ -79,7 +84,7 @@ export async function answerComment(
   const summaries = summariesIn(conversation).filter(({ job, run }) => run && (command.id || job === thread?.job));
   const runs = await currentRuns(github, number, new Set(summaries.map(({ run }) => run)));
   let started = 0;
-  for (const id of runs) if (await rerunIfFailed(github, id)) started++;
+  for (const id of runs) if (await rerunIfFailed(github, number, id)) started++;
   return started > 0
     ? `Started ${plural(started, 'review')} again, to count the denial.`
     : 'No review of this commit has failed. The next one counts the denial.';
