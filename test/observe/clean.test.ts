@@ -44,7 +44,12 @@ test("clean says what it would remove, and keeps ledgers, decisions, the user's 
   expect((await box.run([...ANY_AGE, '--yes'])).stdout).toContain('Removed 3 runs');
   expect([sessionsIn(box), ledgers()]).toEqual([[], rows]);
   expect(readdirSync(box.path('mine')).sort()).toEqual(['.gitignore', 'notes.md']);
-  expect(readdirSync(box.path('council-decided')).sort()).toEqual(['.gitignore', 'tally.json', 'verdict.json']);
+  expect(readdirSync(box.path('council-decided')).sort()).toEqual([
+    '.gitignore',
+    'decisions.json',
+    'tally.json',
+    'verdict.json',
+  ]);
   expect(box.readJson(verdictFile).findings[0].decision).toBe('denied');
 });
 
