@@ -23,6 +23,11 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 45
     steps:
+      # With no key the action skips, and GitHub counts a skip as a pass.
+      - name: Fail when there is no key to review with
+        run: test "$HAS_KEY" = true
+        env:
+          HAS_KEY: ${{ secrets.OPENROUTER_API_KEY != '' }}
       # There is no checkout: the action reads the diff through GitHub's API.
       - uses: OWNER/amicus@REF
         with:

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { REVIEW_SHAPE } from '../../src/domain/prompts/review.ts';
+import { seatWording } from '../../src/domain/prompts/review.ts';
 import { ballotOf, FINDING, fenced, review, scriptedCouncil } from '../support/council.ts';
 import { until } from '../support/sandbox.ts';
 import { channelsOf, expectSoundFiles, PRICING } from './support.ts';
@@ -61,7 +61,9 @@ test('twins alone recommend nothing', async () => {
 });
 
 test("seats that copy the prompt's example neither fail the gate nor pass it", async () => {
-  const text = REVIEW_SHAPE.replace('blocker | major | minor | nit', 'blocker').replace(/,\s+"quote".*/, '');
+  const text = seatWording({})
+    .shape.replace('blocker | major | minor | nit', 'blocker')
+    .replace(/,\s+"quote".*\s+"suggestion".*/, '');
   const box = await scriptedCouncil(({ role }) => (role === 'seat' || role === 'repair' ? { text } : undefined));
   await box.council();
   expect(box.runFile('verdict.json')).toMatchObject({ issues: [], gate: { status: 'inconclusive' } });
