@@ -1,5 +1,5 @@
 // A model's Markdown, set for a terminal.
-import stringWidth from 'string-width';
+import stringWidth from 'fast-string-width';
 import { type Block, parseProse, parseSpans } from '../features/report/prose.ts';
 import { colours } from './colours.ts';
 

@@ -1,11 +1,7 @@
 import { maskIssuedTokens } from './secrets/issued-tokens.ts';
+import { MASK, maskKnownSecrets } from './secrets/known-secrets.ts';
 import { maskNamedValues } from './secrets/named-values.ts';
 import { maskPrivateKeys } from './secrets/private-keys.ts';
-
-export const MASK = '[masked]';
-
-/** Shorter ones, such as a local server's "ollama", would blank out ordinary words. */
-const MIN_KNOWN_SECRET_CHARS = 8;
 
 /** The user's name has no bracket, so that the colons of an IPv6 address are not taken for the one before a password. */
 const URL_PASSWORD = /(:\/\/[^\s:/@'"[]{0,128}:)(?![$%{<*]|#\{|\d+[?#,;]|pass(?:word)?@)([^\s/@'"]{3,256})(?=@)/gi;
@@ -13,13 +9,6 @@ const AUTHORIZATION = /\b((?:Bearer|Basic) )(?=[\w.~+/-]{0,64}\d)[\w.~+/-]{20,}=
 
 export function passwordInUrl(text: string): string | undefined {
   return new RegExp(URL_PASSWORD).exec(text)?.[2];
-}
-
-export function maskKnownSecrets(text: string, knownSecrets: readonly string[]): string {
-  return knownSecrets
-    .filter((secret) => secret.length >= MIN_KNOWN_SECRET_CHARS && !secret.includes('\n'))
-    .sort((a, b) => b.length - a.length)
-    .reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
 }
 
 /**

@@ -5,8 +5,8 @@ import type { CallControls, CallOutcome, CallRequest } from '../../domain/leg/ca
 import { CUSTOM_PREFIX, type CustomModels } from '../../domain/leg/custom-model.ts';
 import type { ToolCall, ToolResult } from '../../domain/leg/message.ts';
 import type { OpenedToolbox, ToolboxSpec, ToolPreview } from '../../domain/leg/tools.ts';
-import { maskKnownSecrets } from '../../domain/mask-secrets.ts';
 import type { Credentials, Route } from '../../domain/route.ts';
+import { maskKnownSecrets } from '../../domain/secrets/known-secrets.ts';
 import { credentialsFor, withToken } from '../../store/config/credentials.ts';
 import { issuedTokens } from '../../store/config/token-command.ts';
 import { removeAbandonedCopies } from '../../store/copy/holders.ts';

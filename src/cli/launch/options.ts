@@ -72,11 +72,13 @@ export function defineLaunch<Taker extends Operation, const Flags extends FlagSe
   run,
   ...command
 }: LaunchCommand<Taker, Flags>): Command {
-  const options = optionsOn('cli', operation);
   return defineCommand<Flags>({
     ...command,
     callsModels: true,
-    flags: { ...flagsOf(options, operation), ...flags },
-    run: (invocation) => run(optionsFromFlags(options, invocation), invocation),
+    // Every command is defined at each start, and only one needs its flags.
+    get flags(): Flags {
+      return { ...flagsOf(optionsOn('cli', operation), operation), ...flags };
+    },
+    run: (invocation) => run(optionsFromFlags(optionsOn('cli', operation), invocation), invocation),
   });
 }

@@ -25,7 +25,7 @@ export async function screenOf(stream: NodeJS.WriteStream): Promise<Screen> {
   const palette = stream === process.stderr ? stderrColours : colours;
   if (!stream.isTTY) return { columns: Infinity, rows: Infinity, colours: palette, measure: (text) => text.length };
   // The width tables are slow to load, and a script that reads a pipe has no use for them.
-  const { default: measure } = await import('string-width');
+  const { default: measure } = await import('fast-string-width');
   return {
     // The last column stays empty, because some terminals wrap as soon as it is written.
     get columns(): number {

@@ -1,6 +1,6 @@
 // Turns a finding's suggestion into an edit of whole lines. A quote is verified loosely, but an edit has to be exact.
 import type { Evidence, ReviewFinding, SuggestedEdit } from '../documents/scoring/finding.ts';
-import { MASK } from '../mask-secrets.ts';
+import { MASK } from '../secrets/known-secrets.ts';
 import type { Excerpt } from './excerpts.ts';
 import { linesShown } from './source-lines.ts';
 

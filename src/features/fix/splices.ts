@@ -1,8 +1,8 @@
 // Finds where a fix goes in a file as it is now.
 import type { SuggestedEdit } from '../../domain/documents/scoring/finding.ts';
 import type { Edit } from '../../domain/documents/scoring/proof.ts';
-import { MASK } from '../../domain/mask-secrets.ts';
 import { applyEdit } from '../../domain/proof/edits.ts';
+import { MASK } from '../../domain/secrets/known-secrets.ts';
 import { withLineEndsOf } from '../../store/files/project-text.ts';
 
 /** Replaces whole lines of a file. `end` is before the last one's line end, unless the edit takes that in. */

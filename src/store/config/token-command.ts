@@ -1,6 +1,5 @@
 import { homedir } from 'node:os';
 import { AmicusError } from '../../domain/errors.ts';
-import { maskSecrets } from '../../domain/mask-secrets.ts';
 import { oneLine, shorten } from '../../domain/text/plain.ts';
 import { MINUTE_MS } from '../../domain/units.ts';
 
@@ -13,7 +12,8 @@ const latest = new Map<string, { token: Promise<string>; askedAtMs: number }>();
 const issued = new Set<string>();
 
 /** Neither the command nor its standard output is repeated in an error, since either may hold a secret. */
-function runCommand(provider: string, command: string): Promise<string> {
+async function runCommand(provider: string, command: string): Promise<string> {
+  const { maskSecrets } = await import('../../domain/mask-secrets.ts');
   const { exec } = process.getBuiltinModule('node:child_process');
   // Not in the project, where a file under review could stand in for the command.
   const options = { cwd: homedir(), timeout: COMMAND_TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true };
