@@ -6,7 +6,7 @@ import { inTurns, measure, REPOSITORY, type Row, ratioRow, type Sample, scratchD
 const FILES = 50_000;
 const FILES_PER_DIRECTORY = 50;
 
-/** One run of a proof, as a whole process. */
+/** One run of a proof. Its command only prints the time, so that the removal of the copy is not counted. */
 const EMPTY_COMMAND = `
 import { findSandbox } from './src/features/sandbox/find-sandbox.ts';
 findSandbox().then(async (search) => {
@@ -14,8 +14,9 @@ findSandbox().then(async (search) => {
   const [root, directory] = process.argv.slice(2);
   const code = directory ? { directory } : { revision: 'HEAD' };
   const request = { root, code, files: [], edits: [], insertions: [], limits: { timeoutMs: 60000, outputBytes: 100 } };
-  const result = await search.sandbox.run({ ...request, command: ':' }, new AbortController().signal);
+  const result = await search.sandbox.run({ ...request, command: 'node -p "Date.now()"' }, new AbortController().signal);
   if (result.exitCode !== 0) throw new Error(result.output);
+  console.log(result.output);
 });`;
 
 /** About 2 KB, as git fast-import takes it. */
@@ -44,10 +45,16 @@ export default async function sandbox(): Promise<Row[]> {
     outfile: program,
     logLevel: 'error',
   });
-  const ours = (...args: string[]) => ({
-    argv: [process.execPath, program, root, ...args],
-    env: { AMICUS_CONFIG_DIR: scratch },
-  });
+  const ours =
+    (...args: string[]) =>
+    async (): Promise<Sample> => {
+      const startedMs = Date.now();
+      const sample = await measure({
+        argv: [process.execPath, program, root, ...args],
+        env: { AMICUS_CONFIG_DIR: scratch },
+      });
+      return { ...sample, wallMs: Number(sample.stdout) - startedMs };
+    };
   const worktree = async (): Promise<Sample> => {
     const tree = join(scratch, 'tree');
     const sample = await measure({ argv: ['git', 'worktree', 'add', '--quiet', '--detach', tree], cwd: root });
@@ -55,8 +62,7 @@ export default async function sandbox(): Promise<Row[]> {
     return sample;
   };
   const times = await inTurns({ revision: ours(), files: ours(root), worktree }, 2);
-  const name =
-    'An empty command in the sandbox, with a copy of 50,000 files made and removed, against `git worktree add`';
+  const name = 'Copying 50,000 files and running an empty command in the sandbox, against `git worktree add`';
   return [
     ratioRow(`${name}: from a revision`, times.revision, times.worktree, 2),
     ratioRow('The same, from files on disk', times.files, times.worktree, 2),

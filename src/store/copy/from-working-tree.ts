@@ -11,6 +11,11 @@ import { HOLDER_NAME } from './holders.ts';
 
 /** Synchronous calls are several times faster than the thread pool's, so the thread is given up between batches. */
 const FILES_PER_TURN = 200;
+/**
+ * A clone shares blocks only until one side writes, unlike a hard link. Without EXCL each new file is first truncated,
+ * which makes ext4 write it to the device when it is closed.
+ */
+const COPY_MODE = constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL;
 const UNREADABLE = ['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'EBUSY'];
 
 /** A file that has just gone, or that the user may not read, is left out. */
@@ -63,7 +68,7 @@ export async function copyWorkingTree(writer: CopyWriter): Promise<void> {
     writer.signal?.throwIfAborted();
   };
 
-  const files: string[] = [];
+  const files = new Set<string>();
   const survey = async (paths: Iterable<string>): Promise<void> => {
     for (const path of paths) {
       if (++steps % FILES_PER_TURN === 0) await pause();
@@ -73,7 +78,7 @@ export async function copyWorkingTree(writer: CopyWriter): Promise<void> {
       else if (stats?.isSymbolicLink()) writer.addLink(path, readlinkSync(file));
       else if (stats?.isFile() && !isCouncilFile(file)) {
         writer.count(path, stats.size);
-        files.push(path);
+        files.add(path);
       }
     }
   };
@@ -83,8 +88,7 @@ export async function copyWorkingTree(writer: CopyWriter): Promise<void> {
 
   for (const path of files) {
     if (++steps % FILES_PER_TURN === 0) await pause();
-    // A clone shares blocks only until one side writes, unlike a hard link.
-    ifReadable(() => copyFileSync(join(writer.original, path), writer.prepare(path), constants.COPYFILE_FICLONE));
+    ifReadable(() => copyFileSync(join(writer.original, path), writer.prepare(path), COPY_MODE));
   }
 }
 
@@ -98,6 +102,6 @@ export async function copyAllFiles(writer: CopyWriter, directory = ''): Promise<
     if (writer.isLeftOut(path)) continue;
     if (entry.isDirectory()) await copyAllFiles(writer, path);
     else if (entry.isSymbolicLink()) writer.addLink(path, readlinkSync(file));
-    else if (entry.isFile()) copyFileSync(file, writer.prepare(path), constants.COPYFILE_FICLONE);
+    else if (entry.isFile()) copyFileSync(file, writer.prepare(path), COPY_MODE);
   }
 }
