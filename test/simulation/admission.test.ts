@@ -190,6 +190,15 @@ describe('a local server that works on one call at a time', () => {
     expect([wave.ends, wave.seconds]).toEqual([['complete', 'timeout'], 180]);
   });
 
+  it('has no call wait behind one that is not yet sent, and that waits for its money', async () => {
+    const [dear, cheap] = [1e-4, 1e-5].map((output) => ({ input: 0, output }));
+    const wholeCap = { ...ANSWER, tokens: { ...ANSWER.tokens, output: 8000 } };
+    const script = (call: Call) => (call.model === 'a' ? call.wait(5).then(() => wholeCap) : answerAfter(call, 9999));
+    const limits = { ...local.limits, maxCost: 0.85 };
+    const wave = await runWave('abc', script, { ...local, limits, prices: { a: dear, b: dear, c: cheap } });
+    expect([wave.ends, wave.seconds]).toEqual([['complete', 'ceiling', 'silence'], 35]);
+  });
+
   it('loses only the calls that hang', async () => {
     const wave = await runWave('abc', inOrder({ a: 9999, b: 9999, c: 60 }, stream), local);
     expect(wave.ends).toEqual(['silence', 'silence', 'complete']);

@@ -36,6 +36,8 @@ export const answerAfter = (call: Call, seconds: number) => call.wait(seconds).t
 interface Setting {
   limits?: Partial<LegPlan['limits']>;
   route?: Partial<LegPlan['route']>;
+  /** By model, where they differ. */
+  prices?: Record<string, LegPlan['route']['price']>;
   leg?: Partial<LegPlan>;
   /** In seconds. */
   suspension?: { at: number; length: number };
@@ -74,7 +76,7 @@ export async function runWave(models: string, script: Script, setting: Setting =
   };
   const limits = { ...LIMITS, retries: 0, ...setting.limits };
   const legs = [...models].map((alias, index) => {
-    const route = { ...routeOf(alias), gateway: 'direct' as const, ...setting.route };
+    const route = { ...routeOf(alias, setting.prices?.[alias]), gateway: 'direct' as const, ...setting.route };
     return legPlan({ legId: `w-${index + 1}`, route, limits, ...setting.leg });
   });
   const run = new RunContext(world as any, { id: 'w', briefing: '', maxCost: limits.maxCost } as any);

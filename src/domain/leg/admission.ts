@@ -35,6 +35,8 @@ interface OpenCall {
   number: number;
   /** `quiet` is a call to a local server that has sent nothing for a while. */
   phase: 'admitted' | 'quiet' | 'streaming';
+  /** Calls fall quiet in the order that they were sent. That is not the order of admission, when one waits for money. */
+  quietOrder: number;
   behind: boolean;
 }
 
@@ -174,7 +176,8 @@ export function afterServing(state: AdmissionState, legId: string, cut: boolean)
 }
 
 export function inPhase({ open }: AdmissionState, legId: string, phase: OpenCall['phase']): Partial<AdmissionState> {
-  return { open: open.map((call) => (call.legId === legId ? { ...call, phase, behind: false } : call)) };
+  const quietOrder = 1 + Math.max(0, ...open.map((call) => call.quietOrder));
+  return { open: open.map((call) => (call.legId === legId ? { ...call, phase, quietOrder, behind: false } : call)) };
 }
 
 export function isUnlimited(state: AdmissionState): boolean {
@@ -195,7 +198,8 @@ export function hasEarnedProbe({ answersSinceRefusal, limit, failedProbes }: Adm
 function behindTest({ open, silentCuts }: AdmissionState): (call: OpenCall) => boolean {
   const seemsHung = silentCuts >= SILENT_CUTS_OF_HUNG_SERVER;
   const someStreaming = open.some(({ phase }) => phase === 'streaming');
-  return (call) => call.phase === 'quiet' && (someStreaming || (!seemsHung && call !== open[0]));
+  const first = Math.min(...open.map((call) => (call.phase === 'quiet' ? call.quietOrder : Infinity)));
+  return (call) => call.phase === 'quiet' && (someStreaming || (!seemsHung && call.quietOrder > first));
 }
 
 export interface Turns {
@@ -226,7 +230,7 @@ export function nextTurns(state: AdmissionState): Turns {
     } else if (mayGo && state.pauseMs === null && open.length < state.limit) {
       replies.push({ legId, reply: 'admitted' });
       admitted += 1;
-      open.push({ legId, number: admitted, phase: 'admitted', behind: false });
+      open.push({ legId, number: admitted, phase: 'admitted', quietOrder: 0, behind: false });
     } else {
       if (!leg.toldToWait) replies.push({ legId, reply: 'wait' });
       waiting.push(leg.toldToWait ? leg : { ...leg, toldToWait: true });
