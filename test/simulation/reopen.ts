@@ -36,7 +36,10 @@ export async function checkReopening(ended: Simulation, scenario: Scenario): Pro
   if (wasSloppy) return [];
   const untroubled = new Simulation({ ...scenario, ...NO_LIMITS, ...NO_FAULTS });
   await untroubled.process();
-  assert.deepEqual(scores(ended), scores(untroubled), 'a resumed run has the tally of an untroubled one');
+  const [resumed, expected] = [scores(ended), scores(untroubled)];
+  // So does a fallback's review, and its model is then the one that chairs for that seat.
+  if (resumed.meta.chair === 'lab/spare') expected.meta = { ...expected.meta, chair: 'lab/spare' };
+  assert.deepEqual(resumed, expected, 'a resumed run has the tally of an untroubled one');
   const setAside = ended.disk.files['verdict.json'].runStats.filter(({ role }) => role === 'superseded');
   return ['reopened', ...(setAside.some(({ status }) => status === 'complete') ? ['superseded'] : [])];
 }
