@@ -1,13 +1,12 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build, type Metafile, type OutputFile, transform } from 'esbuild';
+import * as esbuild from 'esbuild';
+import { build, type OutputChunk } from 'rolldown';
 import { licenceNotices } from './licence-notices.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
-const TARGET = 'node20.19';
-const LIBRARY_CHUNK_CHARS = 200_000;
 
 /** What package.json exports, by each one's name in dist. */
 export const LIBRARY_ENTRIES = {
@@ -30,67 +29,57 @@ function entryPoints(): Record<string, string> {
   };
 }
 
-/**
- * A command loads up to a hundred small chunks, and Node's `require` takes a fraction of the time that its ES module
- * loader does. esbuild splits only ES modules, so each chunk is converted afterwards.
- */
-async function writeAsCommonJs({ path, text }: OutputFile): Promise<void> {
-  const { code } = await transform(text, {
-    format: 'cjs',
+/** CommonJS, since a command loads up to a hundred small chunks, and `require` is much faster than Node's ES module loader. */
+async function bundleProgram(): Promise<OutputChunk[]> {
+  const { output } = await build({
+    cwd: root,
+    input: entryPoints(),
     platform: 'node',
-    target: TARGET,
-    minifyWhitespace: true,
-    // Only libraries fill chunks this large. Ours keep their names, for the sake of stack traces.
-    minifyIdentifiers: text.length > LIBRARY_CHUNK_CHARS,
-    supported: { 'dynamic-import': false },
-    define: {
-      'import.meta.dirname': '__dirname',
-      'import.meta.filename': '__filename',
-      'import.meta.url': '__filename',
+    external: ['@napi-rs/nice'],
+    resolve: { mainFields: ['module', 'main'] },
+    transform: { target: 'node20.19' },
+    output: {
+      dir: dist,
+      format: 'cjs',
+      dynamicImportInCjs: false,
+      comments: false,
+      // Functions and classes keep their names, for the sake of stack traces.
+      minify: { compress: { keepNames: { function: true, class: true } }, mangle: { keepNames: true } },
     },
-    logOverride: { 'empty-import-meta': 'error' },
   });
-  writeFileSync(path, code);
+  return output.filter((file) => file.type === 'chunk');
+}
+
+/** Gives the files that went into it. esbuild makes this one, because it also bundles style sheets. */
+async function bundlePage(): Promise<string[]> {
+  const { metafile } = await esbuild.build({
+    absWorkingDir: root,
+    entryPoints: { page: 'src/web/page/main.tsx' },
+    outdir: join(dist, 'web'),
+    bundle: true,
+    format: 'esm',
+    target: 'es2022',
+    minify: true,
+    metafile: true,
+    logLevel: 'error',
+  });
+  return Object.keys(metafile.inputs);
 }
 
 /** Each entry of the library is an ES module with the same names, and no `default` beside them. */
-function writeLibraryEntries({ outputs }: Metafile): void {
-  for (const entry of Object.keys(LIBRARY_ENTRIES)) {
-    const names = outputs[`dist/${entry}.js`]?.exports ?? [];
-    writeFileSync(join(dist, `${entry}.mjs`), `export { ${names.join(', ')} } from './${entry}.js';\n`);
+function writeLibraryEntries(chunks: readonly OutputChunk[]): void {
+  for (const { name, exports } of chunks.filter((chunk) => chunk.isEntry && chunk.name in LIBRARY_ENTRIES)) {
+    writeFileSync(join(dist, `${name}.mjs`), `export { ${exports.join(', ')} } from './${name}.js';\n`);
   }
 }
 
 export async function bundle(): Promise<void> {
   rmSync(dist, { recursive: true, force: true });
   mkdirSync(dist);
-  const common = { absWorkingDir: root, bundle: true, format: 'esm', metafile: true, logLevel: 'error' } as const;
-  const [program, page] = await Promise.all([
-    build({
-      ...common,
-      entryPoints: entryPoints(),
-      outdir: dist,
-      write: false,
-      platform: 'node',
-      target: TARGET,
-      mainFields: ['module', 'main'],
-      external: ['@napi-rs/nice'],
-      splitting: true,
-      chunkNames: '[name]-[hash]',
-      minifySyntax: true,
-    }),
-    build({
-      ...common,
-      entryPoints: { page: 'src/web/page/main.tsx' },
-      outdir: join(dist, 'web'),
-      target: 'es2022',
-      minify: true,
-    }),
-  ]);
-  await Promise.all(program.outputFiles.map(writeAsCommonJs));
+  const [chunks, pageInputs] = await Promise.all([bundleProgram(), bundlePage()]);
   writeFileSync(join(dist, 'package.json'), '{ "type": "commonjs" }\n');
-  writeLibraryEntries(program.metafile);
-  const inputs = Object.keys({ ...program.metafile.inputs, ...page.metafile.inputs });
-  writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(root, inputs));
+  writeLibraryEntries(chunks);
+  const inputs = chunks.flatMap(({ moduleIds }) => moduleIds.map((id) => relative(root, id).replaceAll('\\', '/')));
+  writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(root, [...inputs, ...pageInputs]));
   chmodSync(join(dist, 'cli.js'), 0o755);
 }
