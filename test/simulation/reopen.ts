@@ -7,9 +7,9 @@ import { Simulation } from './world.ts';
 const NO_LIMITS = { maxCost: null, deadlineMs: 0, hasPartLimit: false };
 const NO_FAULTS = { faultPercent: 0, trouble: null, suspension: null };
 
-function scores({ disk }: Simulation) {
+function scores({ disk }: Simulation, ignoredKeys: string[]) {
   const { runStats: _, ...tally } = disk.files['tally.json'];
-  return tally;
+  return JSON.parse(JSON.stringify(tally, (key, value) => (ignoredKeys.includes(key) ? undefined : value)));
 }
 
 /** `ended` has run `scenario` to its end. Gives what it came across. */
@@ -36,10 +36,13 @@ export async function checkReopening(ended: Simulation, scenario: Scenario): Pro
   if (wasSloppy) return [];
   const untroubled = new Simulation({ ...scenario, ...NO_LIMITS, ...NO_FAULTS });
   await untroubled.process();
-  const [resumed, expected] = [scores(ended), scores(untroubled)];
-  // So does a fallback's review, and its model is then the one that chairs for that seat.
-  if (resumed.meta.chair === 'lab/spare') expected.meta = { ...expected.meta, chair: 'lab/spare' };
-  assert.deepEqual(resumed, expected, 'a resumed run has the tally of an untroubled one');
+  // So does a fallback's review, and it is then that model which chairs or proves for its seat.
+  const ignored = ended.disk.events.some(({ event }) => event === 'leg-fallback') ? ['chair', 'prover'] : [];
+  assert.deepEqual(
+    scores(ended, ignored),
+    scores(untroubled, ignored),
+    'a resumed run has the tally of an untroubled one',
+  );
   const setAside = ended.disk.files['verdict.json'].runStats.filter(({ role }) => role === 'superseded');
   return ['reopened', ...(setAside.some(({ status }) => status === 'complete') ? ['superseded'] : [])];
 }
