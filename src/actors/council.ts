@@ -81,7 +81,7 @@ export function startCouncil(
   const spentUsd = run.budget?.spentUsd;
   const input = { plan: { ...plan, earlierWaves }, deadlineMs, earlierWaves, isPastParts, spentUsd };
   const resumed = earlierJournal.length > 0;
-  const { actor, abort, done } = drive(run, wireCouncil(run, record), input, { ...launch, resumed });
+  const { actor, abort, done } = drive(run, wireCouncil(run, plan, record), input, { ...launch, resumed });
   const closeAfterDefect = (error: unknown): Promise<CouncilRun> => {
     run.fault ??= toAmicusError(error);
     return record.close(actor.getSnapshot().context);

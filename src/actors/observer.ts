@@ -2,7 +2,7 @@
 import type { AnyActorRef, AnyMachineSnapshot, InspectionEvent, StateValue } from 'xstate';
 import type { MachineName, RunEvent } from '../domain/documents/runs/event.ts';
 import type { LegState } from '../domain/leg/state.ts';
-import { commandInput, type ProofContext } from '../machines/proof.ts';
+import type { ProofContext } from '../machines/proof.ts';
 import { type Milestone, milestoneOf, type RunIdentity } from './milestones.ts';
 import type { RunContext } from './run-context.ts';
 
@@ -83,10 +83,9 @@ export class Observer {
     else this.#write(line);
   }
 
-  #runsNewCommand(proof: ProofContext): boolean {
-    if (!proof.trial) return false;
-    const { waveId, index } = commandInput(proof);
-    return !this.#run.journal.commandResult(waveId, index);
+  #runsNewCommand({ trial, attempts }: ProofContext): boolean {
+    const attempt = trial && attempts.at(-1);
+    return !!attempt && !this.#run.journal.commandResult(attempt.waveId, attempt.runs.length);
   }
 
   #watch(ref: AnyActorRef, { actor, machine }: Milestone): Watched {

@@ -21,6 +21,8 @@ export class RunContext {
   /** The first write that the disk refused. After it no call is made, but those in flight may finish. */
   fault: AmicusError | null = null;
   onOutput?: (delta: OutputDelta) => void;
+  /** One reply sets off a dozen lines in the same millisecond, and a date is slow to format. */
+  #stamp = { ms: Number.NaN, text: '' };
 
   constructor(world: World, scope: RunScope, earlier: readonly JournalEntry[] = []) {
     this.world = world;
@@ -39,7 +41,9 @@ export class RunContext {
   }
 
   now(): string {
-    return new Date(this.world.nowMs()).toISOString();
+    const ms = this.world.nowMs();
+    if (ms !== this.#stamp.ms) this.#stamp = { ms, text: new Date(ms).toISOString() };
+    return this.#stamp.text;
   }
 
   /** For writes that come after money was spent: the answer must still reach the user. */

@@ -53,9 +53,10 @@ export const legSetup = setup({
 
     // The timeout is a delayed event and not an `after`, because it stands still while the leg waits for other legs.
     startTimeout: enqueueActions(({ enqueue }) => enqueue.raise(TIMEOUT, TIMEOUT_TIMER)),
-    pauseTimeout: enqueueActions(({ enqueue }) => {
+    /** With no `atMs`, the time since the last count is not charged to the leg. */
+    pauseTimeout: enqueueActions(({ context, enqueue }, atMs: number | undefined) => {
       enqueue.cancel(TIMEOUT_TIMER.id);
-      enqueue.assign({ timedUntilMs: null });
+      enqueue.assign({ ...(atMs !== undefined && leg.timedUntil(context, atMs)), timedUntilMs: null });
     }),
     countTime: enqueueActions(({ context, enqueue }, atMs: number) => {
       enqueue.assign(leg.timedUntil(context, atMs));

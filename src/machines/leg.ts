@@ -12,7 +12,8 @@ type Scope = { context: leg.LegState };
 const toolUse = ({ context }: Scope): ToolUse => ({ plan: context.plan, call: leg.nextToolCall(context) });
 const output = <Output>({ event }: { event: { output: Output } }): Output => event.output;
 const countTime = { type: 'countTime', params: ({ event }: { event: { atMs: number } }) => event.atMs } as const;
-const admitted = { target: 'reserving', actions: [countTime, 'pauseTimeout'] } as const;
+const pauseTimeout = { ...countTime, type: 'pauseTimeout' } as const;
+const admitted = { target: 'reserving', actions: pauseTimeout } as const;
 const turnedAway = { target: 'recovering', actions: [countTime, 'markTurnedAway'] } as const;
 const stop = { target: 'recording', actions: { type: 'markStopped', params: undefined } } as const;
 const interrupt = { guard: 'interactive', target: 'deciding', actions: 'markInterrupted' } as const;
@@ -62,7 +63,7 @@ export const legMachine = legSetup.createMachine({
     admitting: {
       description: "Asks the provider's admission chart for a turn.",
       entry: 'askForTurn',
-      on: { admitted, turnedAway, wait: { target: 'queued', actions: [countTime, 'pauseTimeout'] }, stop },
+      on: { admitted, turnedAway, wait: { target: 'queued', actions: pauseTimeout }, stop },
     },
     queued: {
       description: 'Waits for its turn. It holds no money, uses no retry, and its timeout stands still.',
@@ -110,7 +111,7 @@ export const legMachine = legSetup.createMachine({
           on: {
             // Entering the state again starts its silence limit again.
             output: { target: 'listening', reenter: true },
-            behind: { target: 'queued', actions: 'pauseTimeout' },
+            behind: { target: 'queued', actions: { type: 'pauseTimeout', params: undefined } },
             stop: { ...stop, target: 'cutting' },
             interrupt: { ...interrupt, target: 'cutting' },
           },

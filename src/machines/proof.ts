@@ -36,7 +36,7 @@ export function mayAsk(parent: Stoppable, plan: ProofPlan, attempts: readonly At
   return wave !== undefined && mayStart(parent, wave);
 }
 
-export function commandInput(context: ProofContext): CommandInput {
+function commandInput(context: ProofContext): CommandInput {
   const { waveId, runs } = current(context);
   return { waveId, index: runs.length, request: (context.trial as Trial).request, isStopped: context.stop !== null };
 }

@@ -101,7 +101,7 @@ test('the last verdict line wins, whatever comes before it', () => {
   );
 });
 
-test('a damaged transcript still gives its last sound message', () => {
+test('a damaged transcript still gives its last sound message', async () => {
   const box = sandbox();
   const content = [
     { type: 'text', text: 'Hello' },
@@ -115,10 +115,12 @@ test('a damaged transcript still gives its last sound message', () => {
     message: { content },
   };
   const last = JSON.stringify({ ...record, type: 'user', uuid: 'last', message: { content: 'The last word' } });
-  fc.assert(
-    fc.property(linesLike(record), (lines) => {
+  await fc.assert(
+    fc.asyncProperty(linesLike(record), async (lines) => {
       box.write('s.jsonl', `${lines}\n${last}\n`);
-      expect(callerContext({ sessionDir: box.project, sessionId: 's' }, box.project, [])).toContain('The last word');
+      expect(await callerContext({ sessionDir: box.project, sessionId: 's' }, box.project, [])).toContain(
+        'The last word',
+      );
     }),
     { seed: 1, numRuns: 500 },
   );

@@ -24,10 +24,8 @@ function host(text?: string) {
   const notices = [];
   const context = (options = {}, project = box.project) => callerContext(options, project, notices);
   /** The texts alone, without who said them and when. */
-  const said = (...args) =>
-    context(...args)
-      .split('\n\n')
-      .map((entry) => entry.replace(/^\[\w+ @ \S+\] /, ''));
+  const said = async (...args) =>
+    (await context(...args)).split('\n\n').map((entry) => entry.replace(/^\[\w+ @ \S+\] /, ''));
   return { ...box, save, notices, context, said };
 }
 
@@ -38,22 +36,22 @@ const toolUse = assistant([
 const toolResult = user([{ type: 'tool_result', content: 'the whole file' }]);
 
 describe('reading a transcript', () => {
-  test('strings and blocks are rendered, and tool blocks shrink to their names', () => {
+  test('strings and blocks are rendered, and tool blocks shrink to their names', async () => {
     const { context } = host(transcript(user('Why?'), toolUse, toolResult, assistant([{ type: 'text', text: 'So.' }])));
-    expect(context().replaceAll(' @ 2026-01-02T03:04Z', ' @ T')).toBe(
+    expect((await context()).replaceAll(' @ 2026-01-02T03:04Z', ' @ T')).toBe(
       '[User @ T] Why?\n\n[Assistant @ T] [tool_use: Read]\n\n[User @ T] [tool_result]\n\n[Assistant @ T] So.',
     );
   });
 
-  test("what the user's own commands printed shrinks too, and starts no turn", () => {
+  test("what the user's own commands printed shrinks too, and starts no turn", async () => {
     const printed = ['<bash-stdout>DB=live</bash-stdout>', [{ type: 'text', text: '<local-command-stdout>Hi' }]];
     const { said } = host(
       transcript(user('Old.'), user('<bash-input>env</bash-input>'), ...printed.map((text) => user(text))),
     );
-    expect(said({ contextTurns: 1 })).toEqual(['<bash-input>env</bash-input>', '[tool_result]', '[tool_result]']);
+    expect(await said({ contextTurns: 1 })).toEqual(['<bash-input>env</bash-input>', '[tool_result]', '[tool_result]']);
   });
 
-  test('an abandoned branch stays out', () => {
+  test('an abandoned branch stays out', async () => {
     const records = [
       user('a'),
       assistant('b'),
@@ -61,11 +59,11 @@ describe('reading a transcript', () => {
       assistant('dropped'),
       user('c', { parentUuid: 'id-1' }),
     ];
-    expect(host(transcript(...records)).said()).toEqual(['a', 'b', 'c']);
-    expect(host(transcript(user('dropped'), user('anew', { parentUuid: null }))).said()).toEqual(['anew']);
+    expect(await host(transcript(...records)).said()).toEqual(['a', 'b', 'c']);
+    expect(await host(transcript(user('dropped'), user('anew', { parentUuid: null }))).said()).toEqual(['anew']);
   });
 
-  test('meta records, sidechains, unknown types, odd shapes and a torn last line are skipped', () => {
+  test('meta records, sidechains, unknown types, odd shapes and a torn last line are skipped', async () => {
     const text = transcript(
       user('a'),
       user('meta', { isMeta: true }),
@@ -76,10 +74,10 @@ describe('reading a transcript', () => {
       user('side', { isSidechain: true, parentUuid: null }),
     );
     const tail = '{"type":"summary","leafUuid":"id-5"}\nnull\n\n{"type":"user","uuid":"torn","mess';
-    expect(host(text + tail).said()).toEqual(['a', 'b']);
+    expect(await host(text + tail).said()).toEqual(['a', 'b']);
   });
 
-  test('the walk goes on through a compaction, whose summary is not a turn', () => {
+  test('the walk goes on through a compaction, whose summary is not a turn', async () => {
     const boundary = { type: 'system', subtype: 'compact_boundary', parentUuid: null, logicalParentUuid: 'id-1' };
     const records = [
       user('old'),
@@ -89,22 +87,28 @@ describe('reading a transcript', () => {
       user('summary', { isCompactSummary: true }),
       user('b'),
     ];
-    expect(host(transcript(...records)).said({ contextTurns: 2 })).toEqual(['a', 'summary', 'b']);
+    expect(await host(transcript(...records)).said({ contextTurns: 2 })).toEqual(['a', 'summary', 'b']);
   });
 
-  test('past a broken or circular link, the order of the file is followed', () => {
-    expect(host(transcript(user('a'), user('b', { parentUuid: 'gone' }), user('c'))).said()).toEqual(['a', 'b', 'c']);
-    expect(host(transcript(user('a', { parentUuid: 'id-1' }), user('b'))).said()).toEqual(['a', 'b']);
-    expect(host(`${JSON.stringify(user('a'))}\n${JSON.stringify(user('b'))}`).context()).toBe('[User] a\n\n[User] b');
+  test('past a broken or circular link, the order of the file is followed', async () => {
+    expect(await host(transcript(user('a'), user('b', { parentUuid: 'gone' }), user('c'))).said()).toEqual([
+      'a',
+      'b',
+      'c',
+    ]);
+    expect(await host(transcript(user('a', { parentUuid: 'id-1' }), user('b'))).said()).toEqual(['a', 'b']);
+    expect(await host(`${JSON.stringify(user('a'))}\n${JSON.stringify(user('b'))}`).context()).toBe(
+      '[User] a\n\n[User] b',
+    );
   });
 
-  test('a byte order mark and CRLF change nothing', () => {
-    expect(host(`\ufeff${transcript(user('é'), user('b')).replaceAll('\n', '\r\n')}`).said()).toEqual(['é', 'b']);
+  test('a byte order mark and CRLF change nothing', async () => {
+    expect(await host(`\ufeff${transcript(user('é'), user('b')).replaceAll('\n', '\r\n')}`).said()).toEqual(['é', 'b']);
   });
 
-  test('keys are masked', () => {
+  test('keys are masked', async () => {
     vi.stubEnv('OPENAI_API_KEY', 'my-own-provider-key');
-    expect(host(transcript(user('It is my-own-provider-key'))).said()).toEqual(['It is [masked]']);
+    expect(await host(transcript(user('It is my-own-provider-key'))).said()).toEqual(['It is [masked]']);
   });
 
   test('lines of any length come back whole, last first', () => {
@@ -124,20 +128,20 @@ describe('reading a transcript', () => {
 });
 
 describe('the window', () => {
-  test('a tool result does not start a turn', () => {
+  test('a tool result does not start a turn', async () => {
     const { said } = host(transcript(user('a'), assistant('b'), user('c'), toolUse, toolResult, assistant('d')));
-    expect(said({ contextTurns: 1 })).toEqual(['c', '[tool_use: Read]', '[tool_result]', 'd']);
+    expect(await said({ contextTurns: 1 })).toEqual(['c', '[tool_use: Read]', '[tool_result]', 'd']);
   });
 
-  test('an age takes the place of the turn limit', () => {
+  test('an age takes the place of the turn limit', async () => {
     const ago = (minutes) => ({ timestamp: new Date(Date.now() - minutes * 60_000).toISOString() });
     const { said } = host(transcript(user('a', ago(200)), user('b', ago(100)), user('c', ago(1))));
-    expect(said({ contextSince: '2h', contextTurns: 1 })).toEqual(['b', 'c']);
+    expect(await said({ contextSince: '2h', contextTurns: 1 })).toEqual(['b', 'c']);
   });
 
-  test('over the token budget, the start is cut and the cut is noted', () => {
+  test('over the token budget, the start is cut and the cut is noted', async () => {
     const { context, notices } = host(transcript(user('first'), user(`${'x'.repeat(1000)} end`), assistant('last')));
-    const [note, ...entries] = context({ contextMaxTokens: 50 }).split('\n\n');
+    const [note, ...entries] = (await context({ contextMaxTokens: 50 })).split('\n\n');
     expect(note).toMatch(/truncated/);
     expect(entries.join('\n\n')).toMatch(/^\[User @ \S+\] …x+ end\n\n.* last$/);
     expect(entries.join('\n\n').length).toBeLessThanOrEqual(200);
@@ -147,7 +151,7 @@ describe('the window', () => {
   test.each([{ contextTurns: 0 }, { contextTurns: 1.5 }, { contextSince: 'soon' }, { contextMaxTokens: -1 }])(
     '%o is refused',
     (options) =>
-      expect(() =>
+      expect(async () =>
         host().context(
           readOptions(
             optionsOn('cli', 'start'),
@@ -155,64 +159,64 @@ describe('the window', () => {
             (name) => `--${name}`,
           ),
         ),
-      ).toThrow(/--context-/),
+      ).rejects.toThrow(/--context-/),
   );
 });
 
 describe('finding the transcript', () => {
-  test('an id beats the host, which beats the latest modified, and a notice says which was taken', () => {
+  test('an id beats the host, which beats the latest modified, and a notice says which was taken', async () => {
     const { save, said, notices } = host();
     save('asked', transcript(user('asked')), 30);
     save('named', transcript(user('named')), 20);
     save('latest', transcript(user('latest')), 10);
     save('agent-1', transcript(user('subagent')));
-    expect(said()).toEqual(['latest']);
+    expect(await said()).toEqual(['latest']);
     vi.stubEnv('CLAUDE_CODE_SESSION_ID', 'named');
-    expect(said({ sessionId: 'current' })).toEqual(['named']);
-    expect(said({ sessionId: 'asked' })).toEqual(['asked']);
+    expect(await said({ sessionId: 'current' })).toEqual(['named']);
+    expect(await said({ sessionId: 'asked' })).toEqual(['asked']);
     vi.stubEnv('CLAUDE_CODE_SESSION_ID', 'deleted');
-    expect(said()).toEqual(['latest']);
+    expect(await said()).toEqual(['latest']);
     expect(notices.map((notice) => notice.split(' ')[3])).toEqual(['latest', 'named', 'asked', 'latest']);
   });
 
-  test("a conversation that began in another directory is found by its id or a hook's path, never by its age", () => {
+  test("a conversation that began in another directory is found by its id or a hook's path, never by its age", async () => {
     const { save, said, context, home } = host();
     const path = save('far', transcript(user('far')), 0, transcriptDir(home, '/elsewhere'));
-    expect(context()).toBe('');
-    for (const sessionId of ['far', path]) expect(said({ sessionId })).toEqual(['far']);
+    expect(await context()).toBe('');
+    for (const sessionId of ['far', path]) expect(await said({ sessionId })).toEqual(['far']);
   });
 
-  test('an explicit id must exist', () => {
-    expect(() => host(transcript(user('a'))).context({ sessionId: 'other' })).toThrow(
+  test('an explicit id must exist', async () => {
+    await expect(host(transcript(user('a'))).context({ sessionId: 'other' })).rejects.toThrow(
       /no transcript of the conversation other/,
     );
   });
 
-  test('CLAUDE_CONFIG_DIR and --session-dir move the search', () => {
+  test('CLAUDE_CONFIG_DIR and --session-dir move the search', async () => {
     const { save, said, context, root, project } = host(transcript(user('home')));
     save('moved', transcript(user('moved')), 0, transcriptDir(root, project));
     save('web', transcript(user('web')), 0, join(root, 'web'));
     vi.stubEnv('CLAUDE_CONFIG_DIR', join(root, '.claude'));
-    expect(said()).toEqual(['moved']);
-    expect(said({ client: 'code-web', sessionDir: join(root, 'web') })).toEqual(['web']);
-    expect(() => context({ client: 'code-web' })).toThrow(/needs --session-dir/);
+    expect(await said()).toEqual(['moved']);
+    expect(await said({ client: 'code-web', sessionDir: join(root, 'web') })).toEqual(['web']);
+    await expect(context({ client: 'code-web' })).rejects.toThrow(/needs --session-dir/);
   });
 
-  test("a long project path is matched by its prefix, and not with a neighbour's", () => {
+  test("a long project path is matched by its prefix, and not with a neighbour's", async () => {
     const { save, said, write, home, path } = host();
     const [mine, other] = ['mine', 'other'].map((name) => path('d'.repeat(200), name));
     write(join(mine, 'file'), '');
     const cut = join(home, '.claude', 'projects', mine.replace(/[^a-zA-Z0-9]/g, '-').slice(0, 200));
     save('a', transcript(user('mine', { cwd: mine })), 10, `${cut}-1x2y`);
     save('b', transcript(user('other', { cwd: other })), 0, `${cut}-3z4w`);
-    expect(said({}, mine)).toEqual(['mine']);
+    expect(await said({}, mine)).toEqual(['mine']);
   });
 
   test.each([{ includeContext: false }, { client: 'cowork' }, { coworkProcess: 'calm-otter' }])(
     '%o takes none',
-    (options) => {
+    async (options) => {
       const { context, notices } = host(transcript(user('a')));
-      expect([context(options), notices]).toEqual([
+      expect([await context(options), notices]).toEqual([
         '',
         'includeContext' in options ? [] : [expect.stringMatching(/^No context/)],
       ]);

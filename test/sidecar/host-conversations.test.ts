@@ -41,15 +41,15 @@ function hosts() {
         lines([head, ...records]),
       );
     },
-    said: (options = {}) =>
-      callerContext(options, box.project, notices)
+    said: async (options = {}) =>
+      (await callerContext(options, box.project, notices))
         .split('\n\n')
         .map((entry) => entry.replace(/^\[\w+( @ \S+)?\] /, '')),
   };
 }
 
 describe('Claude Code', () => {
-  test('what the editor attached is not what the user said', () => {
+  test('what the editor attached is not what the user said', async () => {
     const box = hosts();
     box.claude(
       user([text('<ide_selection>A=secret</ide_selection>B=secret</ide_selection>'), text('Why?')]),
@@ -57,10 +57,10 @@ describe('Claude Code', () => {
       user('What is an <ide_selection> tag?'),
       user([text('<ide_diagnostics>secret')]),
     );
-    expect(box.said({ contextTurns: 3 })).toEqual(['Why?', 'And this?', 'What is an <ide_selection> tag?']);
+    expect(await box.said({ contextTurns: 3 })).toEqual(['Why?', 'And this?', 'What is an <ide_selection> tag?']);
   });
 
-  test('a message typed mid-turn is, even as the last record, and one that a program queued is not', () => {
+  test('a message typed mid-turn is, even as the last record, and one that a program queued is not', async () => {
     const box = hosts();
     const queued = (attachment: object) => ({
       type: 'attachment',
@@ -75,10 +75,10 @@ describe('Claude Code', () => {
         prompt: [text('<ide_selection>secret</ide_selection>'), text('Not that table.')],
       }),
     );
-    expect(box.said()).toEqual(['Migrate.', 'Not that table.']);
+    expect(await box.said()).toEqual(['Migrate.', 'Not that table.']);
   });
 
-  test('a ! command cuts nothing off, by its link or by counting as a turn', () => {
+  test('a ! command cuts nothing off, by its link or by counting as a turn', async () => {
     const box = hosts();
     const command = '<bash-input>ls</bash-input>';
     box.claude(
@@ -87,11 +87,11 @@ describe('Claude Code', () => {
       user('<bash-stdout>a</bash-stdout>'),
       user('After.'),
     );
-    expect(box.said({ contextTurns: 2 })).toEqual(['Before.', command, '[tool_result]', 'After.']);
+    expect(await box.said({ contextTurns: 2 })).toEqual(['Before.', command, '[tool_result]', 'After.']);
   });
 });
 
-test('of a Codex rollout, only what was said and not rolled back is sent', () => {
+test('of a Codex rollout, only what was said and not rolled back is sent', async () => {
   const box = hosts();
   const marked = codexSays('user', 'House rules.', 'Second.');
   Object.assign(marked.payload, {
@@ -115,7 +115,7 @@ test('of a Codex rollout, only what was said and not rolled back is sent', () =>
     codexSays('user', '<user_shell_command>secret</user_shell_command>'),
     marked,
   ]);
-  expect(box.said({ client: 'codex' })).toEqual([
+  expect(await box.said({ client: 'codex' })).toEqual([
     'First.',
     '[tool_use: exec]',
     '[tool_result]',
@@ -125,7 +125,7 @@ test('of a Codex rollout, only what was said and not rolled back is sent', () =>
   ]);
 });
 
-test('of a Gemini CLI chat, only what was said and not rewound is sent', () => {
+test('of a Gemini CLI chat, only what was said and not rewound is sent', async () => {
   const box = hosts();
   const answer = { id: '3', type: 'gemini', content: 'Looking.', thoughts: [{ description: 'private' }] };
   const records = [
@@ -143,47 +143,47 @@ test('of a Gemini CLI chat, only what was said and not rewound is sent', () => {
     { id: '9', type: 'info', content: 'An update is there.' },
   ];
   box.gemini(records);
-  expect(box.said({ client: 'gemini' })).toEqual([
+  expect(await box.said({ client: 'gemini' })).toEqual([
     'Why @.env?',
     'Looking.\n[tool_use: read_file]',
     '[tool_result]',
     '[tool_result]',
   ]);
   const older = box.write('old.json', JSON.stringify({ projectHash: 'h', messages: records.slice(0, 3) }, null, 2));
-  expect(box.said({ sessionId: older })).toEqual(['Why @.env?', 'Looking.']);
+  expect(await box.said({ sessionId: older })).toEqual(['Why @.env?', 'Looking.']);
 });
 
 describe('whose conversation is sent', () => {
-  test("never another host's or another project's, and the caller is told", () => {
+  test("never another host's or another project's, and the caller is told", async () => {
     const box = hosts();
     box.claude(user('claude'), assistant('claude'));
     box.codex('elsewhere', [codexSays('user', 'elsewhere')], { cwd: box.home });
     box.codex('helper', [codexSays('user', 'helper')], { source: { subagent: 'review' } });
     box.gemini([geminiUser('1', 'elsewhere')], box.home);
-    for (const client of ['codex', 'gemini', 'cowork']) expect(box.said({ client })).toEqual(['']);
+    for (const client of ['codex', 'gemini', 'cowork']) expect(await box.said({ client })).toEqual(['']);
     for (const name of ['GEMINI_CLI', 'CURSOR_AGENT', 'CODEX_THREAD_ID']) {
       vi.stubEnv(name, '1');
-      expect(box.said()).toEqual(['']);
+      expect(await box.said()).toEqual(['']);
       vi.stubEnv(name, '');
     }
     expect(box.notices).toEqual(Array(6).fill(expect.stringMatching(/^No context: .*only the prompt\.$/)));
   });
 
-  test('the thread that Codex names, and of nested hosts the one that wrote last', () => {
+  test('the thread that Codex names, and of nested hosts the one that wrote last', async () => {
     const box = hosts();
     const named = box.codex('named', [codexSays('user', 'named')]);
     utimesSync(named, 0, 1000);
     box.codex('newer', [codexSays('user', 'newer')]);
     vi.stubEnv('CODEX_THREAD_ID', 'named');
-    expect(box.said()).toEqual(['named']);
+    expect(await box.said()).toEqual(['named']);
 
     const claude = box.claude(user('claude'));
     vi.stubEnv('CLAUDECODE', '1');
-    expect(box.said()).toEqual(['claude']);
+    expect(await box.said()).toEqual(['claude']);
     utimesSync(claude, 0, 500);
-    expect(box.said()).toEqual(['named']);
+    expect(await box.said()).toEqual(['named']);
 
     vi.stubEnv('CODEX_THREAD_ID', 'unrecorded');
-    expect(box.said()).toEqual(['']);
+    expect(await box.said()).toEqual(['']);
   });
 });

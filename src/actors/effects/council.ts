@@ -20,6 +20,7 @@ import { chairMachine } from '../../machines/chair.ts';
 import { type CouncilContext, councilMachine } from '../../machines/council.ts';
 import { partMachine } from '../../machines/part.ts';
 import { partsMachine } from '../../machines/parts.ts';
+import { proofMachine } from '../../machines/proof.ts';
 import { repairMachine } from '../../machines/repair.ts';
 import { retryUnitMachine } from '../../machines/retry-unit.ts';
 import { stageMachine } from '../../machines/stage.ts';
@@ -160,24 +161,28 @@ export class CouncilRecord {
   }
 }
 
-/** The council machine, with its effects and those of everything under it. */
-export function wireCouncil(run: RunContext, record: CouncilRecord): typeof councilMachine {
+function wireParts(stage: typeof stageMachine, record: CouncilRecord): typeof partsMachine {
+  const part = partMachine.provide({
+    actors: { stage, closePart: fromPromise(({ input }) => record.closePart(input)) },
+  });
+  return partsMachine.provide({ actors: { stage, part } });
+}
+
+/** The council machine, with the effects of everything under it that the plan can reach. Each chart takes time to wire. */
+export function wireCouncil(run: RunContext, plan: CouncilPlan, record: CouncilRecord): typeof councilMachine {
   const wave = wireWave(run, { onOpened: (plan, replayed) => record.addWave(plan, replayed) });
   const stage = stageMachine.provide({
     actors: {
       wave,
       repair: repairMachine.provide({ actors: { wave } }),
       chair: chairMachine.provide({ actors: { wave } }),
-      proof: wireProof(run, wave),
+      proof: plan.proof ? wireProof(run, wave) : proofMachine,
       retryUnit: retryUnitMachine.provide({ actors: { wave } }),
       openStage: fromPromise(({ input }) => record.openStage(input)),
       recordStage: fromPromise(({ input }) => record.recordStage(input)),
     },
   });
-  const part = partMachine.provide({
-    actors: { stage, closePart: fromPromise(({ input }) => record.closePart(input)) },
-  });
-  const parts = partsMachine.provide({ actors: { stage, part } });
+  const parts = plan.parts ? wireParts(stage, record) : partsMachine;
   return councilMachine.provide({
     actors: { stage, parts, closeRun: fromPromise(({ input }) => record.close(input)) },
   });

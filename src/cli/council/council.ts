@@ -9,12 +9,15 @@ import type { CouncilFlags, ProgressFlags } from '../launch/display-flags.ts';
 import { withLiveProgress } from '../launch/live.ts';
 import { print, printJson, printNotice, printResult } from '../output.ts';
 
-async function printSummary(run: CouncilRun): Promise<void> {
+/** By then the first calls are sent, and there is time to spare while the models think. */
+const LOAD_SUMMARY_AFTER_MS = 500;
+
+async function loadSummary(): Promise<(run: CouncilRun) => string> {
   const [{ describeCouncil }, { verdictOfRun }] = await Promise.all([
     import('./summary.ts'),
     import('../../features/council/verdict.ts'),
   ]);
-  print(describeCouncil(run, verdictOfRun(run)));
+  return (run) => describeCouncil(run, verdictOfRun(run));
 }
 
 async function presentRun(run: CouncilRun, { json }: CouncilFlags): Promise<number> {
@@ -25,7 +28,7 @@ async function presentRun(run: CouncilRun, { json }: CouncilFlags): Promise<numb
     throw new AmicusError(run.error.code, run.error.message, run.error.hint);
   }
   if (json) printJson(run);
-  else await printSummary(run);
+  else print((await loadSummary())(run));
   return run.exitCode ?? 1;
 }
 
@@ -44,6 +47,7 @@ export async function presentCouncil(
     printResult(await estimateCouncil(options, extras), flags.json, describeEstimate);
     return 0;
   }
+  if (!flags.json) setTimeout(() => loadSummary().catch(() => {}), LOAD_SUMMARY_AFTER_MS).unref();
   const run = await withLiveProgress(flags, (controls) => runCouncil({ ...options, ...controls }, extras));
   const exitCode = await presentRun(run, flags);
   await afterRun?.(run);

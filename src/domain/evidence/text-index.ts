@@ -1,24 +1,22 @@
 const GRAM_CHARS = 4;
-const BUCKET_BITS = 18;
-
-function bucketAt(text: string, offset: number): number {
-  let hash = 0;
-  for (let index = 0; index < GRAM_CHARS; index++) hash = Math.imul(hash ^ text.charCodeAt(offset + index), 0x9e3779b1);
-  return hash >>> (32 - BUCKET_BITS);
-}
+const MOST_BUCKET_BITS = 18;
 
 /** Finds strings in a long text without scanning it for each: the text is cut into grams, chained by their hash. */
 export class TextIndex {
   readonly text: string;
-  private readonly counts = new Int32Array(2 ** BUCKET_BITS);
-  private readonly firstGram = new Int32Array(2 ** BUCKET_BITS).fill(-1);
+  private readonly bucketBits: number;
+  private readonly counts: Int32Array;
+  private readonly firstGram: Int32Array;
   private readonly nextGram: Int32Array;
 
   constructor(text: string) {
     this.text = text;
+    this.bucketBits = Math.min(Math.ceil(Math.log2(text.length + 2)), MOST_BUCKET_BITS);
+    this.counts = new Int32Array(2 ** this.bucketBits);
+    this.firstGram = new Int32Array(2 ** this.bucketBits).fill(-1);
     this.nextGram = new Int32Array(Math.floor(text.length / GRAM_CHARS));
     for (let gram = this.nextGram.length - 1; gram >= 0; gram--) {
-      const bucket = bucketAt(text, gram * GRAM_CHARS);
+      const bucket = this.bucketAt(text, gram * GRAM_CHARS);
       this.nextGram[gram] = this.firstGram[bucket] ?? -1;
       this.firstGram[bucket] = gram;
       this.counts[bucket] = this.countOf(bucket) + 1;
@@ -36,6 +34,12 @@ export class TextIndex {
       .slice(0, most);
   }
 
+  private bucketAt(text: string, offset: number): number {
+    let hash = 0;
+    for (let at = offset; at < offset + GRAM_CHARS; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x9e3779b1);
+    return hash >>> (32 - this.bucketBits);
+  }
+
   private countOf(bucket: number): number {
     return this.counts[bucket] ?? 0;
   }
@@ -43,10 +47,10 @@ export class TextIndex {
   private lookUp(piece: string, phase: number, most: number): number[] {
     let rarest = phase;
     for (let at = phase; at + GRAM_CHARS <= piece.length; at += GRAM_CHARS) {
-      if (this.countOf(bucketAt(piece, at)) < this.countOf(bucketAt(piece, rarest))) rarest = at;
+      if (this.countOf(this.bucketAt(piece, at)) < this.countOf(this.bucketAt(piece, rarest))) rarest = at;
     }
     const offsets: number[] = [];
-    let gram = this.firstGram[bucketAt(piece, rarest)] ?? -1;
+    let gram = this.firstGram[this.bucketAt(piece, rarest)] ?? -1;
     for (; gram >= 0 && offsets.length < most; gram = this.nextGram[gram] ?? -1) {
       const offset = gram * GRAM_CHARS - rarest;
       if (offset >= 0 && this.text.startsWith(piece, offset)) offsets.push(offset);

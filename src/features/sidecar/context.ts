@@ -1,7 +1,6 @@
 import { basename, resolve } from 'node:path';
 import { AmicusError, badArgs, messageOf, systemCodeOf } from '../../domain/errors.ts';
 import type { Client } from '../../domain/leg/session-choices.ts';
-import { maskSecrets } from '../../domain/mask-secrets.ts';
 import { option } from '../../domain/options/options.ts';
 import { OPTIONS } from '../../domain/options/table.ts';
 import { phrase } from '../../domain/phrase.ts';
@@ -74,7 +73,7 @@ function findConversation(options: SessionOptions, project: string): Conversatio
 }
 
 /** The calling conversation, or nothing where there is none. A notice says which it is, since it leaves the machine. */
-export function callerContext(options: SessionOptions, project: string, notices: string[]): string {
+export async function callerContext(options: SessionOptions, project: string, notices: string[]): Promise<string> {
   const window = contextWindow(options);
   if (options.includeContext === false) return '';
   try {
@@ -89,6 +88,8 @@ export function callerContext(options: SessionOptions, project: string, notices:
     const size = `${plural(turns, 'turn')}, about ${plural(Math.ceil(text.length / CHARS_PER_TOKEN), 'token')}`;
     const taken = text ? `${size}${cut ? ', cut to fit' : ''}` : 'nothing in the window';
     notices.push(`Context from conversation ${basename(transcript.path, '.jsonl')} (${transcript.how}): ${taken}.`);
+    // Its rules are slow to load, and most launches have no conversation.
+    const { maskSecrets } = await import('../../domain/mask-secrets.ts');
     return maskSecrets(text, knownSecrets());
   } catch (error) {
     if (!systemCodeOf(error) || error instanceof AmicusError) throw error;

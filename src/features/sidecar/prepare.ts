@@ -54,7 +54,7 @@ export async function prepareSession(
   setting: Setting & { prompt: string; context?: string },
 ): Promise<Equipment & { messages: Message[] }> {
   const equipment = await equipSession(options, setting);
-  const context = setting.context ?? callerContext(options, setting.project, equipment.notices);
+  const context = setting.context ?? (await callerContext(options, setting.project, equipment.notices));
   const summaryLength = options.summaryLength ?? OPTIONS.summaryLength.default;
   return { ...equipment, messages: openingMessages({ ...setting, mode: equipment.mode, summaryLength, context }) };
 }

@@ -1,5 +1,4 @@
 // Each copy lies in a temporary directory, its holder, which names the process that made it.
-import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { chmod, lstat, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -45,6 +44,7 @@ async function makeWritable(directory: string): Promise<void> {
 }
 
 export async function removeHolder(holder: string): Promise<void> {
+  const { execFile } = await import('node:child_process');
   // Node's own removal is several times slower on a large copy, so it only takes what is left.
   if (process.platform !== 'win32') await new Promise((done) => execFile('/bin/rm', ['-rf', '--', holder], done));
   await rm(holder, REMOVAL)

@@ -1,5 +1,4 @@
 // Turns a call's cache plan into what the wire formats send: marks on text blocks, and a key for routing.
-import { createHash } from 'node:crypto';
 import type { CachePlan } from '../../domain/leg/call.ts';
 import { textsOf } from '../../domain/leg/history.ts';
 import { cacheMarkOf } from '../../domain/models/caching.ts';
@@ -43,5 +42,7 @@ export function cacheKey(call: Call): string | undefined {
   const { messages } = call.request;
   const opening = textsOf(messages.slice(0, messages.findIndex(({ role }) => role === 'user') + 1)).join('');
   const shared = opening.slice(0, plan.prefixChars || undefined);
+  // It is slow to load, and most calls need no key.
+  const { createHash } = process.getBuiltinModule('node:crypto');
   return createHash('sha256').update(shared).digest('hex').slice(0, 32);
 }

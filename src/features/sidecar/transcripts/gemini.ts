@@ -1,5 +1,4 @@
 // Gemini CLI's conversations. The format is not ours, so no field is taken on trust.
-import { createHash } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { fieldsOf, parseJson } from '../../../domain/json.ts';
 import { readTextIfPresent } from '../../../store/files/read.ts';
@@ -22,6 +21,8 @@ function chatDirsOf(project: string): string[] {
   const root = join(geminiDir(), 'tmp');
   const comparable = (path: string): string => (process.platform === 'win32' ? path.toLowerCase() : path);
   const paths = pathsOf(project);
+  // It is slow to load, and every fanout loads this file.
+  const { createHash } = process.getBuiltinModule('node:crypto');
   const hashes = paths.map((path) => createHash('sha256').update(path).digest('hex'));
   const isProjects = (name: string): boolean => {
     const owner = readTextIfPresent(join(root, name, '.project_root'))?.trim() ?? '';
