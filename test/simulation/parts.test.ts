@@ -16,3 +16,9 @@ test('the guarantees hold for each part of a large change', async () => {
     ]),
   );
 });
+
+test('an issue is proved at the base though its part lost its judges', async () => {
+  const [scenario] = fc.sample(scenariosInParts, { seed: 5539, numRuns: 1 });
+  const seen = await simulate({ ...scenario, interruptions: [] });
+  expect(seen).toEqual(expect.arrayContaining(['too-few-judges', 'proof running-at-base', 'proof reproduced']));
+});

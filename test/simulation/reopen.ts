@@ -7,9 +7,9 @@ import { Simulation } from './world.ts';
 const NO_LIMITS = { maxCost: null, deadlineMs: 0, hasPartLimit: false };
 const NO_FAULTS = { faultPercent: 0, trouble: null, suspension: null };
 
-function scores({ disk }: Simulation, ignoredKeys: string[]) {
+function scores({ disk }: Simulation) {
   const { runStats: _, ...tally } = disk.files['tally.json'];
-  return JSON.parse(JSON.stringify(tally, (key, value) => (ignoredKeys.includes(key) ? undefined : value)));
+  return tally;
 }
 
 /** `ended` has run `scenario` to its end. Gives what it came across. */
@@ -29,20 +29,16 @@ export async function checkReopening(ended: Simulation, scenario: Scenario): Pro
   if (ended.lacksCalls) await ended.process();
   // A process that was killed before it could reopen the run, or aborted, is followed by one that only closes it.
   if (ended.lacksCalls && scenario.interruptions.length > 0) await ended.process();
+  // One that was killed just after writing its result lacks no call, but has not yet returned it.
+  if (!ended.run) await ended.process();
   checkReopenedRun(ended);
   assert.ok(!ended.lacksCalls, 'with the trouble over, a resume makes every call that the run lacks');
 
-  // A reply that was paid for stands, even one that cannot be read.
-  if (wasSloppy) return [];
+  // A reply that was paid for stands, even one that cannot be read, or that another model gave in place of a seat's.
+  if (wasSloppy || ended.disk.events.some(({ event }) => event === 'leg-fallback')) return [];
   const untroubled = new Simulation({ ...scenario, ...NO_LIMITS, ...NO_FAULTS });
   await untroubled.process();
-  // So does a fallback's review, and it is then that model which chairs or proves for its seat.
-  const ignored = ended.disk.events.some(({ event }) => event === 'leg-fallback') ? ['chair', 'prover'] : [];
-  assert.deepEqual(
-    scores(ended, ignored),
-    scores(untroubled, ignored),
-    'a resumed run has the tally of an untroubled one',
-  );
+  assert.deepEqual(scores(ended), scores(untroubled), 'a resumed run has the tally of an untroubled one');
   const setAside = ended.disk.files['verdict.json'].runStats.filter(({ role }) => role === 'superseded');
   return ['reopened', ...(setAside.some(({ status }) => status === 'complete') ? ['superseded'] : [])];
 }

@@ -4,7 +4,6 @@ import type { Note } from '../../documents/note.ts';
 import type { Issue } from '../../documents/scoring/tally.ts';
 import type { RunStop } from '../../leg/plan.ts';
 import { READ_TOOLS } from '../../leg/tools.ts';
-import { filesWith } from '../../material/coverage.ts';
 import { fitPrompt } from '../../prompts/fit.ts';
 import { proverPrompt } from '../../prompts/prover.ts';
 import { type ProofPlan, proofOf } from '../../proof/attempts.ts';
@@ -93,7 +92,8 @@ function planOf(state: CouncilState, settings: ProofSettings, task: Task, budget
     root,
     directory,
     base: plan.reviewedCode?.base ?? null,
-    paths: filesWith('reviewed', plan.coverage).map((file) => file.path),
+    // A part that lost its judges counts as unreviewed, but its files are still the code under test.
+    paths: (plan.coverage ?? []).filter((file) => file.status === 'reviewed' || file.parts).map((file) => file.path),
     quote: path && text ? { path, text } : undefined,
     limits: { timeoutMs, outputBytes: OUTPUT_BYTES },
   };
