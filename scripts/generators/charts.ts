@@ -9,8 +9,8 @@ Generated from the machines in \`src/machines/\` by \`npm run generate\`; CI fai
 \`amicus chart [machine]\` prints the same charts as Mermaid, and with \`--svg\` as an image.
 
 A council runs stages. A stage runs waves, repairs, retry units or the chair, each of which runs waves of its own, and a
-wave runs legs.
-The \`from\` and \`to\` of a line in \`events.jsonl\` are states of these charts.
+wave runs legs. The last two charts talk to GitHub, before and after a run.
+The \`from\` and \`to\` of a line in \`events.jsonl\` are states of the others.
 
 | In a chart | Meaning |
 |---|---|

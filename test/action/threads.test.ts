@@ -27,7 +27,9 @@ test("only a writer's command dismisses, until it is deleted or the code changes
   github.comment('stranger', `/amicus deny ${id} Trust me`);
   const ignored = await onComment(github.reply(thread, 'reader', '/amicus deny It is fine'));
   const reasonless = await onComment(github.reply(thread, 'maintainer', '/amicus deny'));
-  expect([ignored.code, reasonless.code, github.reruns]).toEqual([0, 1, []]);
+  const mistyped = await onComment(github.comment('maintainer', '/amicus deny 0a1b2c3d It is a fraction'));
+  expect([ignored.code, reasonless.code, mistyped.code, github.reruns]).toEqual([0, 1, 1, []]);
+  expect(mistyped.log).toContain('No summary lists the id 0a1b2c3d.');
   expect(reasonless.log).toContain('gives no reason');
   expect((await check()).code).toBe(3);
 

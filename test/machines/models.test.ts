@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { createMachine } from 'xstate';
-import { machines } from '../../src/machines/index.ts';
+import { allMachines as machines } from '../../src/machines/index.ts';
 import { admissionModel } from './admission-model.ts';
+import { githubRequestModel, rerunModel } from './github-models.ts';
 import { legModel } from './leg-model.ts';
 import { chairModel, councilModel, repairModel, retryUnitModel, stageModel, waveModel } from './parent-models.ts';
 import { partModel, partsModel } from './part-models.ts';
@@ -20,6 +21,8 @@ const MODELS = [
   proofModel,
   stageModel,
   councilModel,
+  githubRequestModel,
+  rerunModel,
 ];
 
 test.each(Object.keys(machines))('every state and transition of the %s chart is reached, and can end', (name) => {

@@ -31,7 +31,10 @@ function timers(snapshot) {
 /** The test plays every child's part, so the children themselves do nothing. */
 function hollow(machine: AnyStateMachine) {
   const actors = Object.keys(machine.implementations.actors).map((name) => [name, fromCallback(() => {})]);
-  const actions = ['recordMessage', 'askForTurn', 'endTurn', 'leaveQueue'].map((name) => [name, () => {}]);
+  const actions = ['recordMessage', 'askForTurn', 'endTurn', 'leaveQueue', 'announceWait'].map((name) => [
+    name,
+    () => {},
+  ]);
   return machine.provide({ actors: Object.fromEntries(actors), actions: Object.fromEntries(actions) });
 }
 

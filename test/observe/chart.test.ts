@@ -5,7 +5,7 @@ import { chartOf } from '../../src/features/chart/graph.ts';
 import { layOutChart } from '../../src/features/chart/layout.ts';
 import { chartMermaid } from '../../src/features/chart/mermaid.ts';
 import { chartSvg } from '../../src/features/chart/svg.ts';
-import { machines } from '../../src/machines/index.ts';
+import { allMachines as machines } from '../../src/machines/index.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const door = chartOf(

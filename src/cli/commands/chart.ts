@@ -5,8 +5,7 @@ export const chartCommands: Command[] = [
     name: 'chart',
     group: 'advanced',
     args: '[machine]',
-    summary:
-      'Draw the state chart of council, stage, repair, chair, retry-unit, wave, leg or admission, or all of them',
+    summary: 'Draw the state chart of one machine, such as council, stage or leg, or of all of them',
     flags: {
       mermaid: { type: 'boolean', description: 'As Mermaid (the default)' },
       svg: { type: 'boolean', description: 'As an SVG image' },

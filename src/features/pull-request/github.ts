@@ -1,15 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvHttpProxyAgent, fetch, type Headers } from 'undici';
+import { createActor, fromPromise, toPromise } from 'xstate';
 import { AmicusError, messageOf } from '../../domain/errors.ts';
 import { fieldsOf, nonBlank, parseJson } from '../../domain/json.ts';
 import { oneLine, shorten } from '../../domain/text/plain.ts';
 import { MINUTE_MS } from '../../domain/units.ts';
+import { githubRequestMachine } from '../../machines/github-request.ts';
 import { mayNeedProxy, proxySettings } from '../../store/proxy.ts';
 
 const TIMEOUT_MS = MINUTE_MS;
-const RETRY_DELAYS_MS = [500, 2000];
-const MAX_LIMIT_RETRIES = 3;
-const MAX_LIMIT_WAIT_MS = 5 * MINUTE_MS;
 const PAGE_SIZE = 100;
 export const MAX_PAGES = 100;
 
@@ -105,25 +103,19 @@ export class GitHub {
     throw new GitHubError('POST /graphql', status, String(error.message), this.#connection.accessHint);
   }
 
-  /** A POST is repeated only after a rate limit, since one whose answer was lost may have made its comment. */
   async #send(method: Method, url: string, accept: string, body?: object): Promise<Buffer> {
-    const delays = method === 'POST' ? [] : [...RETRY_DELAYS_MS];
-    for (let limits = 0; ; ) {
-      try {
-        return await this.#attempt(method, url, accept, body);
-      } catch (error) {
-        const { status, waitMs } = error as GitHubError;
-        if (waitMs === undefined) {
-          if ((status > 0 && status < 500) || delays.length === 0) throw error;
-          await sleep(delays.shift());
-          continue;
-        }
-        if (waitMs > MAX_LIMIT_WAIT_MS || limits === MAX_LIMIT_RETRIES) throw error;
-        const longerMs = Math.min(waitMs * 2 ** limits++, MAX_LIMIT_WAIT_MS);
-        this.#connection.onNotice?.(`GitHub's rate limit is reached. Waiting ${Math.ceil(longerMs / 1000)} s.`);
-        await sleep(longerMs);
-      }
-    }
+    const chart = githubRequestMachine.provide({
+      actors: { send: fromPromise((): Promise<Uint8Array> => this.#attempt(method, url, accept, body)) },
+      actions: {
+        announceWait: (_, waitMs) =>
+          this.#connection.onNotice?.(`GitHub's rate limit is reached. Waiting ${Math.ceil(waitMs / 1000)} s.`),
+      },
+    });
+    const { answer, failure } = await toPromise(
+      createActor(chart, { input: { isRepeatable: method !== 'POST' } }).start(),
+    );
+    if (!answer) throw failure;
+    return answer as Buffer;
   }
 
   async #attempt(method: Method, url: string, accept: string, body?: object): Promise<Buffer> {

@@ -1,18 +1,15 @@
 // A workflow that a comment starts cannot change the required check, which belongs to the run that the push started.
 // So a denial runs that one again. It finds the denial, and calls no model, since no file has changed.
-import { setTimeout as sleep } from 'node:timers/promises';
+import { createActor, fromPromise, toPromise } from 'xstate';
 import { badArgs } from '../../domain/errors.ts';
 import { plural } from '../../domain/text/plain.ts';
-import { type LineComment, readConversation, summariesIn } from './comments.ts';
+import { rerunMachine, type WorkflowRunState } from '../../machines/rerun.ts';
+import { type Conversation, type LineComment, readConversation, summariesIn } from './comments.ts';
 import { hasWriteAccess, readDenyCommand } from './denials.ts';
 import { type GitHub, hasStatus, unless } from './github.ts';
 import { readPull } from './pull-diff.ts';
 import { threadsIn } from './threads.ts';
 
-const FIRST_WAIT_MS = 1000;
-const LONGEST_WAIT_MS = 30_000;
-/** About 45 minutes. */
-const MAX_WAITS = 95;
 const USAGE =
   "Reply /amicus deny <reason> in the issue's thread, or comment /amicus deny <id> <reason> with the id from the summary.";
 
@@ -24,30 +21,36 @@ interface WorkflowRun {
   conclusion: string | null;
 }
 
-/**
- * Resolves to false if the run has passed or was replaced. One that is under way may have read the comments too early,
- * so it is awaited.
- */
+/** Resolves to false if the run has passed or was replaced. */
 async function rerunIfFailed(github: GitHub, number: number, id: number): Promise<boolean> {
   const path = `${github.repository}/actions/runs/${id}`;
   const read = (): Promise<WorkflowRun> => github.json('GET', path);
-  for (let waits = 0; waits < MAX_WAITS; waits++) {
+
+  async function readRun(hasWaited: boolean): Promise<WorkflowRunState> {
     const { status, conclusion } = await read();
-    if (status === 'completed') {
-      if (conclusion === 'success' || conclusion === 'skipped') return false;
-      // A run that began meanwhile sees the denial, and starting this one again would cancel it.
-      if (waits > 0 && !(await currentRuns(github, number, new Set([`${id}`]))).has(id)) return false;
-      try {
-        await github.json('POST', `${path}/rerun-failed-jobs`, {});
-        return true;
-      } catch (error) {
-        // Another denial may have started it a moment ago.
-        if (!hasStatus(error, 403) || (await read()).status === 'completed') throw error;
-      }
-    }
-    await sleep(Math.min(FIRST_WAIT_MS * 2 ** waits, LONGEST_WAIT_MS));
+    if (status !== 'completed') return 'running';
+    if (conclusion === 'success' || conclusion === 'skipped') return 'passed';
+    // Starting this run again would cancel one that began meanwhile.
+    return hasWaited && !(await currentRuns(github, number, new Set([`${id}`]))).has(id) ? 'replaced' : 'failed';
   }
-  throw badArgs('The review is still running.', 'When it has ended, run its failed jobs again.');
+
+  async function restart(): Promise<boolean> {
+    try {
+      await github.json('POST', `${path}/rerun-failed-jobs`, {});
+      return true;
+    } catch (error) {
+      // Another denial may have started it a moment ago.
+      if (!hasStatus(error, 403) || (await read()).status === 'completed') throw error;
+      return false;
+    }
+  }
+
+  const chart = rerunMachine.provide({
+    actors: { readRun: fromPromise(({ input }) => readRun(input.hasWaited)), restart: fromPromise(restart) },
+  });
+  const end = await toPromise(createActor(chart).start());
+  if (end === 'timeout') throw badArgs('The review is still running.', 'When it has ended, run its failed jobs again.');
+  return end === 'restarted';
 }
 
 /** The latest run, for the latest commit, of each workflow that made one of the runs in `earlierIds`. */
@@ -68,6 +71,12 @@ async function currentRuns(github: GitHub, number: number, earlierIds: ReadonlyS
   return current;
 }
 
+/** This job has no key with which to open a review's memory, so it goes by the text of the summaries. */
+function isListed(conversation: Conversation, issueId: string | undefined): boolean {
+  const summaryIds = summariesIn(conversation).map(({ id }) => id);
+  return conversation.comments.some(({ id, body }) => summaryIds.includes(id) && body?.includes(`id \`${issueId}\``));
+}
+
 /** Acts on a new comment, and says what it did. It stores nothing: the review itself decides which denials count. */
 export async function answerComment(
   github: GitHub,
@@ -81,6 +90,7 @@ export async function answerComment(
   const thread = threadsIn(conversation).find((each) => each.comment.id === comment.in_reply_to_id);
   if (!thread && !command.id) throw badArgs('The denial names no issue.', USAGE);
   if (!command.reason) throw badArgs('The denial gives no reason.', USAGE);
+  if (!thread && !isListed(conversation, command.id)) throw badArgs(`No summary lists the id ${command.id}.`, USAGE);
   const summaries = summariesIn(conversation).filter(({ job, run }) => run && (command.id || job === thread?.job));
   const runs = await currentRuns(github, number, new Set(summaries.map(({ run }) => run)));
   let started = 0;
