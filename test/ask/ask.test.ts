@@ -243,5 +243,8 @@ describeInBrowser('an answer in the Workspace', () => {
     const text = await page.locator('body').innerText();
     for (const piece of [...SHAPE, 'Split', 'not truth']) expect(text).toContain(piece);
     expect(text).not.toMatch(/Gate|Accept/);
+    await page.getByRole('link', { name: 'Seats' }).click();
+    await page.getByRole('link', { name: 'Answer by a: complete' }).waitFor();
+    expect(await page.getByRole('link', { name: /^Review/ }).count()).toBe(0);
   });
 });

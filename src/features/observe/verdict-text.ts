@@ -34,7 +34,13 @@ function inFull(issue: IssueView): string {
   };
   const lines = Object.entries(details).flatMap(([label, text]) => (text ? `  ${label}: ${oneLine(text)}` : []));
   const fix = issue.fix ? [`  ${issue.fix.label}:`, diffText(issue.fix).replace(/^/gm, '    ')] : [];
-  return [[headline(issue), ...issue.remarks].join(' '), ...lines, ...proofLines(issue.proof), ...fix].join('\n');
+  return [
+    headline(issue),
+    ...issue.remarks.map((remark) => `  ${remark}`),
+    ...lines,
+    ...proofLines(issue.proof),
+    ...fix,
+  ].join('\n');
 }
 
 function withPlace(issue: IssueView): string {

@@ -44,11 +44,11 @@ export function Replies({ runId, rows, legId, name }: RepliesProps): VNode {
       <nav class="card picker" aria-label="Replies">
         {replies.map(({ leg, seat }) => (
           <a key={leg.taskId} href={`#/runs/${runId}/replies/${leg.taskId}`} aria-current={leg === chosen.leg}>
-            <Sign tone={toneOf(leg.status)} /> <b>{seat.name}</b> <span class="meta">{workOf(leg)}</span>
+            <Sign tone={toneOf(leg.status)} /> <b>{seat.name}</b> <span class="meta">{workOf(seat, leg)}</span>
           </a>
         ))}
       </nav>
-      <Reply title={`${workOf(chosen.leg)} by ${chosen.seat.name}`} leg={chosen.leg} name={name} />
+      <Reply title={`${workOf(chosen.seat, chosen.leg)} by ${chosen.seat.name}`} leg={chosen.leg} name={name} />
     </div>
   );
 }

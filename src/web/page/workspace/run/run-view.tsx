@@ -71,7 +71,7 @@ function Run({ id, tab: asked, item, run, reload }: Route & { run: WorkspaceRun;
   const council = live.type === 'council-run' ? live : undefined;
   const running = live.status === 'running';
   const decided = scores?.file === 'verdict.json' && !running;
-  const tabs = view?.answer ? TASK_TABS : council ? COUNCIL_TABS : OTHER_TABS;
+  const tabs = council?.intent === 'task' ? TASK_TABS : council ? COUNCIL_TABS : OTHER_TABS;
   const tab = asked && Object.hasOwn(tabs, asked) ? asked : scores && !running ? 'issues' : 'seats';
   const notes =
     (decided && view ? [...view.losses, ...view.notes] : council?.degrades.map((note) => noteView(note, name))) ?? [];

@@ -12,6 +12,8 @@ export interface SeatRow {
   /** A call or a whole leg failed, and was tried again. */
   retried: boolean;
   legs: WorkspaceLeg[];
+  /** It answers a question, and reviews nothing. */
+  isTask?: boolean;
 }
 
 const WORK: Record<string, string> = {
@@ -20,14 +22,17 @@ const WORK: Record<string, string> = {
   rebuttal: 'Defence',
   revote: 'Re-vote',
   chair: 'Synthesis',
+  prover: 'Proof',
 };
 
 function kindOfWork({ role, councilStage }: WorkspaceLeg): string {
   return WORK[role ?? ''] ?? (councilStage ? 'Review' : 'Reply');
 }
 
-export function workOf(leg: WorkspaceLeg): string {
-  return leg.part ? `${kindOfWork(leg)} of part ${leg.part}` : kindOfWork(leg);
+export function workOf({ isTask }: SeatRow, leg: WorkspaceLeg): string {
+  const kind = kindOfWork(leg);
+  if (isTask && kind === 'Review') return 'Answer';
+  return leg.part ? `${kind} of part ${leg.part}` : kind;
 }
 
 /** A seat works on several parts at once, so its last leg may end before an earlier one. */
@@ -59,7 +64,8 @@ export function seatRows({ live, status, seats, legs }: WorkspaceRun, name: Name
   const chairing = legs.filter((leg) => leg.councilStage === 'chair');
   const bench = seats.map((seat) => {
     const own = legs.filter((leg) => leg.councilStage !== 'chair' && (leg.seat ?? leg.modelInput) === seat.id);
-    const plain = row(seat.id, name(seat.id), seat.role === 'seat' ? '' : seat.role, own);
+    const role = seat.role === 'seat' ? '' : seat.role;
+    const plain = { ...row(seat.id, name(seat.id), role, own), isTask: live.intent === 'task' };
     // A seat that went down with the process is not lost: a resume runs it again.
     return status === 'crashed' && plain.status === 'crashed' ? plain : withFate(plain, live);
   });

@@ -37,9 +37,9 @@ function SeatCard({ runId, seat, blind, name }: Omit<SeatsProps, 'rows'> & { sea
           <a
             key={leg.taskId}
             href={`#/runs/${runId}/replies/${leg.taskId}`}
-            aria-label={`${workOf(leg)} by ${seat.name}: ${leg.status}`}
+            aria-label={`${workOf(seat, leg)} by ${seat.name}: ${leg.status}`}
           >
-            <Sign tone={toneOf(leg.status)} /> {workOf(leg)}
+            <Sign tone={toneOf(leg.status)} /> {workOf(seat, leg)}
           </a>
         ))}
         {usages.length > 0 && (
