@@ -1,22 +1,10 @@
-// Each set in fixtures/stored is what one released version left on disk after scripted runs, as a map of path to text.
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { FINDING, scriptedCouncil } from '../support/council.ts';
-import { REPOSITORY } from '../support/sandbox.ts';
+import { restore } from './support.ts';
 
-const SETS = join(REPOSITORY, 'test', 'fixtures', 'stored');
+const restored = async () => restore('0.1.0', await scriptedCouncil());
 
-describe.each(readdirSync(SETS))('the files of %s', (set) => {
-  async function restored() {
-    const box = await scriptedCouncil();
-    const root = box.root.replaceAll('\\', '/');
-    for (const [path, text] of Object.entries<string>(JSON.parse(readFileSync(join(SETS, set), 'utf8')))) {
-      box.write(join(box.root, path), text.replaceAll('<root>', root).replaceAll('<provider>', box.provider.baseURL));
-    }
-    return { ...box, json: async (...args: string[]) => (await box.run([...args, '--json'])).json() };
-  }
-
+describe('the files of 0.1.0', () => {
   test('the config, key, pack, template and ledgers open', async () => {
     const box = await restored();
     expect((await box.run(['key'])).stdout).toContain('wxyz');
