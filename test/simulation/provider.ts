@@ -111,7 +111,7 @@ export class SimulatedProvider {
         }
         tell({ parts: [{ type: 'text', text }] });
       };
-      const limited = fate === 'limited' && route.modelInput !== 'spare';
+      const limited = fate === 'limited' && route.model !== 'lab/spare';
       const passing = fate === 'flaky' && earlier < scenario.retries;
       if (refusal || limited || passing || fate === 'auth') call.usd = 0;
       const talk = (times: number) => {
