@@ -6,6 +6,7 @@ import { Workers } from '../../actors/pool/workers.ts';
 import { inRealWorld } from '../../actors/real-world.ts';
 import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import type { Sandbox } from '../../domain/proof/sandbox.ts';
+import { readReview } from '../../domain/replies/review.ts';
 import { MINUTE_MS } from '../../domain/units.ts';
 import { sessionsHome } from '../../store/paths.ts';
 import { indexRun } from '../../store/runs/sessions-index.ts';
@@ -15,11 +16,19 @@ import { type MemoryStore, rememberReview } from '../memory/memory-store.ts';
 import { loadRenderers, writeReports } from '../report/write-reports.ts';
 
 const FIRST_CALLS_SENT_MS = 100;
+const EMPTY_REVIEW = 'Nothing is wrong.\n\n```json\n{"overall":"Sound.","findings":[]}\n```';
 
 type Execution = Pick<
   CouncilLaunch,
   'plan' | 'nonce' | 'earlierJournal' | 'earlierStages' | 'earlierEvents' | 'reopens' | 'addsProofs' | 'decided'
 > & { memoryStore?: MemoryStore; sandbox?: Sandbox };
+
+/** Loading and compiling cost nothing while the models think. An update during the run then cannot take files away, either. */
+function prepareWhileWaiting(): void {
+  loadRenderers().catch(() => {});
+  // V8 compiles a pattern once for its first use, and again for its second.
+  for (const reply of [EMPTY_REVIEW, EMPTY_REVIEW]) readReview(reply);
+}
 
 async function runPlan(execution: Execution, options: ExecutionOptions): Promise<CouncilRun> {
   const { runId: id, project, runDir: dir, labels } = execution.plan;
@@ -47,8 +56,7 @@ async function runPlan(execution: Execution, options: ExecutionOptions): Promise
     ),
   );
   options.onStarted?.({ id, type: 'council-run', project: home, dir });
-  // While the models think. It also means that an update during the run cannot take these files away.
-  setTimeout(() => loadRenderers().catch(() => {}), FIRST_CALLS_SENT_MS).unref();
+  setTimeout(prepareWhileWaiting, FIRST_CALLS_SENT_MS).unref();
   const run = await done;
   await completeRun(options, run, { taskId: id, project, resultFile: join(dir, 'run.json') });
   return run;

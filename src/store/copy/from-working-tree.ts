@@ -1,5 +1,5 @@
 import { constants, copyFileSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join, posix, sep } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { systemCodeOf } from '../../domain/errors.ts';
 import { decodeText } from '../../domain/text/decode.ts';
@@ -93,12 +93,12 @@ export async function copyWorkingTree(writer: CopyWriter): Promise<void> {
 }
 
 export async function copyAllFiles(writer: CopyWriter, directory = ''): Promise<void> {
-  const entries = readdirSync(join(writer.original, directory), { withFileTypes: true });
-  for (const [index, entry] of entries.entries()) {
+  const source = join(writer.original, directory);
+  for (const [index, entry] of readdirSync(source, { withFileTypes: true }).entries()) {
     if (index % FILES_PER_TURN === 0) await nextTurn();
     writer.signal?.throwIfAborted();
-    const path = posix.join(directory, entry.name);
-    const file = join(writer.original, path);
+    const path = directory ? `${directory}/${entry.name}` : entry.name;
+    const file = source + sep + entry.name;
     if (writer.isLeftOut(path)) continue;
     if (entry.isDirectory()) await copyAllFiles(writer, path);
     else if (entry.isSymbolicLink()) writer.addLink(path, readlinkSync(file));

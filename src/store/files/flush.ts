@@ -5,6 +5,8 @@ import { log } from '../log.ts';
 
 /** Node has four I/O threads, and looks up host names in them too. */
 const MOST_AT_ONCE = 2;
+/** A flush stalls other writes to the same disk, and an answer is followed at once by the files of the next stage. */
+const DELAY_MS = 200;
 
 /** A file's content, or a directory's list of names. It never rejects, since not every file system can do it. */
 export async function flush(path: string): Promise<void> {
@@ -21,10 +23,11 @@ export async function flush(path: string): Promise<void> {
 export class FlushQueue {
   readonly #waiting = new Set<string>();
   readonly #running = new Map<string, Promise<void>>();
+  #timer: NodeJS.Timeout | undefined;
 
   add(...paths: string[]): void {
     for (const path of paths) this.#waiting.add(path);
-    this.#startSome();
+    this.#timer ??= setTimeout(() => this.#start(), DELAY_MS);
   }
 
   /** For when the content of all that waits has been written to another file. */
@@ -33,7 +36,14 @@ export class FlushQueue {
   }
 
   async drained(): Promise<void> {
+    this.#start();
     while (this.#running.size > 0) await Promise.all(this.#running.values());
+  }
+
+  #start(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#startSome();
   }
 
   #startSome(): void {
