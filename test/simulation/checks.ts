@@ -85,6 +85,11 @@ function checkNoSoundLegLost({ scenario, disk }: Simulation) {
   }
 }
 
+function checkFallbacks({ disk }: Simulation) {
+  for (const { event, legId, fromModel, toModel } of disk.events)
+    assert.ok(event !== 'leg-fallback' || fromModel !== toModel, `${legId} fell back to its own model`);
+}
+
 function checkConcurrency({ scenario: { concurrency }, provider: { server } }: Simulation) {
   assert.ok(server.peak <= (concurrency ?? Infinity), `${server.peak} calls at once pass the configured limit`);
 }
@@ -191,6 +196,7 @@ export function checkRun(simulation: Simulation) {
     checkExit,
     checkNoSoundLegLost,
     checkConcurrency,
+    checkFallbacks,
     checkSeats,
     checkMoney,
     checkNoRepeat,

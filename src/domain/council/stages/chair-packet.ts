@@ -22,7 +22,9 @@ function isClaude({ route }: BenchSeat): boolean {
 function asServed(member: BenchSeat, { legs }: CouncilState): BenchSeat {
   const review = legs.find(({ seat, status }) => seat?.id === member.seat.id && status === 'complete');
   const substitute = member.fallbacks.find(({ model }) => model === review?.model);
-  return substitute ? { ...member, route: { ...substitute, modelInput: substitute.model } } : member;
+  if (!substitute) return member;
+  const fallbacks = member.fallbacks.filter((route) => route !== substitute);
+  return { ...member, route: { ...substitute, modelInput: substitute.model }, fallbacks };
 }
 
 /** The seats that reviewed, best first. */
