@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { LineTail } from '../../src/store/files/line-tail.ts';
 import { scriptedCouncil } from '../support/council.ts';
@@ -41,9 +41,15 @@ test('ending a watch leaves the run alone, and a run that dies ends the watch', 
   await until(() => [quitter, stayer].every(({ output }) => output.stdout.includes('[leg-started]')), 'the watches');
   quitter.child.kill('SIGINT');
   await quitter.done;
-  expect((await box.run(['status', 'r', '--json'])).json().status).toBe('running');
+  const { status, createdAt } = (await box.run(['status', 'r', '--json'])).json();
+  expect(status).toBe('running');
+  const touchedAtMs = () => statSync(box.path('council-r/claim-1')).mtimeMs;
+  const aliveAtMs = await until(() => touchedAtMs() > Date.parse(createdAt) + 3000 && Math.floor(touchedAtMs()));
   run.child.kill('SIGKILL');
   expect(await stayer.done).toMatchObject({ code: 1, stdout: expect.stringContaining('amicus council resume r') });
+  // It wrote nothing while it waited, and still its time runs up to the crash.
+  const { completedAt } = (await box.run(['status', 'r', '--json'])).json();
+  expect(Date.parse(completedAt)).toBeGreaterThanOrEqual(aliveAtMs);
 });
 
 test('the tail reads only what was appended, and holds back half a line', () => {

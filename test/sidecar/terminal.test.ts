@@ -40,21 +40,21 @@ describe.skipIf(!hasScript)('the chat in a terminal', () => {
     await box.see(/exit 1.*Allow\?/s);
     expect(box.read('notes.txt')).toBe('new\n');
     box.type('y\r');
-    await box.see(/Exit code 1.*exit 2.*Allow\?/s);
+    await box.see(/shell: ran, exit code 1.*exit 2.*Allow\?/s);
     box.type('n\r');
-    await box.see(/refused.*Done\..*> /s);
+    await box.see(/shell: refused\s.*Done\..*> /s);
     box.type('/fold\r');
     expect(await box.closed).toEqual([0, null]);
   });
 
   test('holds a message that is entered during a turn, and Esc stops the turn and keeps its reply', async () => {
-    const box = await chat({ text: 'First half', end: 'hang' }, { text: 'Second reply.' });
+    const box = await chat({ text: 'First half', end: 'hang' }, { text: 'Second reply.', finish: 'length' });
     await box.see(/First half/);
     box.type('Try again\r');
     await box.see(/sent when this turn is over/);
     expect(box.requests).toHaveLength(1);
     box.type('\x1b');
-    await box.see(/You stopped this turn.*Second reply\./s);
+    await box.see(/You stopped this turn.*Second reply\..*cut off at the output limit/s);
     expect(box.requests[1].prompt).toMatch(/First half.*Try again/s);
   });
 });

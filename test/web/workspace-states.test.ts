@@ -47,6 +47,12 @@ describeInBrowser('the Workspace tells how things stand', () => {
     await page.goto(url.replace(/#.*/, '#/runs/quiet'));
     await page.locator('.seat', { hasText: 'The model sent no output' }).waitFor();
     expect(await page.locator('main').innerText()).not.toContain('BACKSTOP');
+
+    await box.run(['fanout', '--prompt', 'Hello', '--models', 'alder,nope/x', '--wave-id', 'fan', '--no-context'], {
+      env: { AMICUS_NO_OUTPUT_BACKSTOP_MS: '300' },
+    });
+    await page.goto(url.replace(/#.*/, '#/runs/fan'));
+    await page.locator('.seat', { hasText: 'nope/x needs a key for OpenRouter.' }).waitFor();
   });
 
   it('shows the code around a quote, filters issues, keeps its place in the list, and adds up what was spent', async () => {

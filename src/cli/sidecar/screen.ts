@@ -1,7 +1,15 @@
 // What the terminal chat shows. It all goes to stderr: stdout is kept for the folded summary.
 import type { OutputDelta } from '../../domain/leg/call.ts';
-import { type Message, type ToolCall, textOf, toolCallsOf, toolSubject } from '../../domain/leg/message.ts';
+import {
+  type Message,
+  type ToolCall,
+  type ToolResult,
+  textOf,
+  toolCallsOf,
+  toolSubject,
+} from '../../domain/leg/message.ts';
 import type { SessionView } from '../../domain/leg/session.ts';
+import { toolOutcome } from '../../domain/leg/tool-outcome.ts';
 import type { ToolPreview } from '../../domain/leg/tools.ts';
 import { oneLine, plainText, shorten } from '../../domain/text/plain.ts';
 import { stderrColours as colours } from '../colours.ts';
@@ -11,6 +19,12 @@ const LONG_PREVIEW_LINES = 15;
 
 function describeCall(call: ToolCall): string {
   return `${call.name} ${toolSubject(call) ?? JSON.stringify(call.input)}`;
+}
+
+/** The window's word for it. Only a tool that failed has a cause that is meant for the user. */
+function describeFailure(result: ToolResult): string {
+  const outcome = toolOutcome(result);
+  return outcome === 'failed' ? result.output.slice(result.output.lastIndexOf('\n') + 1) : outcome;
 }
 
 function diffLine(line: string): string {
@@ -69,8 +83,8 @@ export class Screen {
         for (const call of toolCallsOf(message.parts)) this.note(`● ${short(describeCall(call))}`);
       }
       if (message?.role !== 'tool') continue;
-      for (const { isError, name, output } of message.results.slice(this.shownResults)) {
-        if (isError) this.note(`  ✗ ${short(`${name}: ${output.slice(output.lastIndexOf('\n') + 1)}`)}`);
+      for (const result of message.results.slice(this.shownResults)) {
+        if (result.isError) this.note(`  ✗ ${short(`${result.name}: ${describeFailure(result)}`)}`);
       }
       this.shownResults = message.results.length;
     }

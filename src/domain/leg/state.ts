@@ -150,6 +150,8 @@ export function afterCall(leg: LegState, { outcome, record, jitter }: EndedCall)
   }
   const messages = withMessage(leg.messages, { role: 'assistant', parts });
   const stepsUsed = leg.stepsUsed + 1;
+  // Any other leg ends with this reply, and its result says so.
+  if (truncated && isInteractive(leg)) notices.push('This reply was cut off at the output limit.');
   const cleared = { failure: null, refusedForNow: false, partialText: '', retriesUsed: 0 };
   return { calls, notices, messages, truncated, stepsUsed, ...cleared };
 }

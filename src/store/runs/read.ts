@@ -19,16 +19,18 @@ import {
 import { runDocument, waveDocument } from '../../domain/wave/document.ts';
 import { readJsonIfPresent, readTextIfPresent } from '../files/read.ts';
 import { idClaims, sessionDir } from '../paths.ts';
-import { type ClaimPlace, isRunning } from './claim-file.ts';
+import { type ClaimPlace, isRunning, latestClaim } from './claim-file.ts';
 import { isStoredId, unknownRun } from './locate.ts';
 import { readRunFile } from './run-file.ts';
 
 type Recorded = Partial<Owner> & { status?: string; parentWave?: string; councilRunId?: string };
 
-function lastWrittenAt(dir: string): string {
+/** A run that waits for its models writes nothing, but its process touches its claim every second. */
+function lastSeenAt(dir: string, { pid }: Recorded, claims: ClaimPlace): string {
+  const { owner, touchedAtMs } = latestClaim(claims);
   const files = ['metadata.json', 'run.json', 'progress.json', 'events.jsonl'];
   const times = files.map((file) => statSync(join(dir, file), { throwIfNoEntry: false })?.mtimeMs ?? 0);
-  return new Date(Math.max(...times)).toISOString();
+  return new Date(Math.max(...times, owner.pid === pid ? touchedAtMs : 0)).toISOString();
 }
 
 function isOrphaned(stored: Recorded, dir: string, claims: ClaimPlace): boolean {
@@ -52,7 +54,7 @@ function readOwned<Stored extends Recorded>(
   // It may have finished and exited, or been resumed, since the first read.
   const again = read();
   const unchanged = again?.status === 'running' && again.pid === stored.pid;
-  return unchanged ? { ...again, crashedAt: lastWrittenAt(dir) } : again;
+  return unchanged ? { ...again, crashedAt: lastSeenAt(dir, again, claimsOf(again)) } : again;
 }
 
 /** A session's, a leg's or a wave's; undefined when there is none. */

@@ -121,7 +121,7 @@ export function Spend(): VNode {
               ['Tokens', formatCount(totalTokens(data.total.tokens))],
               ['Cache', formatCacheSaving(data.total.cacheSaved) ?? '—'],
               ['On failed calls', costOf(data.wasted)],
-              ['Calls with no price', String(data.total.unpricedRows)],
+              ['Calls of unknown cost', String(data.total.unpricedRows)],
             ]}
           />
           <Section id="by-model" title="By model">

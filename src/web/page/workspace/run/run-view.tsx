@@ -35,11 +35,13 @@ interface Route {
   item: string | undefined;
 }
 
-/** A stored reason opens with a code for programs to match, and the sentence after it says the same. */
+/** A stored reason may open or end with a code for programs to match. Its sentence says the same. */
 function withoutErrorCodes(text: string): string {
-  return text.replace(/\b(?:BUDGET_EXCEEDED|NO_OUTPUT_BACKSTOP): (\w)/g, (_, letter, at) =>
-    at === 0 ? letter.toUpperCase() : letter,
-  );
+  return text
+    .replace(/ \[(?:no|local|model|gateway|direct|openrouter)_[a-z_]+\](?=\.)/g, '')
+    .replace(/\b(?:BUDGET_EXCEEDED|NO_OUTPUT_BACKSTOP): (\w)/g, (_, letter, at) =>
+      at === 0 ? letter.toUpperCase() : letter,
+    );
 }
 
 function useBlind(run: WorkspaceRun): { blind: boolean; toggle(): void; name: Namer } {
