@@ -2,6 +2,7 @@
 import type { AnyActorRef, AnyMachineSnapshot, InspectionEvent, StateValue } from 'xstate';
 import type { MachineName, RunEvent } from '../domain/documents/runs/event.ts';
 import type { LegState } from '../domain/leg/state.ts';
+import { nextCommandKey } from '../domain/proof/sandbox.ts';
 import type { ProofContext } from '../machines/proof.ts';
 import { type Milestone, milestoneOf, type RunIdentity } from './milestones.ts';
 import type { RunContext } from './run-context.ts';
@@ -85,7 +86,9 @@ export class Observer {
 
   #runsNewCommand({ trial, attempts }: ProofContext): boolean {
     const attempt = trial && attempts.at(-1);
-    return !!attempt && !this.#run.journal.commandResult(attempt.waveId, attempt.runs.length);
+    if (!attempt) return false;
+    const { waveId, index } = nextCommandKey(attempt);
+    return !this.#run.journal.commandResult(waveId, index);
   }
 
   #watch(ref: AnyActorRef, { actor, machine }: Milestone): Watched {

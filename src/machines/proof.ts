@@ -2,7 +2,7 @@ import { assign, setup } from 'xstate';
 import { isAnswer } from '../domain/council/waves.ts';
 import { messageOf } from '../domain/errors.ts';
 import { MAX_ATTEMPTS, nextControl, type ProofPlan, readAttempt, scriptOf } from '../domain/proof/attempts.ts';
-import type { SandboxRequest, SandboxResult } from '../domain/proof/sandbox.ts';
+import { nextCommandKey, type SandboxRequest, type SandboxResult } from '../domain/proof/sandbox.ts';
 import type { Attempt, Script } from '../domain/proof/script.ts';
 import { type PassingCode, runOf, type Trial, trialOn } from '../domain/proof/trials.ts';
 import type { ProofResult, WavePlan, WaveResult } from '../domain/wave/plan.ts';
@@ -19,7 +19,6 @@ export interface ProofContext extends ProofInput, Omit<ProofResult, 'id'> {
   trial: Trial | null;
 }
 
-/** The wave that gave the script, and the number of the run, are what the journal knows a command by. */
 export interface CommandInput {
   waveId: string;
   index: number;
@@ -37,8 +36,11 @@ export function mayAsk(parent: Stoppable, plan: ProofPlan, attempts: readonly At
 }
 
 function commandInput(context: ProofContext): CommandInput {
-  const { waveId, runs } = current(context);
-  return { waveId, index: runs.length, request: (context.trial as Trial).request, isStopped: context.stop !== null };
+  return {
+    ...nextCommandKey(current(context)),
+    request: (context.trial as Trial).request,
+    isStopped: context.stop !== null,
+  };
 }
 
 const proof = setup({

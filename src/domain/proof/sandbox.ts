@@ -1,5 +1,6 @@
 // How a proof asks for a command to be run. Paths are from the repository's root, with forward slashes.
 import type { Edit, ProofFile } from '../documents/scoring/proof.ts';
+import type { Attempt } from './script.ts';
 
 /** Text added to a file, if the file exists. The start of a file is after its `#!` line. */
 export interface Insertion {
@@ -45,3 +46,8 @@ export interface Sandbox {
 /** Whether this machine has a sandbox that works. `hint` says what to install. */
 export type SandboxSearch =
   { found: true; name: string; sandbox: Sandbox } | { found: false; reason: string; hint: string };
+
+/** What the journal knows an attempt's next command by: the wave that gave the script, and the number of the run. */
+export function nextCommandKey({ waveId, runs }: Attempt): { waveId: string; index: number } {
+  return { waveId, index: runs.length };
+}
