@@ -59,8 +59,8 @@ export function workspaceApi({ project, onFold }: WorkspaceSettings): Hono {
       return context.json({ report, printed: onFold !== undefined } satisfies Folded);
     })
     .get('/charts', async (context) => {
-      const { chartLayouts } = await import('../features/chart/describe-charts.ts');
-      const layouts = chartLayouts(undefined, { compact: true });
+      const { runChartLayouts } = await import('../features/chart/describe-charts.ts');
+      const layouts = runChartLayouts();
       return context.json(Object.fromEntries(layouts.map((layout) => [layout.name, chartSvg([layout])])));
     })
     .get('/spend', async (context) => {

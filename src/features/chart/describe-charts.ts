@@ -1,5 +1,5 @@
 import { badArgs } from '../../domain/errors.ts';
-import { allMachines } from '../../machines/index.ts';
+import { allMachines, machines } from '../../machines/index.ts';
 import { type Chart, chartOf } from './graph.ts';
 import { type ChartLayout, layOutChart } from './layout.ts';
 
@@ -10,6 +10,11 @@ export function charts(machine?: string): Chart[] {
   throw badArgs(`There is no machine "${machine}".`, `Choose one of: ${Object.keys(allMachines).join(', ')}.`);
 }
 
-export function chartLayouts(machine?: string, style?: { compact: boolean }): ChartLayout[] {
-  return charts(machine).map((chart) => layOutChart(chart, style));
+export function chartLayouts(machine?: string): ChartLayout[] {
+  return charts(machine).map((chart) => layOutChart(chart));
+}
+
+/** For the Workspace, which shows only the charts of a run. */
+export function runChartLayouts(): ChartLayout[] {
+  return Object.entries(machines).map(([name, machine]) => layOutChart(chartOf(name, machine), { compact: true }));
 }

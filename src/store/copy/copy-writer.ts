@@ -62,7 +62,7 @@ export class CopyWriter {
       mkdirSync(join(this.copy, directory), { recursive: true });
       this.directories.add(directory);
     }
-    // `join` would normalise the path again, which takes a tenth of the time of a large copy.
+    // `join` would normalise the path again, which adds up over a large copy.
     return `${this.copy}${sep}${path.replaceAll('/', sep)}`;
   }
 
