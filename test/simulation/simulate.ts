@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { checkRun } from './checks.ts';
+import { Journal } from '../../src/actors/journal.ts';
+import { checkReopenedRun, checkRun } from './checks.ts';
 import { checkReopening } from './reopen.ts';
 import { isFated, type Scenario } from './scenario.ts';
 import { Simulation } from './world.ts';
@@ -8,6 +9,13 @@ import { Simulation } from './world.ts';
 function scores({ run, disk }: Simulation) {
   const { runStats: _, ...tally } = disk.files['tally.json'] ?? {};
   return { tally, verdict: run.overallVerdict, error: run.error?.code };
+}
+
+/** A crash just after a partial result is written leaves an ended run. The next process reopens it, and may redo a stage. */
+function checkDisturbedRun(simulation: Simulation) {
+  const entries = simulation.disk.journal.map((line) => JSON.parse(line));
+  const hasRedone = entries.some(({ reopens }) => reopens) && new Journal(entries).history.superseded.length > 0;
+  (hasRedone ? checkReopenedRun : checkRun)(simulation);
 }
 
 /** Runs a scenario undisturbed, then with its crashes and aborts, resuming after each. Gives what it came across. */
@@ -33,11 +41,11 @@ export async function simulate(scenario: Scenario): Promise<string[]> {
   for (const { kind, at } of scenario.interruptions) {
     if (isOver()) break;
     const { crashed } = await disturbed.process({ kind, atWrite: Math.floor(at * writes) });
-    if (!crashed) checkRun(disturbed);
+    if (!crashed) checkDisturbedRun(disturbed);
     seen.push(crashed ? 'crashed' : disturbed.run.status);
   }
   if (!isOver()) await disturbed.process();
-  checkRun(disturbed);
+  checkDisturbedRun(disturbed);
   if (isFated(scenario)) assert.deepEqual(scores(disturbed), undisturbedScores);
   return seen;
 }
