@@ -46,13 +46,21 @@ describeInBrowser('the Workspace tells how things stand', () => {
     await box.run(['start', '--prompt', 'Hello', ...naming], { env: { AMICUS_NO_OUTPUT_BACKSTOP_MS: '300' } });
     await page.goto(url.replace(/#.*/, '#/runs/quiet'));
     await page.locator('.seat', { hasText: 'The model sent no output' }).waitFor();
-    expect(await page.locator('main').innerText()).not.toContain('BACKSTOP');
+    const nextStep = 'If the model is only slow, raise AMICUS_NO_OUTPUT_BACKSTOP_MS';
+    expect(await page.locator('.seat').innerText()).toContain(nextStep);
+    expect((await page.locator('main').innerText()).replaceAll(nextStep, '')).not.toContain('BACKSTOP');
+    expect((await box.run(['status', 'quiet'])).stdout).toContain(nextStep);
 
     await box.run(['fanout', '--prompt', 'Hello', '--models', 'alder,nope/x', '--wave-id', 'fan', '--no-context'], {
       env: { AMICUS_NO_OUTPUT_BACKSTOP_MS: '300' },
     });
     await page.goto(url.replace(/#.*/, '#/runs/fan'));
     await page.locator('.seat', { hasText: 'nope/x needs a key for OpenRouter.' }).waitFor();
+    expect(await page.locator('.seat').last().innerText()).toMatch(/Try: .*amicus key/);
+    await expectAccessible(page);
+    await page.locator('.seat footer a').last().click();
+    await page.locator('.reply', { hasText: /Try: .*amicus key/ }).waitFor();
+    expect((await box.run(['status', 'fan'])).stdout).toContain(nextStep);
   });
 
   it('shows the code around a quote, filters issues, keeps its place in the list, and adds up what was spent', async () => {

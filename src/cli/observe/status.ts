@@ -16,6 +16,8 @@ export function outcomeLines(document: LiveDocument): string[] {
     ...(council?.degrades.map(formatNote) ?? []),
     headline && `${council?.intent ? 'Answer' : 'Verdict'}: ${headline}`,
     council?.gate && `Gate: ${council.gate.status}`,
+    // A council's notes carry its legs' remedies.
+    ...new Set(document.type === 'wave' ? document.legs.map(({ remedy }) => remedy) : []),
     document.reason,
     document.recovery,
   ];

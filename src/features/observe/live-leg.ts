@@ -74,6 +74,7 @@ export function liveLeg(leg: ObservedLeg, nowMs: number, stallMs = LEG_STALL_MS)
     durationMs: millisecondsUntil(metadata.createdAt, running ? nowMs : Date.parse(endedAt(metadata) ?? '')),
     usage: usageSoFar(leg),
     reason: running ? undefined : (metadata.reason ?? undefined),
+    remedy: running ? undefined : metadata.remedy,
     truncated: metadata.truncated,
     fallback: metadata.fallback,
   };

@@ -86,7 +86,7 @@ export function liveRun(session: ObservedLeg, at: Viewpoint): LiveRun {
     truncated: leg.truncated,
     fallback: leg.fallback,
     tag: tag ?? undefined,
-    recovery: status === 'crashed' ? resumeAdvice({ taskId, waveId: parentWave, councilRunId }) : undefined,
+    recovery: status === 'crashed' ? resumeAdvice({ taskId, waveId: parentWave, councilRunId }) : leg.remedy,
     ...(status === 'running' && activity(leg, at.nowMs)),
   };
 }

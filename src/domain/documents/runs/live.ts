@@ -23,7 +23,7 @@ const common = {
   /** Of the calls that have ended. */
   usage: usageSchema.optional(),
   reason: z.string().optional(),
-  /** What to do about a run that has stalled, crashed or been cut short. */
+  /** What to do about a run that has stalled, failed, crashed or been cut short. */
   recovery: z.string().optional(),
   tag: z.string().optional(),
 };
@@ -56,6 +56,8 @@ const liveLegSchema = z.object({
   durationMs: z.number().nullable(),
   usage: usageSchema.optional(),
   reason: z.string().optional(),
+  /** What to do about its failure. */
+  remedy: z.string().optional(),
   ...caveats,
 });
 export type LiveLeg = z.infer<typeof liveLegSchema>;

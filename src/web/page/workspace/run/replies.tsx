@@ -22,6 +22,7 @@ function Reply({ title, leg, name }: { title: string; leg: WorkspaceLeg; name: N
       </header>
       <div class="padded">
         <Alert text={leg.reason ? name(leg.reason) : error} />
+        {leg.remedy && <p class="remedy">Try: {name(leg.remedy)}</p>}
         {leg.status === 'running' ? <pre>{arriving}</pre> : data && <Markdown text={data} />}
       </div>
     </article>

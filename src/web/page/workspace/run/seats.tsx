@@ -32,6 +32,7 @@ function SeatCard({ runId, seat, blind, name }: Omit<SeatsProps, 'rows'> & { sea
       <div class={isLive && text ? 'stream live' : 'stream'}>
         <p>{latest?.reason ? name(latest.reason) : text?.replace(/\s+/g, ' ') || placeholder}</p>
       </div>
+      {latest?.remedy && <p class="remedy">Try: {name(latest.remedy)}</p>}
       <footer>
         {seat.legs.map((leg) => (
           <a
