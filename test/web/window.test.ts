@@ -86,6 +86,33 @@ describeInBrowser("the sidecar's window", () => {
     expect((await page.locator('.tool .status').allInnerTexts()).join()).toMatch(/done.*ran, exit code 1.*refused/s);
   });
 
+  it('keeps the cost, and the whole of a diff that is asked about again, in view on a phone', async () => {
+    const content = Array.from({ length: 200 }, (_, line) => `line ${line}\n`).join('');
+    const path = 'a/folder/with/a/long/name/that/takes/two/lines/notes.txt';
+    const { box, page } = await chat([
+      { text: 'A long reply.\n\n'.repeat(30) },
+      { toolCalls: [{ name: 'write', input: { path, content } }] },
+    ]);
+    await page.getByText('Your turn').waitFor();
+    await page.setViewportSize({ width: 375, height: 667 });
+    await page.getByLabel('Message').fill('Write it');
+    await page.getByLabel('Message').press('Enter');
+    const approval = page.getByRole('region', { name: 'Approval needed' });
+    const approve = approval.getByRole('button', { name: 'Approve' });
+    const isUncovered = (element: Element) => {
+      const { left, right, top, bottom } = element.getBoundingClientRect();
+      return element.contains(document.elementFromPoint(Math.max(left, right - 8), (top + bottom) / 2));
+    };
+    await approval.getByText('+line 199').waitFor();
+    await expect.poll(() => approve.evaluate(isUncovered)).toBe(true);
+    box.write(path, 'mine\n');
+    await approve.click();
+    await approval.getByText('-mine').waitFor();
+    for (const part of [approval.getByRole('heading'), approve, page.locator('h1').getByText('$')]) {
+      await expect.poll(() => part.evaluate(isUncovered), { message: String(part) }).toBe(true);
+    }
+  });
+
   it('stops a turn and goes on, keeps a reply that was cut off, and says why Enter did not send', async () => {
     const wait = { name: 'shell', input: { command: node('-e', '"setTimeout(() => {}, 120000)"') } };
     const { box, page } = await chat([

@@ -4,7 +4,13 @@ import { post, useAction } from '../api.ts';
 import { Alert } from '../frame.tsx';
 import { useStoredText } from '../stored.ts';
 
-export function Composer({ taskId, ready }: { taskId: string; ready: boolean }): VNode {
+interface ComposerProps {
+  taskId: string;
+  ready: boolean;
+  onSend(): void;
+}
+
+export function Composer({ taskId, ready, onSend }: ComposerProps): VNode {
   const [draft, setDraft] = useStoredText(`draft:${taskId}`);
   const [act, error] = useAction();
   const box = useRef<HTMLTextAreaElement>(null);
@@ -16,6 +22,7 @@ export function Composer({ taskId, ready }: { taskId: string; ready: boolean }):
   const send = (event: Event): void => {
     event.preventDefault();
     if (!draft.trim()) return;
+    onSend();
     if (!ready) setTriedEarly(true);
     else act(() => post('say', { text: draft }).then(() => setDraft('')));
   };

@@ -19,12 +19,14 @@ const PHASES: Record<WindowState['phase'], [status: string, label: string]> = {
   done: ['idle', 'Ended'],
 };
 
+const scrollToEnd = (): void => scrollTo(0, document.documentElement.scrollHeight);
+
 /** Keeps the newest text in view, unless the reader has scrolled up. */
 function useFollowEnd(content: unknown): void {
   const seenHeight = useRef(0);
   useLayoutEffect(() => {
     const { scrollHeight } = document.documentElement;
-    if (scrollY + innerHeight >= seenHeight.current - 60) scrollTo(0, scrollHeight);
+    if (scrollY + innerHeight >= seenHeight.current - 60) scrollToEnd();
     seenHeight.current = scrollHeight;
   }, [content]);
 }
@@ -71,7 +73,7 @@ function Chat({ state, connected }: { state: WindowState; connected: boolean }):
     <>
       <TopBar>
         <h1 class="context" title={state.project}>
-          {state.model} · {formatCost(state.usage.cost)}
+          <span class="model">{state.model}</span> <span>· {formatCost(state.usage.cost)}</span>
         </h1>
         {!ending && (
           <div class="buttons">
@@ -98,9 +100,10 @@ function Chat({ state, connected }: { state: WindowState; connected: boolean }):
             <Approval
               key={[state.entries.length, state.notices.length, approval.call.id].join()}
               approval={approval}
-              onAnswer={(approved) =>
-                act(() => post('approval', { id: approval.call.id, approved, preview: approval.preview.body }))
-              }
+              onAnswer={(approved) => {
+                scrollToEnd();
+                act(() => post('approval', { id: approval.call.id, approved, preview: approval.preview.body }));
+              }}
             />
           )}
           <div role="status" class="phase">
@@ -109,7 +112,7 @@ function Chat({ state, connected }: { state: WindowState; connected: boolean }):
           </div>
           <Alert text={connected || ending ? error : SERVER_GONE} />
         </div>
-        {!ending && <Composer taskId={taskId} ready={phase === 'idle'} />}
+        {!ending && <Composer taskId={taskId} ready={phase === 'idle'} onSend={scrollToEnd} />}
       </main>
       {confirming && <ConfirmAbort onClose={() => setConfirming(false)} onAbort={() => act(() => post('abort'))} />}
     </>

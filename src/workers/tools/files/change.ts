@@ -56,7 +56,10 @@ export interface Shown {
 export function applyChange(scope: PathScope, call: ToolCall, shown?: Shown): ToolOutput {
   const { file, before, after } = planChange(scope, call);
   if (shown && (shown.change?.file.real !== file.real || shown.change.before !== before)) {
-    return { output: `${file.shown} changed while you were being asked, so nothing was written.`, outdated: true };
+    return {
+      output: `${file.shown} changed while you were being asked, so that diff was not applied.`,
+      outdated: true,
+    };
   }
   writeProjectText(file, after);
   return { output: `${before === null ? 'Created' : 'Changed'} ${file.shown}.` };
