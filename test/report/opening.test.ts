@@ -102,6 +102,12 @@ it("keeps the reasons of minors and nits out of the terminal's summary", () => {
   expect(FORMATS.terminal(shipped(['minor', 'nit']))).not.toContain('Reason for');
 });
 
+it('counts the recommended issues in the terminal as the reports do', () => {
+  const verdict = shipped(['major', 'minor', 'nit']);
+  expect(FORMATS.terminal(verdict)).toContain('Recommended issues (1, and 2 lesser)');
+  expect(FORMATS.HTML(verdict).replace(/<[^>]*>/g, '')).toMatch(/Recommended issues\s*3/);
+});
+
 it('amicus status does not say "Ship it" over a failed gate', () => {
   const document: any = { type: 'council-run', degrades: [], overallVerdict: 'Ship it', gate: { status: 'fail' } };
   expect(outcomeLines(document)).toEqual(['Verdict: Fix the blocking issues', 'Gate: fail']);
