@@ -5,6 +5,7 @@ import { print } from './output.ts';
 const DESCRIPTION = [
   'A second opinion you can act on, from several models at once.',
   'New here? Try `amicus demo`, then `amicus setup` and `amicus review`.',
+  'A bench is the models that review, a wave is the run of a fanout, and a leg is one model’s part in a run.',
 ];
 
 function section(heading: string, lines: readonly string[]): string[] {

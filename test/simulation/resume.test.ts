@@ -18,6 +18,9 @@ test('a resume that is stopped at once still takes in the reviews that were paid
 
 test('a run that is killed as it writes a partial result is reopened, and its chair is asked again', async () => {
   const [scenario] = fc.sample(scenarios, { seed: 58167, numRuns: 1 });
-  expect(scenario).toMatchObject({ trouble: { kind: 'outage' }, interruptions: [{ kind: 'crash' }, { kind: 'crash' }] });
+  expect(scenario).toMatchObject({
+    trouble: { kind: 'outage' },
+    interruptions: [{ kind: 'crash' }, { kind: 'crash' }],
+  });
   expect(await simulate(scenario)).toContain('crashed');
 });
