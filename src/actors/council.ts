@@ -21,6 +21,8 @@ export interface CouncilLaunch extends Omit<DriveOptions, 'resumed'> {
   /** Both are empty unless the run is resumed. */
   earlierJournal?: readonly JournalEntry[];
   earlierStages?: readonly StageRecord[];
+  /** When the process before this one, which was killed, was last seen. It writes no event while it waits for a reply. */
+  crashedAt?: string;
   /** The run had ended, and is to make its lost calls again. */
   reopens?: boolean;
   /** The run had ended, and is only to prove issues. */
@@ -31,12 +33,13 @@ export interface CouncilLaunch extends Omit<DriveOptions, 'resumed'> {
 }
 
 /** The time from the run's last sign of life until now. */
-function pauseBefore({ plan, earlierJournal = [], earlierEvents = [] }: CouncilLaunch, now: string): Pause | undefined {
+function pauseBefore(launch: CouncilLaunch, now: string): Pause | undefined {
+  const { plan, earlierJournal = [], earlierEvents = [], crashedAt } = launch;
   const lastStart = earlierJournal.findLast((entry) => entry.kind === 'plan');
   if (!lastStart) return undefined;
   const startedAt = lastStart.pause?.to ?? plan.createdAt;
-  const lastEventAt = earlierEvents.at(-1)?.ts ?? startedAt;
-  return { from: new Date(Math.max(Date.parse(lastEventAt), Date.parse(startedAt))).toISOString(), to: now };
+  const seenAt = [startedAt, earlierEvents.at(-1)?.ts ?? startedAt, crashedAt ?? startedAt];
+  return { from: new Date(Math.max(...seenAt.map(Date.parse))).toISOString(), to: now };
 }
 
 function scopeOf({ plan, nonce, earlierJournal = [], reopens }: CouncilLaunch): RunScope {

@@ -54,6 +54,8 @@ export interface SessionPlan {
   tag?: string;
   pack?: PackRecord;
   continuesFrom?: string;
+  /** How long it has lain between its rounds. */
+  pausedMs?: number;
 }
 
 interface SessionControls {
@@ -105,6 +107,7 @@ function scopeOf(plan: SessionPlan, earlier: SessionMetadata | undefined): RunSc
     maxCost: plan.limits.maxCost,
     isCouncil: false,
     earlier,
+    pausedMs: plan.pausedMs,
   };
 }
 

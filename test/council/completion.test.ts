@@ -116,7 +116,7 @@ test('a run cut by its deadline, or by its ceiling, is finished by its hint', as
   );
   const refused = await poor.council('--max-cost', '0.1');
   expect(channelsOf(poor.runFile('run.json'))).toContain('budget-refusal');
-  const { code, stderr } = await poor.run(hintIn(refused.stderr).map((word) => word.replace('<usd>', '5')));
+  const { code, stderr } = await poor.run(hintIn(refused.stderr).map((word) => word));
   expect([code, stderr]).toEqual([0, '']);
   expect(poor.legsCalled().sort()).toEqual(['ch1-1', 's1-1', 's1-2', 's1-3', 's2-1', 's2-2', 's2-3']);
 });

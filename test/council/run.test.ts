@@ -101,7 +101,7 @@ describe('a reply that cannot be read', () => {
     );
     const { code, stderr } = await box.council();
     expect([code, channelsOf(box.runFile('run.json'))]).toEqual([2, ['stage2-judge']]);
-    expect(stderr).toMatch(/Notice: Judge a was dropped — .*UNKNOWN_LABEL/);
+    expect(stderr).toMatch(/Notice: Judge a was dropped — its reply could not be read: "Review Q" is not one of/);
   });
 });
 

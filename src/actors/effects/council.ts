@@ -155,7 +155,7 @@ export class CouncilRecord {
     const document = ended();
     if (document.error?.code === 'INTERNAL') this.#showAnswers();
     if (canBeCompleted(document, run.journal.hasLostCalls) && !document.scripted) {
-      this.#hooks.onNotice?.(completionHint(state));
+      this.#hooks.onNotice?.(completionHint(state, document.usage?.cost.amount ?? 0));
     }
     return document;
   }

@@ -62,7 +62,7 @@ export function healNote(loss: Loss, role: keyof typeof HEALED): Note {
   return {
     kind: 'heal',
     channel,
-    what: `Seat ${id} ${did} on its second try`,
+    what: `Seat ${id} ${did} on a further try`,
     why: `the first failed: ${loss.reason}`,
     effect,
     data: {

@@ -14,11 +14,17 @@ import type { StageStatus } from '../wave/stage.ts';
 import type { CouncilState } from './state.ts';
 
 const nameOf = (leg: LegResult): string => leg.seat?.id ?? leg.modelInput;
+const isCutShort = (leg: LegResult): boolean => leg.truncated && leg.status === 'complete';
+
+function triesOf(leg: LegResult, legs: readonly LegResult[]): LegResult[] {
+  return legs.filter((other) => nameOf(other) === nameOf(leg) && other.role === leg.role);
+}
 
 function outcomeOf(leg: LegResult, legs: readonly LegResult[]): string {
   if (leg.status === 'complete') return 'The run went on';
-  const tries = legs.filter((other) => nameOf(other) === nameOf(leg) && other.role === leg.role);
-  return tries.some(({ status }) => status === 'complete') ? 'Another try answered' : 'It gave no answer in the end';
+  return triesOf(leg, legs).some(({ status }) => status === 'complete')
+    ? 'Another try answered'
+    : 'It gave no answer in the end';
 }
 
 function notesOfLeg(leg: LegResult, legs: readonly LegResult[], { face }: Limits): Note[] {
@@ -33,7 +39,8 @@ function notesOfLeg(leg: LegResult, legs: readonly LegResult[], { face }: Limits
     const effect = 'The seat keeps its name';
     notes.push({ kind: 'info', channel: 'leg-fallback', what: `${who} fell back to ${leg.model}`, why, effect, data });
   }
-  if (leg.truncated && leg.status === 'complete') {
+  // Each try at a repair is apt to be cut like the one before, and one note says it for all.
+  if (isCutShort(leg) && leg === triesOf(leg, legs).find(isCutShort)) {
     const what = `The reply of ${who} is cut short`;
     const why = 'it reached the output cap';
     const effect = 'What came is kept';
@@ -62,7 +69,7 @@ function refusalNote(refused: readonly LegResult[], { role, waveId, reason, reme
     channel: role === 'chair' ? 'chair-skipped-cost-ceiling' : 'budget-refusal',
     what: `The cost ceiling stopped ${seats.join(', ')} (${role})`,
     why: reason?.replace('BUDGET_EXCEEDED: ', '') ?? '',
-    effect: 'That call was not made',
+    effect: refused.some(({ calls }) => calls.length > 0) ? 'No further call was made' : 'That call was not made',
     remedy,
     data: { seats, waveId },
   };

@@ -152,8 +152,9 @@ export function repairsDue(replies: readonly ReadReply<unknown>[]): Repair[] {
 }
 
 /** Why nothing can be used of what a speaker said. */
-export function whyUnusable(log: StageLog, waveId: string, speaker: Speaker, { repair }: ReadReply<Read>): string {
+export function whyUnusable(log: StageLog, waveId: string, speaker: Speaker, { leg, repair }: ReadReply<Read>): string {
   if (!repair || repair.reading.ok) return failureOf(log, waveId, speaker);
-  const { code, detail } = repair.refusal ?? repair.reading.errors[0] ?? {};
-  return `its reply could not be read (${code}: ${detail})`;
+  if (leg?.truncated) return 'its reply was cut off at the output cap, and could not be read';
+  const { detail } = repair.refusal ?? repair.reading.errors[0] ?? {};
+  return `its reply could not be read: ${detail}`;
 }

@@ -9,19 +9,46 @@ import { partOfId } from './parts/names.ts';
 import type { CouncilPlan } from './plan.ts';
 import type { CouncilState } from './state.ts';
 
-/** The amount that would do, when a leg has worked that out, and otherwise a placeholder. */
-function ceilingToAskFor(legs: readonly LegResult[]): string {
+const CEILING_MARGIN = 2;
+
+/** Rounded up to the cent. A ceiling of zero is none, and calls that cost nothing need one all the same. */
+function ceilingText(neededUsd: number): string {
+  return Math.max(0.01, Math.ceil(neededUsd * 100) / 100).toFixed(2);
+}
+
+function costOf(legs: readonly LegResult[]): number {
+  return legs.reduce((sum, { usage }) => sum + (usage?.cost.amount ?? 0), 0);
+}
+
+/** A ceiling that should do: the one that a leg has worked out, or else one with room for the whole council again. */
+function ceilingToAskFor(plan: CouncilPlan, legs: readonly LegResult[]): string {
   const neededUsd = Math.max(0, ...legs.map((leg) => leg.ceilingNeededUsd ?? 0));
-  return neededUsd > 0 ? neededUsd.toFixed(2) : '<usd>';
+  if (neededUsd > 0) return neededUsd.toFixed(2);
+  const spentUsd = costOf(legs);
+  const restUsd = CEILING_MARGIN * Math.max(spentUsd, estimatePlan(plan).total ?? 0);
+  return ceilingText(Math.max(spentUsd, plan.limits.maxCost ?? 0) + restUsd);
+}
+
+/**
+ * A review that comes late sets the votes and the verdict aside, so the ceiling must have room to judge again.
+ * Gives one that should, if the plan's may not. `reviews` counts the calling agent's too.
+ */
+export function ceilingToJudgeAgain(plan: CouncilPlan, reviews: number, spentUsd: number): string | undefined {
+  const { bench, claudeReview, parts, limits } = plan;
+  const reviewed = reviews - (claudeReview ? 1 : 0);
+  if (!limits.maxCost || parts || reviewed <= 0 || reviewed >= bench.length) return undefined;
+  const againUsd = (spentUsd * bench.length) / reviewed;
+  return spentUsd + againUsd > limits.maxCost ? ceilingText(spentUsd + CEILING_MARGIN * againUsd) : undefined;
 }
 
 /** The command or the call that resumes the run, under `maxCost` if one is given. A workflow has no run to resume. */
-function howToResume({ runId, limits }: CouncilPlan, maxCost?: string): string | undefined {
+export function howToResume({ runId, limits }: CouncilPlan, maxCost?: string): string | undefined {
   if (limits.face === 'action') return undefined;
   if (limits.face === 'library') return `resumeCouncil({ run: '${runId}'${maxCost ? `, maxCost: ${maxCost}` : ''} })`;
   return `amicus council resume ${runId}${maxCost ? ` --max-cost ${maxCost}` : ''}`;
 }
 
+const ONLY_IF_WIDER = 'Less material or another model needs a new run. If these models now take more, go on with';
 const RERUN_JOB = 'run the job again';
 const RERUN_JOB_WITH_MORE = `Raise max_cost, and ${RERUN_JOB}.`;
 
@@ -39,15 +66,13 @@ export function ceilingError(plan: CouncilPlan, what: string, legs: readonly Leg
     return { code: 'COST_EXCEEDED', message: `${what} Too little is left of the monthly budget.`, hint: monthly };
   const starved = legs.find((leg) => leg.ceilingNeededUsd);
   const why = starved?.reason?.replace('BUDGET_EXCEEDED: the', 'The');
-  const resume = howToResume(plan, ceilingToAskFor(legs));
+  const resume = howToResume(plan, ceilingToAskFor(plan, legs));
   return {
     code: 'COST_EXCEEDED',
     message: why ? `${what} ${why}.` : what,
     hint: resume ? `Go on with a higher ceiling: ${resume}` : RERUN_JOB_WITH_MORE,
   };
 }
-
-const CEILING_MARGIN = 2;
 
 /** A ceiling that should pay for the unreviewed parts, going by what the others cost. Undefined if none lacks money. */
 function ceilingForParts({ plan, parts = [], legs }: CouncilState): string | undefined {
@@ -58,11 +83,10 @@ function ceilingForParts({ plan, parts = [], legs }: CouncilState): string | und
       plan.parts?.filter((_, index) => parts[index]?.status === status),
     ).total ?? 0;
   const ofParts = legs.filter(({ legId }) => partOfId(plan.runId, legId));
-  const spentUsd = ofParts.reduce((sum, { usage }) => sum + (usage?.cost.amount ?? 0), 0);
+  const spentUsd = costOf(ofParts);
   const overrun = Math.max(1, spentUsd / (estimateOf('reviewed') || Infinity));
   const neededUsd = Math.max(spentUsd, plan.limits.maxCost ?? 0) + CEILING_MARGIN * overrun * estimateOf('unreviewed');
-  // A ceiling of zero is none, and parts that cost nothing need one all the same.
-  return Math.max(0.01, Math.ceil(neededUsd * 100) / 100).toFixed(2);
+  return ceilingText(neededUsd);
 }
 
 /** What reviews the parts that are unreviewed. */
@@ -77,14 +101,14 @@ export function quorumHint({ plan, legs }: CouncilState): string {
   const remedy = failed?.remedy?.replace(/\.$/, '') ?? 'Fix the cause';
   const resume = howToResume(plan);
   if (resume && wasTooLong(failed)) {
-    return `${remedy}. Less material or another model needs a new run. If these models now take more, go on with: ${resume}`;
+    return `${remedy}. ${ONLY_IF_WIDER}: ${resume}`;
   }
   return `${remedy}. Then ${resume ? `go on, without paying again for finished ${workOf(plan.intent)}s: ${resume}` : `${RERUN_JOB}.`}`;
 }
 
 /** For a run that has a verdict, and lacks calls that a resume would make. */
-export function completionHint(state: CouncilState): string {
-  const { plan, legs } = state;
+export function completionHint(state: CouncilState, spentUsd: number): string {
+  const { plan, legs, reviews } = state;
   const monthly = monthlyBudgetHint(plan, legs);
   if (monthly) return `Some calls are missing. ${monthly}`;
   if (ceilingForParts(state)) {
@@ -92,7 +116,15 @@ export function completionHint(state: CouncilState): string {
     return `To review the other parts${keeps}: ${resumePartsCommand(state)}`;
   }
   const hitCeiling = legs.some((leg) => leg.stoppedBy === 'ceiling');
-  const command = howToResume(plan, hitCeiling ? ceilingToAskFor(legs) : undefined);
+  const ceilings = [hitCeiling && ceilingToAskFor(plan, legs), ceilingToJudgeAgain(plan, reviews.length, spentUsd)];
+  const ceiling = ceilings.some(Boolean)
+    ? Math.max(...ceilings.map((amount) => Number(amount || 0))).toFixed(2)
+    : undefined;
+  const command = howToResume(plan, ceiling);
   if (!command) return `Some calls are missing. ${hitCeiling ? RERUN_JOB_WITH_MORE : `To make them, ${RERUN_JOB}.`}`;
-  return `Some calls are missing. To make them${hitCeiling ? ' under a higher ceiling' : ''}, and keep the ${workOf(plan.intent)}s that were paid for: ${command}`;
+  const failed = legs.filter(({ status }) => status !== 'complete');
+  if (failed.length > 0 && failed.every(wasTooLong)) {
+    return `Some calls are missing, because their prompts were too long. ${ONLY_IF_WIDER}: ${command}`;
+  }
+  return `Some calls are missing. To make them${ceiling ? ' under a higher ceiling' : ''}, and keep the ${workOf(plan.intent)}s that were paid for: ${command}`;
 }

@@ -34,6 +34,7 @@ export interface RunScope {
   summaryLength?: SessionMetadata['summaryLength'];
   /** What a resumed session already has. */
   earlier?: Pick<SessionMetadata, 'createdAt' | 'usage'>;
+  pausedMs?: number;
 }
 
 export function openLegMetadata(plan: LegPlan, scope: RunScope, owner: Owner, startedAt: string): SessionMetadata {
@@ -50,6 +51,7 @@ export function openLegMetadata(plan: LegPlan, scope: RunScope, owner: Owner, st
     status: 'running',
     ...owner,
     createdAt: scope.earlier?.createdAt ?? startedAt,
+    pausedMs: scope.pausedMs,
     usage: scope.earlier?.usage,
     parentWave: plan.waveId ?? undefined,
     role: plan.role,
@@ -65,7 +67,7 @@ export function openLegMetadata(plan: LegPlan, scope: RunScope, owner: Owner, st
 }
 
 export function closedLegMetadata(plan: LegPlan, scope: RunScope, owner: Owner, result: LegResult): SessionMetadata {
-  const { model, status, completedAt, calls, fallback, remedy, notices } = result;
+  const { model, status, completedAt, calls, fallback, remedy, ceilingNeededUsd, notices } = result;
   const attempts = calls.map(({ ttftMs: _, failureClass: __, starvedByCeiling: ___, ...attempt }) => attempt);
   return {
     ...openLegMetadata(plan, scope, owner, result.startedAt),
@@ -74,6 +76,7 @@ export function closedLegMetadata(plan: LegPlan, scope: RunScope, owner: Owner, 
     completedAt,
     fallback,
     remedy,
+    ceilingNeededUsd,
     reason: result.reason ?? undefined,
     abortedAt: status === 'aborted' ? completedAt : undefined,
     crashedAt: status === 'crashed' ? completedAt : undefined,

@@ -39,11 +39,14 @@ export function reachesLevel({ severity }: { severity: Severity }, failOn: FailO
 }
 
 /** A quick run has no rankings. It needs the same votes as any other, on every finding that could fail the gate. */
-function twoJudgesRanked({ judged, meta, memory }: GateInput): Gap | null {
+function twoJudgesRanked({ face, judged, meta, memory }: GateInput): Gap | null {
   if (judged || meta.quick || memory?.sentFiles === 0) return null;
+  // A new run would pay for the reviews again, but a workflow has no run to resume.
+  const resume =
+    face === 'action' ? '' : `go on with amicus council resume ${meta.runId} if judges were lost, or else `;
   return {
     reason: 'fewer than two judges cross-reviewed the findings',
-    nextStep: 'run it again with at least two seats that finish judging',
+    nextStep: `${resume}run it again with at least two seats that finish judging`,
   };
 }
 

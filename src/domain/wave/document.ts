@@ -5,8 +5,8 @@ import type { Usage, WaveUsage } from '../documents/spend/usage.ts';
 import { endedAt } from '../endings.ts';
 import { sumUsage } from '../usage.ts';
 
-function millisecondsBetween(start: string, end: string | null | undefined): number | null {
-  return end ? Date.parse(end) - Date.parse(start) : null;
+function millisecondsBetween(start: string, end: string | null | undefined, pausedMs = 0): number | null {
+  return end ? Date.parse(end) - Date.parse(start) - pausedMs : null;
 }
 
 export function runDocument(metadata: SessionMetadata, sessionDir: string, summary: string | null): RunDocument {
@@ -25,13 +25,14 @@ export function runDocument(metadata: SessionMetadata, sessionDir: string, summa
     error: status === 'complete' || status === 'running' ? null : (metadata.reason ?? status),
     createdAt,
     completedAt,
-    durationMs: millisecondsBetween(createdAt, completedAt),
+    durationMs: millisecondsBetween(createdAt, completedAt, metadata.pausedMs),
     sessionDir,
     usage: metadata.usage ?? null,
     attempts,
     fallback,
     truncated,
     remedy,
+    ceilingNeededUsd: metadata.ceilingNeededUsd,
     notices,
     retryOf: metadata.retryOf,
     pack: metadata.pack,

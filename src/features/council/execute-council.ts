@@ -20,7 +20,15 @@ const EMPTY_REVIEW = 'Nothing is wrong.\n\n```json\n{"overall":"Sound.","finding
 
 type Execution = Pick<
   CouncilLaunch,
-  'plan' | 'nonce' | 'earlierJournal' | 'earlierStages' | 'earlierEvents' | 'reopens' | 'addsProofs' | 'decided'
+  | 'plan'
+  | 'nonce'
+  | 'earlierJournal'
+  | 'earlierStages'
+  | 'earlierEvents'
+  | 'crashedAt'
+  | 'reopens'
+  | 'addsProofs'
+  | 'decided'
 > & { memoryStore?: MemoryStore; sandbox?: Sandbox };
 
 /** Loading and compiling cost nothing while the models think. An update during the run then cannot take files away, either. */

@@ -4,6 +4,7 @@ import { JOURNAL_FORMAT, Journal } from '../../actors/journal.ts';
 import { canBeCompleted } from '../../domain/council/history.ts';
 import { PARTS_UNASKED } from '../../domain/council/parts/schedule.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
+import { ceilingToJudgeAgain, howToResume } from '../../domain/council/resume-hints.ts';
 import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import type { Entry, JournalEntry } from '../../domain/documents/council/journal.ts';
 import { AmicusError } from '../../domain/errors.ts';
@@ -99,6 +100,15 @@ function nextPartLimit({ partLimit }: CouncilPlan, { status }: CouncilRun): numb
   return partLimit && status === 'partial' ? partLimit + PARTS_UNASKED : partLimit;
 }
 
+/** Why a run keeps its verdict: a late review would set that aside, and the ceiling may not pay for a new one. */
+function ceilingTooLow(run: CouncilRun, plan: CouncilPlan, { face }: RunControls): string | undefined {
+  if (run.status !== 'partial') return undefined;
+  const ceiling = ceilingToJudgeAgain(plan, Object.keys(run.labelMap ?? {}).length, run.usage?.cost.amount ?? 0);
+  const command = ceiling && howToResume({ ...plan, limits: { ...plan.limits, face } }, ceiling);
+  const why = 'its ceiling may not pay for the missing reviews and for judging them all again';
+  return command && `${run.runId} keeps its verdict, and no call is made: ${why}. To go on: ${command}`;
+}
+
 /** A council that no process is running. */
 export interface StoppedCouncil {
   run: CouncilRun;
@@ -125,6 +135,8 @@ export async function continueCouncil(
   restoreRunFile(runDir);
   const runId = checkId(readCouncilRun(runDir).runId, 'run id');
   await awaitHolder(runId, runDir, options.onNotice);
+  // The claim that follows takes the place of the one that tells when the run was last seen.
+  const { crashedAt } = readCouncilRun(runDir);
   const release = claimCouncilDir({ project, runId, runDir }, true);
   try {
     const stored = asFound(readCouncilRun(runDir), runDir);
@@ -144,7 +156,7 @@ export async function continueCouncil(
       limits: { ...earlier.limits, timeoutMs, maxCost: maxCost ?? earlier.limits.maxCost, face: options.face },
       toolbox: earlier.toolbox && readOnlyToolbox(earlier.toolbox.builtin, project),
     };
-    const earlierRun = { earlierJournal, earlierStages: stored.stages, earlierEvents: readEvents(runDir) };
+    const earlierRun = { earlierJournal, earlierStages: stored.stages, earlierEvents: readEvents(runDir), crashedAt };
     // A kill can fall between the writes of verdict.json and decisions.json. The journal then has the decisions.
     const decided = stored.completedAt || addsProofs ? readDecided(runDir) : undefined;
     return await executeCouncil({ plan, nonce, ...earlierRun, reopens, addsProofs, decided }, options);
@@ -165,6 +177,11 @@ export async function resumeCouncil(options: ResumeCouncilOptions): Promise<Coun
   return continueCouncil(options, ({ run, plan }) => {
     // Another process may have finished the run just before the claim.
     if (lacksNothing(run, runDir)) return undefined;
+    const tooLow = options.maxCost === undefined && ceilingTooLow(run, plan, options);
+    if (tooLow) {
+      options.onNotice?.(tooLow);
+      return undefined;
+    }
     // The owner of a run that was killed never wrote `completedAt`.
     const reopens = (Boolean(run.completedAt) && run.status !== 'aborted') || undefined;
     return { reopens, changes: { partLimit: options.maxCost === undefined ? nextPartLimit(plan, run) : undefined } };

@@ -53,6 +53,7 @@ export function liveLeg(leg: ObservedLeg, nowMs: number, stallMs = LEG_STALL_MS)
   const waitsForUser = progress?.phase === 'idle' || progress?.phase === 'approving';
   const queued = running && progress?.queued === true;
   const stalled = running && !waitsForUser && !queued && quietMs > stallMs;
+  const endMs = running ? nowMs : Date.parse(endedAt(metadata) ?? '');
   return {
     taskId: metadata.taskId,
     waveId: metadata.parentWave ?? null,
@@ -71,7 +72,7 @@ export function liveLeg(leg: ObservedLeg, nowMs: number, stallMs = LEG_STALL_MS)
     stalled,
     stalledForSeconds: stalled ? Math.floor(quietMs / 1000) : undefined,
     retries: progress?.retries ?? 0,
-    durationMs: millisecondsUntil(metadata.createdAt, running ? nowMs : Date.parse(endedAt(metadata) ?? '')),
+    durationMs: millisecondsUntil(metadata.createdAt, endMs - (metadata.pausedMs ?? 0)),
     usage: usageSoFar(leg),
     reason: running ? undefined : (metadata.reason ?? undefined),
     remedy: running ? undefined : metadata.remedy,

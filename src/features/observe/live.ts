@@ -77,7 +77,7 @@ export function liveRun(session: ObservedLeg, at: Viewpoint): LiveRun {
     type: 'run',
     taskId,
     status,
-    ...frame(status, createdAt, endedAt(session.metadata), at),
+    ...frame(status, createdAt, endedAt(session.metadata), at, session.metadata.pausedMs),
     model,
     mode,
     phase: leg.phase,

@@ -1,3 +1,4 @@
+import { endedAt } from '../../domain/endings.ts';
 import { AmicusError } from '../../domain/errors.ts';
 import type { OptionsOf } from '../../domain/options/options.ts';
 import { OPTIONS } from '../../domain/options/table.ts';
@@ -9,6 +10,7 @@ import { readHistory } from '../../store/runs/conversation.ts';
 import { locateRun } from '../../store/runs/locate.ts';
 import { inheritedCeiling } from '../launch/limits.ts';
 import type { RunControls } from '../launch/options.ts';
+import { millisecondsUntil } from '../observe/live-leg.ts';
 import { earlierSession, launch, routeSession, type Session } from './launch.ts';
 import { equipSession } from './prepare.ts';
 import { inheritedSettings, resumingMessages } from './resumption.ts';
@@ -37,8 +39,9 @@ export async function resumeSession(id: string, options: ResumeOptions = {}): Pr
   const { maxCost, notices: ofCeiling } = inheritedCeiling(options, earlier.maxCost, config);
   const messages = resumingMessages(earlier, history, { ...setting, mode, summaryLength });
   const origin = { op: 'resume', continuesFrom, tag, pack, thinking: options.thinking ?? inherited.thinking } as const;
+  const pausedMs = (earlier.pausedMs ?? 0) + (millisecondsUntil(endedAt(earlier), Date.now()) ?? 0);
   return launch(
-    { ...origin, taskId: id, project, ...routing, toolbox, mode, history, messages, briefing },
+    { ...origin, pausedMs, taskId: id, project, ...routing, toolbox, mode, history, messages, briefing },
     [...routeNotices, ...notices, ...ofCeiling],
     { ...options, maxCost, summaryLength },
     config,

@@ -31,6 +31,8 @@ export const sessionMetadataSchema = z
     completedAt: z.string().optional(),
     abortedAt: z.string().optional(),
     crashedAt: z.string().optional(),
+    /** How long a resumed session lay between its rounds. Its time leaves that out. */
+    pausedMs: z.number().optional(),
     reason: z.string().optional(),
     usage: usageSchema.optional(),
     parentWave: z.string().optional(),
