@@ -54,7 +54,12 @@ describe.skipIf(!hasScript)('the chat in a terminal', () => {
     await box.see(/sent when this turn is over/);
     expect(box.requests).toHaveLength(1);
     box.type('\x1b');
-    await box.see(/You stopped this turn.*Second reply\..*cut off at the output limit/s);
+    await box.see(/\[This reply was cut off\.\].*You stopped this turn.*Second reply\..*cut off at the output limit/s);
     expect(box.requests[1].prompt).toMatch(/First half.*Try again/s);
+  });
+
+  test('marks a reply that broke off, before the one that takes its place', async () => {
+    const box = await chat({ text: 'First half', end: 'drop' }, { text: 'The whole.' });
+    await box.see(/First half\s+\[This reply broke off\.\]\s+The whole\.\s+> /);
   });
 });

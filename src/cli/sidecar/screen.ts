@@ -36,6 +36,8 @@ function diffLine(line: string): string {
 export class Screen {
   private atLineStart = true;
   private thinking = false;
+  /** The text of the call in hand that has been shown. */
+  private streamed = '';
   private shownMessages: number;
   private shownResults = 0;
   private shownNotices = 0;
@@ -67,13 +69,28 @@ export class Screen {
   }
 
   stream({ kind, text }: OutputDelta): void {
-    if (kind === 'text') this.write(plainText(text));
+    if (kind === 'text') {
+      this.write(plainText(text));
+      this.streamed += text;
+    }
     if (kind === 'reasoning' && !this.thinking) this.note('thinking…');
     this.thinking = kind === 'reasoning';
   }
 
+  /** Printed text cannot be taken back, so a reply that ended early is marked, above all when it is asked for again. */
+  private endReply(added: readonly Message[]): void {
+    const reply = added.find((message) => message.role === 'assistant');
+    const shown = this.streamed.trim();
+    this.streamed = '';
+    const kept = reply ? textOf(reply.parts).trim() : `${shown}[This reply broke off.]`;
+    // A reply that is kept in part ends with a mark that says so.
+    const mark = shown && kept.startsWith(shown) ? kept.slice(shown.length).trim() : '';
+    if (mark) this.note(mark);
+  }
+
   /** The tool calls, the failures among them, and the notices that have come since the last time. */
-  catchUp({ messages, notices }: SessionView): void {
+  catchUp({ messages, notices, streaming }: SessionView): void {
+    if (!streaming) this.endReply(messages.slice(this.shownMessages));
     const short = (text: string): string => shorten(oneLine(text), MAX_NOTE_CHARS);
     // The last message that was shown is looked at again, since a tool message grows by a result at a time.
     for (let index = this.shownMessages - 1; index < messages.length; index++) {
