@@ -63,6 +63,26 @@ describeInBrowser('the Workspace tells how things stand', () => {
     expect((await box.run(['status', 'fan'])).stdout).toContain(nextStep);
   });
 
+  it('marks a review that was cut off and could not be read, and says why in words', async () => {
+    const box = await stage((request) =>
+      request.model === 'alder' && ['seat', 'repair'].includes(request.role)
+        ? { text: 'The first problem is', finish: 'length' }
+        : sampleReply(request),
+    );
+    await box.council(['alder', 'birch']).done;
+    const { url } = await box.workspace(RUN_ID);
+    const page = await openPage(`${url}/seats`);
+    await page.locator('.seat', { hasText: /alder.*cut off.*unreadable/s }).waitFor();
+    expect(await page.locator('.seat', { hasText: 'birch' }).first().innerText()).not.toMatch(/cut off|unreadable/);
+    const shown = await page.locator('main').innerText();
+    expect(shown).toMatch(/cut off at the output cap, and could not be read/);
+    expect(shown).not.toMatch(/[A-Z]+_[A-Z]+/);
+    expect(shown.match(/\(repair\) is cut short/g)).toHaveLength(1);
+    await expectAccessible(page);
+    await page.locator('.seat footer a').first().click();
+    await page.locator('.reply', { hasText: 'This reply was cut off at the output limit.' }).waitFor();
+  });
+
   it('shows the code around a quote, filters issues, keeps its place in the list, and adds up what was spent', async () => {
     // A model's quote starts at the code, and so lacks the indent of its first line.
     const quote = 'let sum;\n  for (const item of items) sum += item.price;';

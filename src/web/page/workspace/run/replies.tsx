@@ -24,6 +24,7 @@ function Reply({ title, leg, name }: { title: string; leg: WorkspaceLeg; name: N
         <Alert text={leg.reason ? name(leg.reason) : error} />
         {leg.remedy && <p class="remedy">Try: {name(leg.remedy)}</p>}
         {leg.status === 'running' ? <pre>{arriving}</pre> : data && <Markdown text={data} />}
+        {leg.truncated && <p class="remedy">This reply was cut off at the output limit.</p>}
       </div>
     </article>
   );

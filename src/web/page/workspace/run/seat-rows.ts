@@ -11,6 +11,8 @@ export interface SeatRow {
   status: string;
   /** A call or a whole leg failed, and was tried again. */
   retried: boolean;
+  /** Its review came, but not all of its findings could be read. */
+  unreadable?: boolean;
   legs: WorkspaceLeg[];
   /** It answers a question, and reviews nothing. */
   isTask?: boolean;
@@ -51,10 +53,12 @@ function withFate(seat: SeatRow, live: Extract<LiveDocument, { type: 'council-ru
   const reviews = seat.legs.filter((leg) => kindOfWork(leg) === 'Review');
   const reviewsOver = live.stages.some(({ name, status }) => name === 'stage1' && status !== 'running');
   const dead = reviewsOver && !reviews.some(({ status }) => status === 'complete' || status === 'aborted');
-  const healed = live.degrades.some((note) => note.kind === 'heal' && note.data?.seat === seat.key);
+  const notes = live.degrades.filter((note) => note.data?.seat === seat.key);
+  const healed = notes.some((note) => note.kind === 'heal');
   return {
     ...seat,
     status: dead ? 'dead' : seat.status,
+    unreadable: notes.some((note) => note.channel === 'unstructured-review'),
     retried: seat.retried || healed || reviews.length > new Set(reviews.map(({ part }) => part)).size,
   };
 }
