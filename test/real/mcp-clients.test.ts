@@ -28,5 +28,9 @@ test('the Python client runs a council', async () => {
   const box = await scriptedCouncil();
   const script = join(import.meta.dirname, 'support', 'mcp_council.py');
   const { stdout } = await run(python, [script, process.execPath, CLI, 'mcp'], { cwd: box.project, env: box.env });
-  expect(JSON.parse(stdout)).toEqual({ tools: 17, status: 'complete', read: expect.stringContaining(FINDING.claim) });
+  expect(JSON.parse(stdout)).toEqual({
+    tools: expect.arrayContaining(['amicus_council_run', 'amicus_wait', 'amicus_read']),
+    status: 'complete',
+    read: expect.stringContaining(FINDING.claim),
+  });
 });

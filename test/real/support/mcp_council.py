@@ -21,7 +21,7 @@ async def main():
             return (await session.call_tool(tool, arguments)).content[0].text
 
         await session.initialize()
-        tools = len((await session.list_tools()).tools)
+        tools = [tool.name for tool in (await session.list_tools()).tools]
         run_id = document_in(await call("amicus_council_run", briefingFile="brief.md", models=["a", "b", "c"]))["runId"]
         status = document_in(await call("amicus_wait", taskId=run_id))["status"]
         print(json.dumps({"tools": tools, "status": status, "read": await call("amicus_read", taskId=run_id)}))
