@@ -104,7 +104,7 @@ it("keeps the reasons of minors and nits out of the terminal's summary", () => {
 
 it('counts the recommended issues in the terminal as the reports do', () => {
   const verdict = shipped(['major', 'minor', 'nit']);
-  expect(FORMATS.terminal(verdict)).toContain('Recommended issues (1, and 2 lesser)');
+  expect(FORMATS.terminal(verdict)).toContain('Recommended issues (3, of which 2 lesser)');
   expect(FORMATS.HTML(verdict).replace(/<[^>]*>/g, '')).toMatch(/Recommended issues\s*3/);
 });
 

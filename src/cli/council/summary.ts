@@ -96,9 +96,9 @@ function issueList(view: ReportView): string {
   const unsettled = view.unsettled.slice(0, Math.max(1, MAX_IN_FULL - serious.length));
   const lesser = view.lesser.slice(0, MAX_LESSER);
   // The reports count the lesser points among the recommended issues.
-  const alsoLesser = view.lesser.length > 0 ? `, and ${view.lesser.length} lesser` : '';
+  const ofWhich = view.lesser.length > 0 ? `, of which ${view.lesser.length} lesser` : '';
   const shown = [
-    issueGroup(`Recommended issues (${view.serious.length}${alsoLesser})`, serious.map(issueLines)),
+    issueGroup(`Recommended issues (${view.recommended.length}${ofWhich})`, serious.map(issueLines)),
     issueGroup(`Not settled by the votes (${view.unsettled.length})`, unsettled.map(issueLines)),
     issueGroup(`Lesser points: ${countBySeverity(view.lesser)}`, lesser.map(claimLine)),
   ]
