@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { carryDecisions } from '../../src/domain/scoring/carry-decisions.ts';
 import { FINDING, judgement, review, scriptedCouncil } from '../support/council.ts';
+import { usualReply } from '../support/replies.ts';
 import { until } from '../support/sandbox.ts';
 import { channelsOf, expectSoundFiles, onLegs, PRICING } from './support.ts';
 
@@ -116,9 +117,27 @@ test('a run cut by its deadline, or by its ceiling, is finished by its hint', as
   );
   const refused = await poor.council('--max-cost', '0.1');
   expect(channelsOf(poor.runFile('run.json'))).toContain('budget-refusal');
-  const { code, stderr } = await poor.run(hintIn(refused.stderr).map((word) => word));
+  const { code, stderr } = await poor.run(hintIn(refused.stderr));
   expect([code, stderr]).toEqual([0, '']);
   expect(poor.legsCalled().sort()).toEqual(['ch1-1', 's1-1', 's1-2', 's1-3', 's2-1', 's2-2', 's2-3']);
+});
+
+test('a verdict is not set aside for a late review when the ceiling cannot pay for the next', async () => {
+  let down = true;
+  const usage = { input: 100, output: 3000 };
+  const box = await scriptedCouncil(
+    (request) => (down && request.model === 'c' ? { status: 500 } : { ...usualReply(request), usage }),
+    { pricing: PRICING },
+  );
+  const first = await box.council('--max-cost', '0.3');
+  expect([first.code, channelsOf(box.runFile('run.json'))]).toEqual([2, ['dead-leg']]);
+  down = false;
+  const before = box.provider.requests.length;
+  const held = await box.run(['council', 'resume', 'r']);
+  expect([held.code, box.provider.requests.length]).toEqual([2, before]);
+  expect(held.stdout).toContain('Verdict:');
+  expect(hintIn(held.stderr)).toEqual(hintIn(first.stderr));
+  expect((await box.run(hintIn(held.stderr))).code).toBe(0);
 });
 
 test('a partial run that no call could improve offers no resume, and a resume only prints it', async () => {

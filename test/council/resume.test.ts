@@ -58,10 +58,23 @@ test('a living run is refused, a killed one names its remedy, and a finished one
   child.kill('SIGKILL');
   await done;
   expect((await box.run(['status', 'r'])).stdout).toContain('amicus council resume r');
+  const crashed = (await box.run(['list', '--status', 'crashed', '--json'])).json();
+  expect(crashed.map(({ id }) => id)).toContain('r');
   const resumes = await Promise.all([box.run(RESUME), box.run(RESUME)]);
   expect(resumes.map(({ code }) => code)).toContain(0);
   expect((await box.run(['council', 'resume', 'council-r'])).stdout).toContain('Verdict: Fix these first');
   expect(box.legsCalled().slice(6)).toEqual(['s2-3', 'ch1-1']);
+});
+
+test("the time that a killed run had spent waiting for a reply stays in the run's time", async () => {
+  const { box, child, done } = await stuckCouncil();
+  await sleep(2500);
+  child.kill('SIGKILL');
+  await done;
+  const { completedAt: lastSeenAt } = (await box.run(['status', 'r', '--json'])).json();
+  await box.run(RESUME);
+  const { pause } = box.readLines('council-r/journal.jsonl').findLast(({ kind }) => kind === 'plan');
+  expect(pause.from).toBe(lastSeenAt);
 });
 
 test('a run that missed its quorum calls only the lost seats again', async () => {

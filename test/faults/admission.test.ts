@@ -83,3 +83,60 @@ it('a ceiling that leaves a reasoning model too little is paid for once, and its
   expect((await box.run(hinted.split(' '))).code).toBe(0);
   expect(box.provider.requests.filter(tooLittle)).toHaveLength(3);
 });
+
+it.each([
+  ['fanout', ['fanout', '--models', 'a,b']],
+  ['session', ['start', '--model', 'a', '--no-ui', '--no-mcp']],
+])('a %s that its ceiling starved is not paid for again at that ceiling, and its hint works', async (_, launch) => {
+  const tooLittle = ({ maxOutputTokens: output }) => output < 30_000;
+  const box = await scriptedCouncil(
+    (request) =>
+      tooLittle(request)
+        ? { reasoning: 'Hm', finish: 'length', usage: { input: 400, output: request.maxOutputTokens } }
+        : { text: 'The answer' },
+    { pricing: { prompt: 1e-5, completion: 1e-5 } },
+  );
+  const { stderr } = await box.run([...launch, '--prompt', 'Why?', '--no-context', '--max-cost', '0.3']);
+  const hinted = /→ amicus (.* --max-cost [\d.]+)/.exec(stderr)[1].split(' ');
+  const paidFor = box.provider.requests.length;
+
+  const refused = await box.run(hinted.slice(0, -2));
+  expect([refused.code, box.provider.requests.length]).toEqual([1, paidFor]);
+  expect(refused.stderr).toContain(hinted.slice(-2).join(' '));
+  expect((await box.run(hinted)).code).toBe(0);
+  expect(box.provider.requests.filter(tooLittle)).toHaveLength(paidFor);
+});
+
+it('the time of a resumed session leaves out the wait for the resume', async () => {
+  let down = true;
+  const box = await scriptedCouncil(() => (down ? { status: 402 } : { text: 'The answer' }));
+  await box.run(['start', '--model', 'a', '--task-id', 's', '--prompt', 'Why?', '--no-ui', '--no-mcp', '--no-context']);
+  down = false;
+  await sleep(1500);
+  const { createdAt, completedAt, durationMs } = (await box.run(['resume', 's', '--no-ui', '--json'])).json();
+  expect(Date.parse(completedAt) - Date.parse(createdAt) - durationMs).toBeGreaterThanOrEqual(1500);
+  expect(durationMs).toBeGreaterThan(0);
+  expect((await box.run(['status', 's', '--json'])).json().elapsed).toBe(`0m ${Math.floor(durationMs / 1000)}s`);
+});
+
+it('each failed leg of a fanout has a next step, under its name', async () => {
+  const failures = { a: { status: 404 }, b: { status: 400 }, c: { status: 500 }, boss: { text: '' } };
+  const box = await scriptedCouncil(({ model }) => failures[model]);
+  await box.run(['fanout', '--models', 'a,b,c,boss', '--wave-id', 'w', '--prompt', 'Why?', '--no-context']);
+  const { stdout } = await box.run(['status', 'w']);
+  expect(stdout).toMatch(/^a: Check the server.*\nb: Change what.*\nc: Try again later.*\nboss: Ask again/m);
+});
+
+it('a killed fanout that was retried points to its retry', async () => {
+  let hangs = true;
+  const box = await scriptedCouncil(() => ({ text: 'The answer', ...(hangs && { end: 'hang' }) }));
+  const { child, done } = box.start(['fanout', '--models', 'a', '--wave-id', 'w', '--prompt', 'Why?', '--no-context']);
+  await until(() => box.provider.requests.length > 0);
+  child.kill('SIGKILL');
+  await done;
+  hangs = false;
+  await box.run(['fanout', '--retry-failed', 'w', '--wave-id', 'again']);
+  const { stdout } = await box.run(['read', 'w']);
+  expect(stdout).toContain('amicus read again');
+  expect(stdout).not.toContain('--retry-failed');
+});

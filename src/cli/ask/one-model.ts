@@ -5,6 +5,7 @@ import { runFanout } from '../../features/fanout/run-fanout.ts';
 import type { FanoutOptions } from '../../features/launch/options.ts';
 import type { ProgressFlags } from '../launch/display-flags.ts';
 import { withLiveProgress } from '../launch/live.ts';
+import { retryFlags } from '../launch/retry-flags.ts';
 import { print, printJson, printNotice } from '../output.ts';
 import { terminalProse } from '../prose.ts';
 
@@ -17,7 +18,7 @@ export async function askOneModel(options: FanoutOptions, flags: ProgressFlags):
     for (const line of [...notices, error, remedy && `  → ${remedy}`]) if (line) printNotice(line);
     const next = answer
       ? `To go on: amicus continue ${taskId} --prompt "…"`
-      : `To try again: amicus fanout --retry-failed ${wave.waveId}`;
+      : `To try again: amicus fanout --retry-failed ${wave.waveId}${retryFlags(wave.legs)}`;
     printNotice(`${model} alone, ${formatCost(wave.usage.cost)}. ${next}`);
   }
   return wave.exitCode ?? 1;

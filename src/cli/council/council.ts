@@ -2,7 +2,7 @@ import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
 import { AmicusError, badArgs } from '../../domain/errors.ts';
 import { formatCost } from '../../domain/text/format.ts';
 import type { ResumeCouncilOptions } from '../../features/council/resume.ts';
-import { runCouncil } from '../../features/council/run-council.ts';
+import { hasFiles, runCouncil } from '../../features/council/run-council.ts';
 import type { CouncilExtras, CouncilOptions } from '../../features/launch/options.ts';
 import type { ProveOptions } from '../../features/proof/prove-issues.ts';
 import type { CouncilFlags, ProgressFlags } from '../launch/display-flags.ts';
@@ -23,7 +23,8 @@ async function loadSummary(): Promise<(run: CouncilRun) => string> {
 async function presentRun(run: CouncilRun, { json }: CouncilFlags): Promise<number> {
   if (run.error) {
     if (!json) {
-      printNotice(`Council ${run.runId} failed. Cost: ${formatCost(run.usage?.cost)}. Files: ${run.options.outDir}`);
+      const files = hasFiles(run) ? ` Files: ${run.options.outDir}` : '';
+      printNotice(`Council ${run.runId} failed. Cost: ${formatCost(run.usage?.cost)}.${files}`);
     }
     throw new AmicusError(run.error.code, run.error.message, run.error.hint);
   }

@@ -8,6 +8,7 @@ import type { FanoutOptions } from '../../features/launch/options.ts';
 import { statusText } from '../../features/observe/session-text.ts';
 import type { ProgressFlags } from '../launch/display-flags.ts';
 import { withLiveProgress } from '../launch/live.ts';
+import { retryFlags } from '../launch/retry-flags.ts';
 import { print, printJson, printNotice } from '../output.ts';
 
 /** Times, costs and ids go to stderr, so that the same answers always give the same stdout. */
@@ -24,7 +25,7 @@ function printFooter({ waveId, status, counts, legs, durationMs, usage, error }:
   const facts = `${formatDuration(durationMs ?? 0)}, ${formatCost(usage.cost)}`;
   printNotice(`Wave ${waveId}: ${status}, ${counts.complete} of ${counts.total} answered (${facts})`);
   if (error) printNotice(error);
-  if (counts.complete < counts.total) printNotice(`  → amicus fanout --retry-failed ${waveId}`);
+  if (counts.complete < counts.total) printNotice(`  → amicus fanout --retry-failed ${waveId}${retryFlags(legs)}`);
 }
 
 export async function fanout(options: FanoutOptions, flags: ProgressFlags): Promise<number> {

@@ -59,8 +59,10 @@ export async function list({
   const topLevel = !json && !filters.search && !filters.status;
   const rows = listRuns({ ...filters, project: cwd, limit, withoutCouncilParts: topLevel });
   if (json) printJson(rows);
-  else if (rows.length === 0) print(topLevel ? 'There are no runs yet.' : 'No run matches.');
-  else {
+  else if (rows.length === 0) {
+    print(topLevel ? 'There are no runs yet.' : 'No run matches.');
+    if (!filters.all) printNotice('That is for this directory. Add --all for the runs of every other.');
+  } else {
     const shown = limit === undefined && process.stdout.isTTY ? rows.slice(0, ROWS_ON_A_TERMINAL) : rows;
     print(listTable(shown, await screenOf(process.stdout)));
     if (shown.length < rows.length) printNotice(`… and ${rows.length - shown.length} older; --limit 0 lists all.`);

@@ -1,4 +1,5 @@
-import type { LiveDocument } from '../../domain/documents/runs/live.ts';
+import { groupBy } from '../../domain/collections.ts';
+import type { LiveDocument, LiveLeg } from '../../domain/documents/runs/live.ts';
 import { badArgs } from '../../domain/errors.ts';
 import { formatNote } from '../../domain/notes.ts';
 import { headlineOf } from '../../domain/scoring/headline.ts';
@@ -7,6 +8,12 @@ import { getStatus } from '../../features/observe/status.ts';
 import { print, printJson } from '../output.ts';
 import { runTable } from './run-table.ts';
 import { screenOf } from './screen.ts';
+
+function remedyLines(legs: readonly LiveLeg[]): string[] {
+  return [...groupBy(legs, ({ remedy }) => remedy)].flatMap(([remedy, alike]) =>
+    remedy ? `${alike.map((leg) => leg.modelInput ?? leg.model).join(', ')}: ${remedy}` : [],
+  );
+}
 
 /** What goes beneath the table, uncut: the verdict, what went wrong, and the next step. */
 export function outcomeLines(document: LiveDocument): string[] {
@@ -17,7 +24,7 @@ export function outcomeLines(document: LiveDocument): string[] {
     headline && `${council?.intent ? 'Answer' : 'Verdict'}: ${headline}`,
     council?.gate && `Gate: ${council.gate.status}`,
     // A council's notes carry its legs' remedies.
-    ...new Set(document.type === 'wave' ? document.legs.map(({ remedy }) => remedy) : []),
+    ...(document.type === 'wave' ? remedyLines(document.legs) : []),
     document.reason,
     document.recovery,
   ];

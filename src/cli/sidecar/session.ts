@@ -9,6 +9,7 @@ import { applyPack } from '../../features/packs/apply.ts';
 import type { Session, StartOptions } from '../../features/sidecar/launch.ts';
 import type { ChatFlags } from '../launch/display-flags.ts';
 import { withLiveProgress } from '../launch/live.ts';
+import { retryFlags } from '../launch/retry-flags.ts';
 import { print, printJson, printNotice } from '../output.ts';
 
 function printOutcome(run: RunDocument, header: string | undefined): void {
@@ -19,7 +20,9 @@ function printOutcome(run: RunDocument, header: string | undefined): void {
   const facts = [run.model, formatDuration(run.durationMs ?? 0), formatCost(run.usage?.cost)].join(', ');
   printNotice(`Session ${run.taskId}: ${statusText(run)} (${facts})`);
   if (run.status === 'complete') return;
-  const hints = [run.remedy, `amicus resume ${run.taskId}${header ? '' : ' --no-ui'}`].filter(Boolean);
+  const hints = [run.remedy, `amicus resume ${run.taskId}${header ? '' : ' --no-ui'}${retryFlags([run])}`].filter(
+    Boolean,
+  );
   printNotice([run.error, ...hints.map((hint) => `  → ${hint}`)].filter(Boolean).join('\n'));
 }
 

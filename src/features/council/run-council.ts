@@ -1,6 +1,7 @@
 import { estimatePlan } from '../../domain/council/estimate.ts';
 import type { CouncilPlan } from '../../domain/council/plan.ts';
 import type { CouncilRun } from '../../domain/documents/council/council-run.ts';
+import { isDirectory } from '../../store/files/inspect.ts';
 import { randomHex } from '../../store/random.ts';
 import { claimCouncilDir } from '../../store/runs/council-dir.ts';
 import type { CouncilExtras, CouncilOptions } from '../launch/options.ts';
@@ -28,4 +29,9 @@ export async function runCouncil(given: CouncilOptions, extras: CouncilExtras): 
   } finally {
     release();
   }
+}
+
+/** False when its directory was deleted while it ran. */
+export function hasFiles(run: CouncilRun): boolean {
+  return isDirectory(run.options.outDir);
 }

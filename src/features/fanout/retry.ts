@@ -14,6 +14,7 @@ import { readWaveBriefing } from '../../store/runs/list.ts';
 import { findRun } from '../../store/runs/locate.ts';
 import { readLegs, readWaveDocument, readWaveMetadata } from '../../store/runs/read.ts';
 import { benchLabel, routerFor } from '../launch/bench.ts';
+import { refuseStarvingCeiling } from '../launch/limits.ts';
 import type { FanoutOptions } from '../launch/options.ts';
 import { equipSession } from '../sidecar/prepare.ts';
 import { inheritedSettings } from '../sidecar/resumption.ts';
@@ -91,6 +92,7 @@ export async function planRetry(
     options.onNotice?.(notice);
     return { ...readWaveDocument(project, waveId), notices: [notice], exitCode: 0 };
   }
+  refuseStarvingCeiling(wave, failed, failed.length / wave.legs.length, options);
   const inherited = inheritedSettings(failed[0]);
   if (options.agent !== undefined && options.agent !== inherited.mode) {
     throw badArgs(

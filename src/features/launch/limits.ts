@@ -1,7 +1,12 @@
 import type { Config } from '../../domain/config/config.ts';
+import type { SessionMetadata } from '../../domain/documents/runs/metadata.ts';
+import type { RunDocument } from '../../domain/documents/runs/run.ts';
+import { AmicusError } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
 import type { Limits } from '../../domain/leg/plan.ts';
+import { option } from '../../domain/options/options.ts';
 import { OPTIONS } from '../../domain/options/table.ts';
+import { phrase } from '../../domain/phrase.ts';
 import { formatDollars } from '../../domain/text/format.ts';
 import { MINUTE_MS } from '../../domain/units.ts';
 import { setting } from '../../store/settings.ts';
@@ -25,6 +30,34 @@ export function inheritedCeiling(
   if (!keepsEarlier) return { maxCost, notices: [] };
   const notice = `This may spend up to ${formatDollars(earlier)} more, the ceiling that it had before. Give a new ceiling to change that.`;
   return { maxCost: earlier, notices: [notice] };
+}
+
+/** A ceiling that lets each of these legs answer, if any spent a cap that the last one had cut on reasoning alone. */
+export function ceilingNeededBy(legs: readonly Pick<RunDocument, 'ceilingNeededUsd'>[]): string | undefined {
+  const neededUsd = Math.max(0, ...legs.map((leg) => leg.ceilingNeededUsd ?? 0));
+  return neededUsd > 0 ? neededUsd.toFixed(2) : undefined;
+}
+
+/**
+ * Refuses to pay again for reasoning that an unraised ceiling would cut off again. `portion` is how many of the earlier
+ * run's legs are to share the ceiling, from 0 to 1.
+ */
+export function refuseStarvingCeiling(
+  earlier: Pick<SessionMetadata, 'maxCost' | 'usage'>,
+  legs: readonly SessionMetadata[],
+  portion: number,
+  options: Pick<LaunchOptions, 'maxCost' | 'thinking'>,
+): void {
+  const needed = ceilingNeededBy(legs);
+  const ceiling = options.maxCost ?? earlier.maxCost;
+  if (!needed || !ceiling || ceiling > (earlier.maxCost ?? 0) || options.thinking !== undefined) return;
+  if (ceiling >= (Number(needed) - (earlier.usage?.cost.amount ?? 0)) * portion) return;
+  const models = legs.flatMap((leg) => (leg.ceilingNeededUsd ? leg.model : [])).join(', ');
+  throw new AmicusError(
+    'BUDGET_EXCEEDED',
+    `The ${formatDollars(ceiling)} ceiling would again leave ${models} too few output tokens to answer, so no call is made.`,
+    phrase`Raise the ceiling with ${option('maxCost', needed)}, or lower ${option('thinking')}.`,
+  );
 }
 
 /** Also checks the tag, which every launch takes. */

@@ -31,6 +31,8 @@ export interface ListOptions {
 
 interface Entry {
   row: ListRow;
+  /** Set for a killed council, whose row has the status `error`. */
+  crashed?: boolean;
   /** The whole briefing, which is read only for a search. */
   searchable?(): string | undefined;
 }
@@ -48,7 +50,7 @@ function readEntry(project: string, id: string, isCouncil: boolean): Entry | und
       const run = readCouncilRun(runDir);
       const stored = councilRow(run, readCouncilBriefing(runDir, 'start'));
       const row = run.status === 'running' || run.crashedAt ? withCostSoFar(stored, project) : stored;
-      return { row, searchable: () => readCouncilBriefing(runDir, 'whole') };
+      return { row, crashed: Boolean(run.crashedAt), searchable: () => readCouncilBriefing(runDir, 'whole') };
     }
     const metadata = readMetadata(project, id);
     if (!metadata) return undefined;
@@ -66,6 +68,10 @@ function checkedStatus(typed = 'all'): string {
   const status = storedStatus(typed.trim().toLowerCase());
   if (STATUSES.includes(status)) return status;
   throw badArgs(`There is no status "${typed}".`, `Choose one of: ${STATUSES.join(', ')}.`);
+}
+
+function hasStatus({ row, crashed }: Entry, wanted: string): boolean {
+  return wanted === 'all' || wanted === row.status || (wanted === 'crashed' && crashed === true);
 }
 
 function matches({ row, searchable }: Entry, needle: string): boolean {
@@ -97,7 +103,7 @@ export function listRuns(options: ListOptions = {}): ListRow[] {
     for (const { id, isCouncil } of storedRuns(directory)) {
       const entry = readEntry(directory, id, isCouncil);
       if (!entry || (withoutCouncilParts && entry.row.councilRunId)) continue;
-      if ((wanted !== 'all' && entry.row.status !== wanted) || (needle && !matches(entry, needle))) continue;
+      if (!hasStatus(entry, wanted) || (needle && !matches(entry, needle))) continue;
       const row = all ? { ...entry.row, project: directory } : entry.row;
       found.push({ row, createdMs: Date.parse(row.createdAt ?? '') || 0 });
     }

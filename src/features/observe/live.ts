@@ -99,6 +99,7 @@ export function liveWave(wave: StoredWave, observed: ObservedLeg[], at: Viewpoin
   const { taskId, councilRunId } = wave;
   const legs = observed.map((leg) => liveLeg(leg, at.nowMs));
   const status = statusOfWave(wave);
+  const retry = wave.retriedBy?.at(-1);
   return {
     schemaVersion: 2,
     type: 'wave',
@@ -108,7 +109,9 @@ export function liveWave(wave: StoredWave, observed: ObservedLeg[], at: Viewpoin
     usage: legs.some((leg) => leg.usage) ? waveUsage(legs.map((leg) => leg.usage)) : undefined,
     ...(status === 'crashed' && {
       reason: CRASH_REASON,
-      recovery: resumeAdvice({ taskId, waveId: taskId, councilRunId }),
+      recovery: retry
+        ? `Its unfinished legs were run again: amicus read ${retry}`
+        : resumeAdvice({ taskId, waveId: taskId, councilRunId }),
     }),
     tag: wave.tag ?? undefined,
     exitCode,

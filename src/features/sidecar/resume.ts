@@ -8,7 +8,7 @@ import { resolveProject } from '../../store/paths.ts';
 import { awaitHolder } from '../../store/runs/claim.ts';
 import { readHistory } from '../../store/runs/conversation.ts';
 import { locateRun } from '../../store/runs/locate.ts';
-import { inheritedCeiling } from '../launch/limits.ts';
+import { inheritedCeiling, refuseStarvingCeiling } from '../launch/limits.ts';
 import type { RunControls } from '../launch/options.ts';
 import { millisecondsUntil } from '../observe/live-leg.ts';
 import { earlierSession, launch, routeSession, type Session } from './launch.ts';
@@ -29,6 +29,7 @@ export async function resumeSession(id: string, options: ResumeOptions = {}): Pr
     const hint = `Follow it up with amicus continue ${id}, or run what failed again with amicus ${again}.`;
     throw new AmicusError('BAD_SESSION', `${id} is a leg of the wave ${parentWave}, and cannot resume alone.`, hint);
   }
+  refuseStarvingCeiling(earlier, [earlier], 1, options);
   const inherited = inheritedSettings(earlier);
   const setting = { project, interactive: !options.noUi };
   const { notices, toolbox, mode } = await equipSession(options, { ...setting, defaultAgent: inherited.mode });

@@ -11,7 +11,7 @@ const MAX_MESSAGE_CHARS = 500;
 const SHORT_SECRET_CHARS = 8;
 
 function remedyFor(
-  { class: failureClass, retryAfterMs }: Failure,
+  { class: failureClass, status, retryAfterMs }: Failure,
   route: Route,
   { apiKey, headers = {} }: Credentials,
 ): string | undefined {
@@ -25,7 +25,7 @@ function remedyFor(
   if (failureClass === 'billing' || failureClass === 'output-cap') {
     return `Add credit or raise the quota at ${provider}, or use another provider's model.`;
   }
-  if (failureClass === 'rate-limit' || failureClass === 'overload') {
+  if (failureClass === 'rate-limit' || failureClass === 'overload' || failureClass === 'server') {
     return retryAfterMs
       ? `Try again after the ${formatDuration(retryAfterMs)} that ${provider} asks for.`
       : 'Try again later.';
@@ -33,10 +33,13 @@ function remedyFor(
   if (failureClass === 'context') {
     return `Send less material, or ${descriptorOf(route).widerWindow ?? 'use a model with a longer context'}.`;
   }
-  if (failureClass === 'connection' && gateway === 'local') {
+  if ((failureClass === 'connection' || status === 404) && gateway === 'local') {
     return `Check the server with: amicus provider test ${provider}`;
   }
-  return undefined;
+  if (failureClass === 'connection') return 'Check the network, and try again.';
+  if (status === 404) return `Check that ${provider} offers this model to your account.`;
+  if (failureClass === 'no-text' || failureClass === 'refusal') return 'Ask again, or use another model.';
+  return status === undefined ? undefined : `Change what ${provider} objects to, or use another model.`;
 }
 
 function describeProviderError(error: ProviderError, request: CallRequest): Failure {
