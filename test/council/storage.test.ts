@@ -121,6 +121,7 @@ test.each(['council-r', '.claude'])('when %s is deleted under a council, its ans
   expect([code, stderr.match(/The answer of . \(seat\)/g)?.length]).toEqual([1, 3]);
   expect(stderr).toContain('The answer of a (judge)');
   expect(stderr).toContain(dir === '.claude' ? 'amicus council resume' : 'Start a new run');
+  expect(stderr.includes('Files:')).toBe(dir === '.claude');
   if (dir === '.claude') expect((await box.run(RESUME)).code).toBe(0);
 });
 

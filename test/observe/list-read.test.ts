@@ -48,6 +48,13 @@ describe('list', () => {
     expect(stdout).not.toContain('c-s1');
   });
 
+  it('points from a directory with no runs to the others', async () => {
+    const empty = sandbox();
+    const { stdout, stderr } = await empty.run(['list']);
+    expect([stdout, stderr]).toEqual(['There are no runs yet.\n', expect.stringContaining('Add --all')]);
+    expect((await empty.run(['list', '--all'])).stderr).toBe('');
+  });
+
   it('searches ids, tags and whole briefings in any case, but not the briefings of legs', () => {
     expect(ids({ search: 'Needle' })).toEqual(['w', 'c']);
     expect(ids({ search: 'sprint' })).toEqual(['solo']);
