@@ -14,6 +14,10 @@ export interface Claim extends WorstCase {
   leastTokens?: number;
 }
 
+function leastTokensOf({ leastTokens = USEFUL_OUTPUT_TOKENS, wantedTokens }: Claim): number {
+  return Math.min(leastTokens, wantedTokens);
+}
+
 /** Money that other runs, in this process or another, draw on too. */
 export interface SharedBudget {
   /** What is neither spent nor reserved. */
@@ -57,6 +61,11 @@ export class Budget {
     return this.#monthlyUnspentUsd() < this.#ceilingUsd - this.#spentUsd;
   }
 
+  /** Whether the ceiling would have room for the call if nothing else were spent or reserved. */
+  couldEverPay(claim: Claim): boolean {
+    return claim.promptUsd + leastTokensOf(claim) * claim.usdPerOutputToken <= this.#ceilingUsd;
+  }
+
   reservedFor(legId: string): number {
     return this.#reserved.get(legId) ?? 0;
   }
@@ -75,12 +84,13 @@ export class Budget {
     return [...this.#reserved.values()].reduce((sum, usd) => sum + usd, this.#monthly?.leftUsd() ?? Infinity);
   }
 
-  #affordableTokens({ promptUsd, usdPerOutputToken, wantedTokens, leastTokens, share }: Claim): number | null {
+  #affordableTokens(claim: Claim): number | null {
+    const { promptUsd, usdPerOutputToken, wantedTokens, share } = claim;
     const tokensFor = (usd: number): number =>
       usd < promptUsd ? -1 : Math.floor((usd - promptUsd) / usdPerOutputToken);
     const unspentUsd = Math.min(this.#ceilingUsd - this.#spentUsd, this.#monthlyUnspentUsd());
     const freeUsd = [...this.#reserved.values()].reduce((left, usd) => left - usd, unspentUsd);
-    const floor = Math.min(leastTokens ?? USEFUL_OUTPUT_TOKENS, wantedTokens);
+    const floor = leastTokensOf(claim);
     const tokens = Math.min(wantedTokens, Math.max(floor, tokensFor(unspentUsd * share)), tokensFor(freeUsd));
     return tokens >= floor ? tokens : null;
   }

@@ -92,9 +92,10 @@ export const legSetup = setup({
     markFoldWanted: assign({ fold: 'wanted' }),
     markFoldAsked: assign({ fold: 'asked' }),
     markOutOfSteps: assign(({ context }) => leg.outOfSteps(context)),
-    markOverCeiling: assign((_, { ceilingNeededUsd, overMonthlyBudget }: leg.Grant) => ({
+    markOverCeiling: assign((_, { ceilingNeededUsd, starved, overMonthlyBudget }: leg.Grant) => ({
       stoppedBy: 'ceiling' as const,
       ceilingNeededUsd,
+      starved,
       overMonthlyBudget,
     })),
     markStopped: assign(({ context, event }, cause: LegStop | undefined) =>

@@ -137,6 +137,8 @@ test('a verdict is not set aside for a late review when the ceiling cannot pay f
   expect([held.code, box.provider.requests.length]).toEqual([2, before]);
   expect(held.stdout).toContain('Verdict:');
   expect(hintIn(held.stderr)).toEqual(hintIn(first.stderr));
+  const raisedTooLittle = await box.run(['council', 'resume', 'r', '--max-cost', '0.31']);
+  expect([raisedTooLittle.stdout, box.provider.requests.length]).toEqual([held.stdout, before]);
   expect((await box.run(hintIn(held.stderr))).code).toBe(0);
 });
 

@@ -107,6 +107,30 @@ it.each([
   expect(box.provider.requests.filter(tooLittle)).toHaveLength(paidFor);
 });
 
+it.each([
+  ['fanout', ['fanout', '--models', 'a,b', '--prompt', 'Why?', '--no-context']],
+  ['question', ['ask', 'Why?', '--model', 'a']],
+  ['session', ['start', '--model', 'a', '--prompt', 'Why?', '--no-context', '--no-ui', '--no-mcp']],
+])('a %s whose ceiling pays for no call names one that does', async (_, launch) => {
+  const box = await scriptedCouncil(() => ({ text: 'The answer' }), { pricing: { prompt: 1e-5, completion: 1e-5 } });
+  const ungated = await box.run([...launch, '--max-cost', '0.005', '--no-cost-gate']);
+  const gated = await box.run([...launch, '--max-cost', '0.005']);
+  expect([ungated.code, gated.code, box.provider.requests.length]).toEqual([1, 1, 0]);
+  expect((await box.run(/amicus (.* --max-cost [\d.]+)/.exec(ungated.stderr)[1].split(' '))).code).toBe(0);
+  expect((await box.run([...launch, ...gated.stderr.match(/--max-cost [\d.]+/)[0].split(' ')])).code).toBe(0);
+});
+
+it('the status of a partial fanout offers a retry, and then points to it', async () => {
+  let down = true;
+  const box = await scriptedCouncil(({ model }) => (down && model === 'b' ? { status: 402 } : { text: 'The answer' }));
+  await box.run(['fanout', '--models', 'a,b', '--wave-id', 'w', '--prompt', 'Why?', '--no-context']);
+  down = false;
+  const hinted = /again with: amicus (.*)/.exec((await box.run(['status', 'w'])).stdout)[1].split(' ');
+  expect((await box.run([...hinted, '--wave-id', 'again'])).code).toBe(0);
+  expect((await box.run(['status', 'w', '--json'])).json().recovery).toMatch(/amicus read again$/);
+  expect((await box.run(['status', 'again', '--json'])).json().recovery).toBeUndefined();
+});
+
 it('the time of a resumed session leaves out the wait for the resume', async () => {
   let down = true;
   const box = await scriptedCouncil(() => (down ? { status: 402 } : { text: 'The answer' }));
@@ -124,7 +148,7 @@ it('each failed leg of a fanout has a next step, under its name', async () => {
   const box = await scriptedCouncil(({ model }) => failures[model]);
   await box.run(['fanout', '--models', 'a,b,c,boss', '--wave-id', 'w', '--prompt', 'Why?', '--no-context']);
   const { stdout } = await box.run(['status', 'w']);
-  expect(stdout).toMatch(/^a: Check the server.*\nb: Change what.*\nc: Try again later.*\nboss: Ask again/m);
+  expect(stdout).toMatch(/^a: Check the server.*\nb: Change what.*\nc: Wait a while.*\nboss: Ask again/m);
 });
 
 it('a killed fanout that was retried points to its retry', async () => {

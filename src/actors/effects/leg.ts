@@ -25,10 +25,14 @@ async function reserve(run: RunContext, leg: LegState): Promise<Omit<Grant, 'atM
   // A model that could not answer within a cut cap would only waste the money again, so it gets all or nothing.
   const starved = journal.settled.some(({ record }) => record.starvedByCeiling && record.model === model);
   const leastTokens = starved ? wantedTokens : undefined;
-  const tokens = await budget.reserve({ legId, share, wantedTokens, leastTokens, ...cost });
+  const claim = { legId, share, wantedTokens, leastTokens, ...cost };
+  const tokens = await budget.reserve(claim);
   if (tokens === null && budget.isMonthlyTighter) return { tokens, overMonthlyBudget: true };
-  if (tokens !== null || !starved) return { tokens };
-  return { tokens, ceilingNeededUsd: ceilingFor(cost, wantedTokens, share, budget.spentUsd) };
+  if (tokens !== null) return { tokens };
+  // A fanout or a session goes on with its whole ceiling again. A council names one for all that it still has to do.
+  const neverFits = !run.scope.isCouncil && !budget.couldEverPay(claim);
+  if (!starved && !neverFits) return { tokens };
+  return { tokens, starved, ceilingNeededUsd: ceilingFor(cost, wantedTokens, share, budget.spentUsd) };
 }
 
 function callOf({ call }: ToolUse): ToolCall {

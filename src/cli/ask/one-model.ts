@@ -1,3 +1,4 @@
+import { retryFlags } from '../../domain/leg/ceiling-needed.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { formatCost } from '../../domain/text/format.ts';
 import { plainText } from '../../domain/text/plain.ts';
@@ -5,7 +6,6 @@ import { runFanout } from '../../features/fanout/run-fanout.ts';
 import type { FanoutOptions } from '../../features/launch/options.ts';
 import type { ProgressFlags } from '../launch/display-flags.ts';
 import { withLiveProgress } from '../launch/live.ts';
-import { retryFlags } from '../launch/retry-flags.ts';
 import { print, printJson, printNotice } from '../output.ts';
 import { terminalProse } from '../prose.ts';
 

@@ -1,5 +1,6 @@
 import type { RunDocument } from '../../domain/documents/runs/run.ts';
 import type { WaveDocument } from '../../domain/documents/runs/wave.ts';
+import { retryFlags } from '../../domain/leg/ceiling-needed.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { formatCost, formatDuration } from '../../domain/text/format.ts';
 import { oneLine, plainText } from '../../domain/text/plain.ts';
@@ -8,7 +9,6 @@ import type { FanoutOptions } from '../../features/launch/options.ts';
 import { statusText } from '../../features/observe/session-text.ts';
 import type { ProgressFlags } from '../launch/display-flags.ts';
 import { withLiveProgress } from '../launch/live.ts';
-import { retryFlags } from '../launch/retry-flags.ts';
 import { print, printJson, printNotice } from '../output.ts';
 
 /** Times, costs and ids go to stderr, so that the same answers always give the same stdout. */

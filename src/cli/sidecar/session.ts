@@ -1,6 +1,7 @@
 import type { RunDocument } from '../../domain/documents/runs/run.ts';
 import { abortExitCode } from '../../domain/endings.ts';
 import { badArgs } from '../../domain/errors.ts';
+import { retryFlags } from '../../domain/leg/ceiling-needed.ts';
 import { fenceUntrusted } from '../../domain/text/fence.ts';
 import { formatCost, formatDuration } from '../../domain/text/format.ts';
 import { plainText } from '../../domain/text/plain.ts';
@@ -9,7 +10,6 @@ import { applyPack } from '../../features/packs/apply.ts';
 import type { Session, StartOptions } from '../../features/sidecar/launch.ts';
 import type { ChatFlags } from '../launch/display-flags.ts';
 import { withLiveProgress } from '../launch/live.ts';
-import { retryFlags } from '../launch/retry-flags.ts';
 import { print, printJson, printNotice } from '../output.ts';
 
 function printOutcome(run: RunDocument, header: string | undefined): void {

@@ -1,5 +1,6 @@
 // The errors and hints that tell the user how to go on with a run.
 
+import { CEILING_MARGIN, ceilingNeededBy, ceilingText } from '../leg/ceiling-needed.ts';
 import { RAISE_MONTHLY_BUDGET } from '../leg/ending.ts';
 import type { LegResult } from '../leg/result.ts';
 import { workOf } from '../scoring/scales.ts';
@@ -9,21 +10,14 @@ import { partOfId } from './parts/names.ts';
 import type { CouncilPlan } from './plan.ts';
 import type { CouncilState } from './state.ts';
 
-const CEILING_MARGIN = 2;
-
-/** Rounded up to the cent. A ceiling of zero is none, and calls that cost nothing need one all the same. */
-function ceilingText(neededUsd: number): string {
-  return Math.max(0.01, Math.ceil(neededUsd * 100) / 100).toFixed(2);
-}
-
 function costOf(legs: readonly LegResult[]): number {
   return legs.reduce((sum, { usage }) => sum + (usage?.cost.amount ?? 0), 0);
 }
 
 /** A ceiling that should do: the one that a leg has worked out, or else one with room for the whole council again. */
 function ceilingToAskFor(plan: CouncilPlan, legs: readonly LegResult[]): string {
-  const neededUsd = Math.max(0, ...legs.map((leg) => leg.ceilingNeededUsd ?? 0));
-  if (neededUsd > 0) return neededUsd.toFixed(2);
+  const needed = ceilingNeededBy(legs);
+  if (needed) return needed;
   const spentUsd = costOf(legs);
   const restUsd = CEILING_MARGIN * Math.max(spentUsd, estimatePlan(plan).total ?? 0);
   return ceilingText(Math.max(spentUsd, plan.limits.maxCost ?? 0) + restUsd);
@@ -103,7 +97,7 @@ export function quorumHint({ plan, legs }: CouncilState): string {
   if (resume && wasTooLong(failed)) {
     return `${remedy}. ${ONLY_IF_WIDER}: ${resume}`;
   }
-  return `${remedy}. Then ${resume ? `go on, without paying again for finished ${workOf(plan.intent)}s: ${resume}` : `${RERUN_JOB}.`}`;
+  return `${remedy}. Then ${resume ? `go on with the same models, without paying again for finished ${workOf(plan.intent)}s: ${resume}` : `${RERUN_JOB}.`}`;
 }
 
 /** For a run that has a verdict, and lacks calls that a resume would make. */

@@ -61,9 +61,13 @@ export function endingOf(stop: Stop | null, failure: Failure | null, limits: Lim
   return { status, reason: failure.message, remedy: failure.remedy };
 }
 
-function starvedEnding({ route, plan }: LegState, ceilingNeededUsd: number): Ending {
+function lowCeilingEnding({ route, plan, starved, failure }: LegState, ceilingNeededUsd: number): Ending {
   const ceiling = formatDollars(plan.limits.maxCost ?? 0);
   const higher = option('maxCost', ceilingNeededUsd.toFixed(2));
+  if (!starved) {
+    const remedy = adviceFor(plan.limits.face, phrase`Raise the ceiling with ${higher}, or choose cheaper models`);
+    return { ...endingOf('ceiling', failure, plan.limits), remedy };
+  }
   return {
     status: 'error',
     reason: `BUDGET_EXCEEDED: the ${ceiling} ceiling leaves ${route.model} too few output tokens to finish its reasoning and answer`,
@@ -78,7 +82,7 @@ function legEnding(leg: LegState): Ending {
     const reason = 'BUDGET_EXCEEDED: the next call could cost more than is left of the monthly budget';
     return { status: 'error', reason, remedy: RAISE_MONTHLY_BUDGET };
   }
-  if (leg.ceilingNeededUsd) return starvedEnding(leg, leg.ceilingNeededUsd);
+  if (leg.ceilingNeededUsd) return lowCeilingEnding(leg, leg.ceilingNeededUsd);
   const { stoppedBy, failure, route, plan } = leg;
   const ending = endingOf(stoppedBy, failure, plan.limits);
   // A workflow's keys are secrets of its repository, which `amicus key` cannot set.

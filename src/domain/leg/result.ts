@@ -33,7 +33,7 @@ export interface LegResult {
   late: boolean;
   reason: string | null;
   remedy?: string;
-  /** Set when the ceiling left a reasoning model too few tokens to answer: a ceiling that would leave it enough. */
+  /** Set when the ceiling left the model too few tokens to answer: a ceiling that would leave it enough. */
   ceilingNeededUsd?: number;
   calls: CallRecord[];
   usage: Usage;

@@ -28,8 +28,10 @@ export interface LegState {
   loweredCap: number | null;
   /** The output cap that the budget gave the call in hand. */
   grantedTokens: number;
-  /** Set when the ceiling refused a call that needs its whole output cap: a ceiling that would pay for it. */
+  /** Set when the ceiling refused a call, and would refuse it again: a ceiling that would pay for it. */
   ceilingNeededUsd?: number;
+  /** Set when the refused call needs its whole output cap, since its model has spent a smaller one on reasoning. */
+  starved?: boolean;
   /** Set when it was the monthly budget that refused a call, and not the run's own ceiling. */
   overMonthlyBudget?: boolean;
   calls: CallRecord[];
@@ -83,6 +85,7 @@ export interface Grant {
   /** In awake time. */
   atMs: number;
   ceilingNeededUsd?: number;
+  starved?: boolean;
   overMonthlyBudget?: boolean;
 }
 

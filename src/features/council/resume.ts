@@ -101,10 +101,15 @@ function nextPartLimit({ partLimit }: CouncilPlan, { status }: CouncilRun): numb
 }
 
 /** Why a run keeps its verdict: a late review would set that aside, and the ceiling may not pay for a new one. */
-function ceilingTooLow(run: CouncilRun, plan: CouncilPlan, { face }: RunControls): string | undefined {
+function ceilingTooLow(
+  run: CouncilRun,
+  earlier: CouncilPlan,
+  { face, maxCost }: ResumeCouncilOptions,
+): string | undefined {
   if (run.status !== 'partial') return undefined;
+  const plan = { ...earlier, limits: { ...earlier.limits, face, maxCost: maxCost ?? earlier.limits.maxCost } };
   const ceiling = ceilingToJudgeAgain(plan, Object.keys(run.labelMap ?? {}).length, run.usage?.cost.amount ?? 0);
-  const command = ceiling && howToResume({ ...plan, limits: { ...plan.limits, face } }, ceiling);
+  const command = ceiling && howToResume(plan, ceiling);
   const why = 'its ceiling may not pay for the missing reviews and for judging them all again';
   return command && `${run.runId} keeps its verdict, and no call is made: ${why}. To go on: ${command}`;
 }
@@ -177,7 +182,7 @@ export async function resumeCouncil(options: ResumeCouncilOptions): Promise<Coun
   return continueCouncil(options, ({ run, plan }) => {
     // Another process may have finished the run just before the claim.
     if (lacksNothing(run, runDir)) return undefined;
-    const tooLow = options.maxCost === undefined && ceilingTooLow(run, plan, options);
+    const tooLow = ceilingTooLow(run, plan, options);
     if (tooLow) {
       options.onNotice?.(tooLow);
       return undefined;

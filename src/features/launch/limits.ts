@@ -1,8 +1,8 @@
 import type { Config } from '../../domain/config/config.ts';
 import type { SessionMetadata } from '../../domain/documents/runs/metadata.ts';
-import type { RunDocument } from '../../domain/documents/runs/run.ts';
 import { AmicusError } from '../../domain/errors.ts';
 import { checkId } from '../../domain/ids.ts';
+import { ceilingNeededBy } from '../../domain/leg/ceiling-needed.ts';
 import type { Limits } from '../../domain/leg/plan.ts';
 import { option } from '../../domain/options/options.ts';
 import { OPTIONS } from '../../domain/options/table.ts';
@@ -32,14 +32,8 @@ export function inheritedCeiling(
   return { maxCost: earlier, notices: [notice] };
 }
 
-/** A ceiling that lets each of these legs answer, if any spent a cap that the last one had cut on reasoning alone. */
-export function ceilingNeededBy(legs: readonly Pick<RunDocument, 'ceilingNeededUsd'>[]): string | undefined {
-  const neededUsd = Math.max(0, ...legs.map((leg) => leg.ceilingNeededUsd ?? 0));
-  return neededUsd > 0 ? neededUsd.toFixed(2) : undefined;
-}
-
 /**
- * Refuses to pay again for reasoning that an unraised ceiling would cut off again. `portion` is how many of the earlier
+ * Refuses to run legs again under a ceiling that has left them too little once. `portion` is how many of the earlier
  * run's legs are to share the ceiling, from 0 to 1.
  */
 export function refuseStarvingCeiling(
@@ -56,7 +50,7 @@ export function refuseStarvingCeiling(
   throw new AmicusError(
     'BUDGET_EXCEEDED',
     `The ${formatDollars(ceiling)} ceiling would again leave ${models} too few output tokens to answer, so no call is made.`,
-    phrase`Raise the ceiling with ${option('maxCost', needed)}, or lower ${option('thinking')}.`,
+    phrase`Raise the ceiling with ${option('maxCost', needed)}.`,
   );
 }
 

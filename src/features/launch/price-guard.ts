@@ -1,5 +1,6 @@
 import type { Config } from '../../domain/config/config.ts';
 import { AmicusError } from '../../domain/errors.ts';
+import { CEILING_MARGIN, ceilingText } from '../../domain/leg/ceiling-needed.ts';
 import { RAISE_MONTHLY_BUDGET } from '../../domain/leg/ending.ts';
 import { estimateCall } from '../../domain/leg/pricing.ts';
 import { option } from '../../domain/options/options.ts';
@@ -53,10 +54,11 @@ export function guardPrices(
   const maxCost = ceilingOf(options, config);
   const estimate = routes.reduce((sum, route) => sum + (estimateCall(route.price, promptChars) ?? 0), 0);
   if (maxCost !== null && estimate > maxCost) {
+    const higher = option('maxCost', ceilingText(CEILING_MARGIN * estimate));
     throw new AmicusError(
       'BUDGET_EXCEEDED',
       `The estimated cost, ${formatDollars(estimate)}, is over the ceiling of ${formatDollars(maxCost)}.`,
-      phrase`Raise ${option('maxCost')}, choose fewer or cheaper models, or pass ${option('costGate', false)} to start anyway under the ceiling.`,
+      phrase`Raise the ceiling with ${higher}, choose fewer or cheaper models, or pass ${option('costGate', false)} to start anyway under the ceiling.`,
     );
   }
   return unpricedNotices(routes);

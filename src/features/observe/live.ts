@@ -2,6 +2,7 @@ import { partOfId } from '../../domain/council/parts/names.ts';
 import type { StageName } from '../../domain/documents/council/council-run.ts';
 import type { LiveCouncil, LiveDocument, LiveLeg, LiveRun, LiveWave } from '../../domain/documents/runs/live.ts';
 import { endedAt } from '../../domain/endings.ts';
+import { retryFlags } from '../../domain/leg/ceiling-needed.ts';
 import {
   CRASH_REASON,
   type StoredCouncil,
@@ -95,11 +96,19 @@ function countEnded(legs: readonly LiveLeg[]): number {
   return legs.filter((leg) => leg.status !== 'running').length;
 }
 
+function waveRecovery(wave: StoredWave, status: string, observed: ObservedLeg[]): string | undefined {
+  const { taskId, councilRunId, retriedBy } = wave;
+  if (councilRunId) return status === 'crashed' ? resumeAdvice({ taskId, councilRunId }) : undefined;
+  if (status === 'running' || status === 'complete') return undefined;
+  const retry = retriedBy?.at(-1);
+  if (retry) return `Its unfinished legs were run again: amicus read ${retry}`;
+  return resumeAdvice({ taskId, waveId: taskId }) + retryFlags(observed.map((leg) => leg.metadata));
+}
+
 export function liveWave(wave: StoredWave, observed: ObservedLeg[], at: Viewpoint, exitCode?: number): LiveWave {
-  const { taskId, councilRunId } = wave;
+  const { taskId } = wave;
   const legs = observed.map((leg) => liveLeg(leg, at.nowMs));
   const status = statusOfWave(wave);
-  const retry = wave.retriedBy?.at(-1);
   return {
     schemaVersion: 2,
     type: 'wave',
@@ -107,12 +116,8 @@ export function liveWave(wave: StoredWave, observed: ObservedLeg[], at: Viewpoin
     status,
     ...frame(status, wave.createdAt, wave.completedAt ?? wave.crashedAt, at),
     usage: legs.some((leg) => leg.usage) ? waveUsage(legs.map((leg) => leg.usage)) : undefined,
-    ...(status === 'crashed' && {
-      reason: CRASH_REASON,
-      recovery: retry
-        ? `Its unfinished legs were run again: amicus read ${retry}`
-        : resumeAdvice({ taskId, waveId: taskId, councilRunId }),
-    }),
+    reason: status === 'crashed' ? CRASH_REASON : undefined,
+    recovery: waveRecovery(wave, status, observed),
     tag: wave.tag ?? undefined,
     exitCode,
     legsComplete: countEnded(legs),

@@ -36,7 +36,7 @@ export const legExtrasSchema = z.object({
   fallback: z.object({ from: z.string(), reason: z.string(), attempts: z.number() }).optional(),
   truncated: z.boolean().optional(),
   remedy: z.string().optional(),
-  /** Its model spent a cap that the ceiling had cut on reasoning alone. This ceiling would let it answer. */
+  /** The ceiling left its model too few output tokens. This one would let it answer. */
   ceilingNeededUsd: z.number().optional(),
   notices: z.array(z.string()).optional(),
   retryOf: z.string().optional(),

@@ -27,8 +27,8 @@ function remedyFor(
   }
   if (failureClass === 'rate-limit' || failureClass === 'overload' || failureClass === 'server') {
     return retryAfterMs
-      ? `Try again after the ${formatDuration(retryAfterMs)} that ${provider} asks for.`
-      : 'Try again later.';
+      ? `Wait the ${formatDuration(retryAfterMs)} that ${provider} asks for, and ask again.`
+      : 'Wait a while, and ask again.';
   }
   if (failureClass === 'context') {
     return `Send less material, or ${descriptorOf(route).widerWindow ?? 'use a model with a longer context'}.`;
