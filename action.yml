@@ -19,14 +19,14 @@ inputs:
   chair:
     description: The model that sums up. By default, the best-ranked seat.
   critic:
-    description: Give this seat an adversarial brief.
+    description: One of the models, which is told to attack the material.
   lenses:
     description: One perspective for each seat.
   quick:
     description: One round of reviews and no chair; judges see only a lone finding that could fail the gate.
     default: "false"
   debate:
-    description: Let raisers answer disputes, and judges vote again.
+    description: Let a seat defend its disputed findings, and judges vote again.
     default: "false"
   fail_on:
     description: Fail the job on a recommended issue at this level or above (blocker, major or minor), or never (none). By default, the level in .amicus/config.json, or else blocker.

@@ -5,8 +5,9 @@ import { print } from './output.ts';
 const DESCRIPTION = [
   'A second opinion you can act on, from several models at once.',
   'New here? Try `amicus demo`, then `amicus setup` and `amicus review`.',
-  'In a council, a bench of models reviews and votes, and a chair sums up. A wave is the run of a fanout.',
-  'A leg is one model’s part in a run. To fold a session is to end it with a summary.',
+  'In a council, a bench of models, each in a seat, reviews and votes, and a chair sums up. The gate is the pass or fail.',
+  'A fanout sends one prompt to many models, as a wave. A leg is one model’s part in a run.',
+  'To fold a session is to end it with a summary.',
 ];
 
 function section(heading: string, lines: readonly string[]): string[] {

@@ -13,7 +13,7 @@ export const runsCommands: Command[] = [
         type: 'string',
         value: 'text',
         aliases: ['briefing'],
-        description: 'Refused: a council takes its briefing from a file',
+        description: 'Refused: give the briefing with --prompt-file',
       },
       ...councilFlags,
     },

@@ -231,7 +231,7 @@ export const OPTIONS = {
   critic: {
     type: 'string',
     value: 'model',
-    help: 'Give this seat an adversarial brief',
+    help: 'One of the models, which is told to attack the material',
     operations: COUNCILS_AND_ASK,
     faces: EVERYWHERE,
     excludes: 'lenses',
@@ -277,7 +277,7 @@ export const OPTIONS = {
   },
   debate: {
     type: 'boolean',
-    help: 'Let raisers answer disputes, and judges vote again',
+    help: 'Let a seat defend its disputed findings, and judges vote again',
     operations: COUNCILS_AND_ASK,
     faces: EVERYWHERE,
     cli: { negatable: true },
@@ -312,7 +312,7 @@ export const OPTIONS = {
   failOn: {
     type: 'string',
     choices: FAIL_ON,
-    help: 'Exit 3 if the gate fails at this severity',
+    help: 'Fail the gate, with exit 3, on a recommended issue this severe or worse',
     operations: COUNCILS,
     faces: [...EVERYWHERE, 'team'],
     action: {

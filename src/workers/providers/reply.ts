@@ -91,7 +91,7 @@ export class Reply {
     if (kind === 'broken') return { class: 'server', message: `broke off the reply (${reason}).` };
     if (/\S/.test(textOf(this.parts)) || this.parts.some(({ type }) => type === 'tool-call')) return null;
     if (kind === 'length') {
-      const message = `spent all ${maxOutputTokens} output tokens on reasoning and sent no text.`;
+      const message = `reached its limit of ${maxOutputTokens} output tokens, reasoning included, with no text.`;
       return { class: 'no-text', message, remedy: 'Lower the thinking level, or raise outputBudget in config.json.' };
     }
     const reasoned = this.parts.some(({ type }) => type === 'reasoning') || this.tokens?.reasoning;
