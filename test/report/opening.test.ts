@@ -105,6 +105,7 @@ it("keeps the reasons of minors and nits out of the terminal's summary", () => {
 it('counts the recommended issues in the terminal as the reports do', () => {
   const verdict = shipped(['major', 'minor', 'nit']);
   expect(FORMATS.terminal(verdict)).toContain('Recommended issues (3, of which 2 lesser)');
+  expect(FORMATS.terminal(shipped(['minor', 'nit']))).toContain('Recommended issues (2), all lesser');
   expect(FORMATS.HTML(verdict).replace(/<[^>]*>/g, '')).toMatch(/Recommended issues\s*3/);
 });
 

@@ -81,6 +81,18 @@ describeInBrowser('the Workspace tells how things stand', () => {
     await expectAccessible(page);
     await page.locator('.seat footer a').first().click();
     await page.locator('.reply', { hasText: 'This reply was cut off at the output limit.' }).waitFor();
+    expect(await page.locator('.reply .status').innerText()).toContain('unreadable');
+    const flagged = await page.locator('.picker a:has(.sign.warn) .meta').allInnerTexts();
+    expect(flagged).toEqual(['Review', 'Repair', 'Repair']);
+  });
+
+  it('says that a cost leaves out the legs that broke off', async () => {
+    const box = await stage((request) =>
+      request.model === 'cedar' ? { text: 'The', end: 'drop' } : sampleReply(request),
+    );
+    await box.council(['alder', 'birch', 'cedar']).done;
+    const page = await openPage((await box.workspace(RUN_ID)).url);
+    await page.locator('.progress .facts', { hasText: /\$[\d.]+ \+ unpriced legs/ }).waitFor();
   });
 
   it('shows the code around a quote, filters issues, keeps its place in the list, and adds up what was spent', async () => {
@@ -145,6 +157,11 @@ describeInBrowser('the Workspace tells how things stand', () => {
     await page.getByRole('row', { name: new RegExp(`${row.ts.slice(0, 10)} ~\\$`) }).waitFor();
     await page.getByLabel('Period').selectOption('All time');
     await page.getByRole('row', { name: /2020-03-04 ~\$7\.25/ }).waitFor();
+    const wide = page.viewportSize();
+    await page.setViewportSize({ width: 390, height: 800 });
+    const tokens = await page.getByRole('columnheader', { name: 'Tokens' }).first().boundingBox();
+    expect(tokens.x + tokens.width).toBeLessThanOrEqual(390);
+    await page.setViewportSize(wide);
     await expectAccessible(page);
 
     const resumed = await box.serve(['resume', 'chat', '--chat', 'window']);

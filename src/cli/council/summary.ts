@@ -97,10 +97,11 @@ function issueList(view: ReportView): string {
   const lesser = view.lesser.slice(0, MAX_LESSER);
   // The reports count the lesser points among the recommended issues.
   const ofWhich = view.lesser.length > 0 ? `, of which ${view.lesser.length} lesser` : '';
+  const lesserTitle = serious.length > 0 ? 'Lesser points' : `Recommended issues (${view.lesser.length}), all lesser`;
   const shown = [
     issueGroup(`Recommended issues (${view.recommended.length}${ofWhich})`, serious.map(issueLines)),
     issueGroup(`Not settled by the votes (${view.unsettled.length})`, unsettled.map(issueLines)),
-    issueGroup(`Lesser points: ${countBySeverity(view.lesser)}`, lesser.map(claimLine)),
+    issueGroup(`${lesserTitle}: ${countBySeverity(view.lesser)}`, lesser.map(claimLine)),
   ]
     .filter(Boolean)
     .join('\n');

@@ -48,7 +48,7 @@ function CostTable({ of, rows }: { of: 'Day' | 'Model'; rows: [name: string, buc
   const dearest = Math.max(...rows.map(([, bucket]) => bucket.amount ?? 0));
   return (
     <Scroller label={`Cost of each ${of.toLowerCase()}`}>
-      <table>
+      <table class="costs">
         <thead>
           <tr>
             <th>{of}</th>

@@ -7,6 +7,7 @@ import { Outcome } from '../../../../features/report/components/outcome.tsx';
 import { Bar } from '../../../../features/report/components/record.tsx';
 import type { ReportView } from '../../../../features/report/view/report.ts';
 import type { Namer } from '../../../../features/report/view/seats.ts';
+import type { WorkspaceRun } from '../../../../features/workspace/read-run.ts';
 import { formatWhen } from '../runs.tsx';
 import { Parts } from './parts.tsx';
 import { StageRail } from './stage-rail.tsx';
@@ -42,8 +43,9 @@ export function Headline({
   );
 }
 
-export function Progress({ live, status }: { live: LiveDocument; status: string }): VNode {
+export function Progress({ live, status, legs }: Pick<WorkspaceRun, 'live' | 'status' | 'legs'>): VNode {
   const { usage } = live;
+  const isPartlyUnknown = Boolean(usage?.cost.amount) && legs.some((leg) => leg.usage?.cost.amount === null);
   const cap = live.type === 'council-run' ? live.maxCost : null;
   const share = cap ? (usage?.cost.amount ?? 0) / cap : 0;
   return (
@@ -69,6 +71,7 @@ export function Progress({ live, status }: { live: LiveDocument; status: string 
           <dt>{cap ? `Cost, of ${formatDollars(cap)}` : 'Cost'}</dt>
           <dd>
             {formatCost(usage?.cost)}
+            {isPartlyUnknown && ' + unpriced legs'}
             {cap && <Bar length={share} tone={share > 0.8 ? 'warn' : 'busy'} />}
           </dd>
         </div>

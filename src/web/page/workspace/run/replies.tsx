@@ -8,17 +8,24 @@ import { Alert, Empty } from '../../frame.tsx';
 import { Markdown } from '../../markdown.tsx';
 import { type SeatRow, workOf } from './seat-rows.ts';
 
-function Reply({ title, leg, name }: { title: string; leg: WorkspaceLeg; name: Namer }): VNode {
+/** What spoils a reply whose call went well. */
+function flawOf(seat: SeatRow, leg: WorkspaceLeg): string | undefined {
+  if (seat.unreadable?.includes(leg)) return 'unreadable';
+  return leg.status === 'complete' && leg.truncated ? 'cut off' : undefined;
+}
+
+function Reply({ seat, leg, name }: { seat: SeatRow; leg: WorkspaceLeg; name: Namer }): VNode {
+  const flaw = flawOf(seat, leg);
   const { data, error } = useLoaded<string>(`runs/${leg.taskId}/reply`, undefined, leg.status);
   const arriving = leg.excerpt ? `…${leg.excerpt}` : leg.latestActivity;
   return (
     <article class="card reply">
       <header>
-        <h2>{title}</h2>
+        <h2>{`${workOf(seat, leg)} by ${seat.name}`}</h2>
         <span class="meta">
           {formatDuration(leg.durationMs ?? 0)} · {formatCost(leg.usage?.cost)}
         </span>
-        <Status of={leg.status} />
+        <Status of={flaw ? 'partial' : leg.status}>{flaw}</Status>
       </header>
       <div class="padded">
         <Alert text={leg.reason ? name(leg.reason) : error} />
@@ -46,11 +53,12 @@ export function Replies({ runId, rows, legId, name }: RepliesProps): VNode {
       <nav class="card picker" aria-label="Replies">
         {replies.map(({ leg, seat }) => (
           <a key={leg.taskId} href={`#/runs/${runId}/replies/${leg.taskId}`} aria-current={leg === chosen.leg}>
-            <Sign tone={toneOf(leg.status)} /> <b>{seat.name}</b> <span class="meta">{workOf(seat, leg)}</span>
+            <Sign tone={flawOf(seat, leg) ? 'warn' : toneOf(leg.status)} /> <b>{seat.name}</b>{' '}
+            <span class="meta">{workOf(seat, leg)}</span>
           </a>
         ))}
       </nav>
-      <Reply title={`${workOf(chosen.seat, chosen.leg)} by ${chosen.seat.name}`} leg={chosen.leg} name={name} />
+      <Reply {...chosen} name={name} />
     </div>
   );
 }

@@ -98,7 +98,7 @@ function Run({ id, tab: asked, item, run, reload }: Route & { run: WorkspaceRun;
           {running ? <AbortButton runId={id} /> : scores && <FoldButton runId={id} />}
         </div>
       </header>
-      <Progress live={live} status={run.status} />
+      <Progress live={live} status={run.status} legs={run.legs} />
       {council?.scripted && <p class="callout busy">{SCRIPTED_WARNING}</p>}
       <Losses losses={notes.filter((note) => note.kind === 'degrade')} />
       <Alert text={error} />

@@ -1,3 +1,4 @@
+import type { Note } from '../../../../domain/documents/note.ts';
 import type { LiveDocument } from '../../../../domain/documents/runs/live.ts';
 import type { Namer } from '../../../../features/report/view/seats.ts';
 import type { WorkspaceLeg, WorkspaceRun } from '../../../../features/workspace/read-run.ts';
@@ -11,8 +12,8 @@ export interface SeatRow {
   status: string;
   /** A call or a whole leg failed, and was tried again. */
   retried: boolean;
-  /** Its review came, but not all of its findings could be read. */
-  unreadable?: boolean;
+  /** The reviews whose findings could not all be read, with the repairs that were asked for. */
+  unreadable?: WorkspaceLeg[];
   legs: WorkspaceLeg[];
   /** It answers a question, and reviews nothing. */
   isTask?: boolean;
@@ -48,6 +49,12 @@ function row(key: string, name: string, role: string, legs: WorkspaceLeg[]): Sea
   return { key, name, role, status, retried: legs.some((leg) => leg.retries > 0), legs };
 }
 
+function unreadableLegs({ legs }: SeatRow, { data }: Note): WorkspaceLeg[] {
+  const parts = Array.isArray(data?.parts) ? data.parts : undefined;
+  const reviewing = legs.filter((leg) => leg.councilStage === 'stage1' && leg.status === 'complete');
+  return reviewing.filter((leg) => parts?.includes(leg.part) ?? true);
+}
+
 /** A seat whose wave died has no leg to tell its story, so the stage and the run's notes do. */
 function withFate(seat: SeatRow, live: Extract<LiveDocument, { type: 'council-run' }>): SeatRow {
   const reviews = seat.legs.filter((leg) => kindOfWork(leg) === 'Review');
@@ -58,7 +65,7 @@ function withFate(seat: SeatRow, live: Extract<LiveDocument, { type: 'council-ru
   return {
     ...seat,
     status: dead ? 'dead' : seat.status,
-    unreadable: notes.some((note) => note.channel === 'unstructured-review'),
+    unreadable: notes.flatMap((note) => (note.channel === 'unstructured-review' ? unreadableLegs(seat, note) : [])),
     retried: seat.retried || healed || reviews.length > new Set(reviews.map(({ part }) => part)).size,
   };
 }

@@ -27,7 +27,7 @@ function SeatCard({ runId, seat, blind, name }: Omit<SeatsProps, 'rows'> & { sea
         {seat.role && <span class="tag busy">{seat.role}</span>}
         {seat.retried && <span class="tag warn">retried</span>}
         {seat.legs.some((leg) => leg.truncated) && <span class="tag warn">cut off</span>}
-        {seat.unreadable && <span class="tag warn">unreadable</span>}
+        {Boolean(seat.unreadable?.length) && <span class="tag warn">unreadable</span>}
         <Status of={seat.status}>{latest?.stalled ? `stalled ${latest.stalledForSeconds}s` : seat.status}</Status>
       </header>
       <p class="meta">{blind ? 'Model hidden' : latest?.model}</p>
