@@ -142,6 +142,19 @@ test('a verdict is not set aside for a late review when the ceiling cannot pay f
   expect((await box.run(hintIn(held.stderr))).code).toBe(0);
 });
 
+test.each(['0.13', '0.151', '0.155', '0.2'])('a resume under a ceiling of %s ends with a verdict', async (ceiling) => {
+  let down = true;
+  const usage = { input: 400, output: 800 };
+  const box = await scriptedCouncil(
+    (request) => (down && request.model === 'c' ? { status: 500 } : { ...usualReply(request), usage }),
+    { pricing: { prompt: 1e-5, completion: 1e-5 } },
+  );
+  await box.council();
+  down = false;
+  const { stdout } = await box.run(['council', 'resume', 'r', '--max-cost', ceiling]);
+  expect(stdout).toContain('Verdict: Fix these first');
+});
+
 test('a partial run that no call could improve offers no resume, and a resume only prints it', async () => {
   const box = await scriptedCouncil(onLegs(/^(s2-2|q2a\d-1)$/, { text: 'No votes here.' }));
   const { code, stderr } = await box.council();

@@ -119,6 +119,7 @@ describeInBrowser('the Workspace tells how things stand', () => {
     const old = {
       ...row,
       id: 'old',
+      model: 'lab/a-vendor/a-model-with-a-long-name-70b-instruct-20200304',
       ts: '2020-03-04T10:00:00.000Z',
       cost: { ...row.cost, amount: 7.25, cacheSaved: 1.5 },
     };

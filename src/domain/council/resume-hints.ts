@@ -2,6 +2,7 @@
 
 import { CEILING_MARGIN, ceilingNeededBy, ceilingText } from '../leg/ceiling-needed.ts';
 import { RAISE_MONTHLY_BUDGET } from '../leg/ending.ts';
+import { estimateCall } from '../leg/pricing.ts';
 import type { LegResult } from '../leg/result.ts';
 import { workOf } from '../scoring/scales.ts';
 import { estimatePlan } from './estimate.ts';
@@ -28,11 +29,15 @@ function ceilingToAskFor(plan: CouncilPlan, legs: readonly LegResult[]): string 
  * Gives one that should, if the plan's may not. `reviews` counts the calling agent's too.
  */
 export function ceilingToJudgeAgain(plan: CouncilPlan, reviews: number, spentUsd: number): string | undefined {
-  const { bench, claudeReview, parts, limits } = plan;
+  const { bench, chair, claudeReview, parts, limits } = plan;
   const reviewed = reviews - (claudeReview ? 1 : 0);
   if (!limits.maxCost || parts || reviewed <= 0 || reviewed >= bench.length) return undefined;
   const againUsd = (spentUsd * bench.length) / reviewed;
-  return spentUsd + againUsd > limits.maxCost ? ceilingText(spentUsd + CEILING_MARGIN * againUsd) : undefined;
+  // The last call, however little it costs, is made only if it can reserve an answer of the usual length.
+  const routes = [chair, ...bench.map(({ route }) => route)];
+  const reservedUsd = Math.max(...routes.map((route) => estimateCall(route?.price ?? null, 0) ?? 0));
+  if (spentUsd + againUsd + reservedUsd <= limits.maxCost) return undefined;
+  return ceilingText(spentUsd + CEILING_MARGIN * (againUsd + reservedUsd));
 }
 
 /** The command or the call that resumes the run, under `maxCost` if one is given. A workflow has no run to resume. */
