@@ -114,12 +114,18 @@ test('the ceiling refuses a wave that it cannot cover, and lowers the caps of on
   expect(caps * PRICING.completion).toBeLessThan(0.2);
 });
 
-test('a retry keeps the ceiling of its wave, and refuses flags that could not change the saved messages', async () => {
+test('a retry keeps the ceiling of its wave', async () => {
+  const box = await scriptedCouncil(() => ({ status: 402 }), { pricing: PRICING });
+  await box.run(fanout('a,b', '--max-cost', '0.5'));
+  const { stderr } = await box.run(['fanout', '--retry-failed', '00123456']);
+  expect(stderr).toContain('up to $0.5000 more, the ceiling that it had before');
+});
+
+test('a retry refuses a ceiling that paid for no call, and flags that could not change the saved messages', async () => {
   const box = await scriptedCouncil(undefined, { pricing: PRICING });
   await box.run(fanout('a,b', '--max-cost', '0.000001', '--no-cost-gate'));
   const retry = (...flags: string[]) => box.run(['fanout', '--retry-failed', '00123456', ...flags]);
-  expect((await retry()).stderr).toContain('over the ceiling');
-  expect((await retry('--no-cost-gate')).stderr).toContain('the ceiling that it had before');
+  expect((await retry()).stderr).toContain('Raise the ceiling with --max-cost 0.65');
   for (const flags of [['--no-context'], ['--summary-length', 'brief'], ['--agent', 'Build']]) {
     expect(await retry('--max-cost', '5', ...flags)).toMatchObject({
       code: 1,

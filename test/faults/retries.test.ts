@@ -20,7 +20,7 @@ describe('a provider that is busy', () => {
     const { fanout, requests } = await withProviders({ status: 429, headers: { 'retry-after': '3600' } });
     const wave = await fanout(['lab/small']);
     expect(wave).toMatchObject({ code: 1, legs: [{ status: 'error', error: expect.stringContaining('429') }] });
-    expect(wave.legs[0].remedy).toMatch(/after the (1h|60m)/);
+    expect(wave.legs[0].remedy).toMatch(/Wait the (1h|60m)/);
     expect(requests).toHaveLength(1);
   });
 

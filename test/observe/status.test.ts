@@ -169,7 +169,7 @@ it('exits 0 for a failed run, and 1 for an unknown or malformed id', async () =>
   const failed = await box.run(['status', '--wave', '00123456']);
   expect(failed).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/wave 00123456 +error.*lab\/one +error.*HTTP 401\n$/s),
+    stdout: expect.stringMatching(/wave 00123456 +error.*lab\/one +error.*HTTP 401\n[^\n]*--retry-failed 00123456\n$/s),
   });
   const unknown = await box.run(['status', 'nope', '--json']);
   expect([unknown.code, unknown.json().error.code]).toEqual([1, 'BAD_SESSION']);
