@@ -22,8 +22,8 @@ function blankRow(id: string, type: ListRow['type'], status: string, briefing: s
 }
 
 export function sessionRow(session: SessionMetadata): ListRow {
-  return {
-    ...blankRow(session.taskId, 'run', session.status, session.briefing),
+  // A spread that further fields follow is many times slower, and a list can have thousands of sessions.
+  return Object.assign(blankRow(session.taskId, 'run', session.status, session.briefing), {
     model: session.model,
     agent: session.agent,
     createdAt: session.createdAt ?? null,
@@ -32,7 +32,7 @@ export function sessionRow(session: SessionMetadata): ListRow {
     tag: session.tag ?? undefined,
     councilRunId: session.councilRunId ?? undefined,
     cost: session.usage?.cost,
-  };
+  });
 }
 
 export function waveRow(wave: StoredWave): ListRow {
