@@ -40,8 +40,8 @@ export function storedUsage(usage: StoredUsage | null | undefined): Usage | unde
 }
 
 export function storedSession(stored: Partial<SessionMetadata>, project: string, taskId: string): SessionMetadata {
-  return {
-    ...(stored as SessionMetadata),
+  // Not a spread, which is much slower when fields follow it: a list reads thousands of these.
+  return Object.assign({}, stored as SessionMetadata, {
     taskId,
     project: stored.project ?? project,
     model: stored.model ?? 'unknown',
@@ -51,7 +51,7 @@ export function storedSession(stored: Partial<SessionMetadata>, project: string,
     thinking: stored.thinking ?? null,
     status: storedStatus(stored.status),
     usage: storedUsage(stored.usage),
-  };
+  });
 }
 
 export function storedWave(stored: Partial<WaveMetadata>, project: string, taskId: string): WaveMetadata {
