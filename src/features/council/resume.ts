@@ -101,13 +101,8 @@ function nextPartLimit({ partLimit }: CouncilPlan, { status }: CouncilRun): numb
 }
 
 /** Why a run keeps its verdict: a late review would set that aside, and the ceiling may not pay for a new one. */
-function ceilingTooLow(
-  run: CouncilRun,
-  earlier: CouncilPlan,
-  { face, maxCost }: ResumeCouncilOptions,
-): string | undefined {
+function ceilingTooLow(run: CouncilRun, plan: CouncilPlan): string | undefined {
   if (run.status !== 'partial') return undefined;
-  const plan = { ...earlier, limits: { ...earlier.limits, face, maxCost: maxCost ?? earlier.limits.maxCost } };
   const ceiling = ceilingToJudgeAgain(plan, Object.keys(run.labelMap ?? {}).length, run.usage?.cost.amount ?? 0);
   const command = ceiling && howToResume(plan, ceiling);
   const why = 'its ceiling may not pay for the missing reviews and for judging them all again';
@@ -118,6 +113,7 @@ function ceilingTooLow(
 export interface StoppedCouncil {
   run: CouncilRun;
   journal: readonly JournalEntry[];
+  /** As it was stored, with the limits that it would go on under. */
   plan: CouncilPlan;
 }
 
@@ -147,10 +143,11 @@ export async function continueCouncil(
     const stored = asFound(readCouncilRun(runDir), runDir);
     const earlierJournal = readJournal(runDir);
     const { plan: earlier, nonce } = latestPlan(earlierJournal, runDir);
-    const continuation = decide({ run: stored, journal: earlierJournal, plan: earlier });
+    const timeoutMs = timeoutMinutes === undefined ? earlier.limits.timeoutMs : timeoutMinutes * MINUTE_MS;
+    const limits = { ...earlier.limits, timeoutMs, maxCost: maxCost ?? earlier.limits.maxCost, face: options.face };
+    const continuation = decide({ run: stored, journal: earlierJournal, plan: { ...earlier, limits } });
     if (!continuation) return stored;
     const { changes, reopens, addsProofs } = continuation;
-    const timeoutMs = timeoutMinutes === undefined ? earlier.limits.timeoutMs : timeoutMinutes * MINUTE_MS;
     const plan: CouncilPlan = {
       ...earlier,
       ...changes,
@@ -158,7 +155,7 @@ export async function continueCouncil(
       runId,
       runDir,
       project,
-      limits: { ...earlier.limits, timeoutMs, maxCost: maxCost ?? earlier.limits.maxCost, face: options.face },
+      limits,
       toolbox: earlier.toolbox && readOnlyToolbox(earlier.toolbox.builtin, project),
     };
     const earlierRun = { earlierJournal, earlierStages: stored.stages, earlierEvents: readEvents(runDir), crashedAt };
@@ -182,7 +179,7 @@ export async function resumeCouncil(options: ResumeCouncilOptions): Promise<Coun
   return continueCouncil(options, ({ run, plan }) => {
     // Another process may have finished the run just before the claim.
     if (lacksNothing(run, runDir)) return undefined;
-    const tooLow = ceilingTooLow(run, plan, options);
+    const tooLow = ceilingTooLow(run, plan);
     if (tooLow) {
       options.onNotice?.(tooLow);
       return undefined;
