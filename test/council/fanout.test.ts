@@ -126,6 +126,7 @@ test('a retry refuses a ceiling that paid for no call, and flags that could not 
   await box.run(fanout('a,b', '--max-cost', '0.000001', '--no-cost-gate'));
   const retry = (...flags: string[]) => box.run(['fanout', '--retry-failed', '00123456', ...flags]);
   expect((await retry()).stderr).toContain('Raise the ceiling with --max-cost 0.65');
+  expect((await retry('--max-cost', '0.01')).stderr).toContain('over the ceiling');
   for (const flags of [['--no-context'], ['--summary-length', 'brief'], ['--agent', 'Build']]) {
     expect(await retry('--max-cost', '5', ...flags)).toMatchObject({
       code: 1,
